@@ -1,0 +1,1 @@
+"""Phonoscope's window and command line. It shows what the engine computes."""

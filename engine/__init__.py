@@ -1,0 +1,1 @@
+"""Phonoscope's analyses, with no window."""

@@ -1,0 +1,1 @@
+"""From classes of phones to the tokens and frames that stand for them."""

@@ -1,0 +1,1 @@
+"""Find recordings, read their audio and labels, and split them by speaker."""

@@ -1,0 +1,77 @@
+"""A corpus as data: its recordings, their labels, and what was wrong with the rest."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from engine.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """Labelled stretches in time order, in seconds from the start of the audio."""
+
+    starts: Floats = field(default_factory=lambda: np.empty(0))
+    ends: Floats = field(default_factory=lambda: np.empty(0))
+    labels: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+@dataclass(frozen=True)
+class AudioFile:
+    """One channel of one file."""
+
+    path: Path
+    sample_rate: int
+    channels: int
+    seconds: float
+    channel: int  # the one that is analysed, from 0
+    digest: str  # of the file's content: it survives a move and changes with an edit
+    bandwidth: float  # Hz up to which the recording holds any signal
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """One speaker's labelled speech in one audio file."""
+
+    key: str  # unique in the corpus, readable, and unchanged when the corpus moves
+    speaker: str
+    audio: AudioFile
+    label_path: Path
+    tier: str | None
+    phones: Intervals
+    words: Intervals = field(default_factory=Intervals)
+    shares_audio: bool = False  # other speakers have tiers on the same audio
+    subset: str = ""  # "train", "test" or "core" in TIMIT's own layout
+
+
+@dataclass(frozen=True)
+class Finding:
+    file: str  # relative to the corpus folder; empty if it concerns the whole corpus
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    root: Path
+    recordings: tuple[Recording, ...]
+    fingerprint: str  # changes with the audio, labels or speakers, but not with a move
+    problems: tuple[Finding, ...] = ()  # files that were left out
+    warnings: tuple[Finding, ...] = ()
+    speaker_table: dict[str, dict[str, str]] = field(default_factory=dict)  # speaker, column
+    synthetic: bool = False  # the example: synthetic speech with model-made labels
+
+    @cached_property
+    def speakers(self) -> tuple[str, ...]:
+        return tuple(sorted({recording.speaker for recording in self.recordings}))
+
+    @cached_property
+    def phone_counts(self) -> dict[str, int]:
+        """Tokens of each label, the commonest first."""
+        counts = Counter(label for each in self.recordings for label in each.phones.labels)
+        return dict(counts.most_common())

@@ -1,0 +1,1 @@
+"""Write results as text, tables, TextGrids and reports."""

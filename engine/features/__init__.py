@@ -1,0 +1,1 @@
+"""From audio to numbers for each frame: MFCCs, phonetic cues and spectra."""

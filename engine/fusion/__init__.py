@@ -1,0 +1,1 @@
+"""Train phone classifiers and fuse them with uninorms."""

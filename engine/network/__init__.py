@@ -1,0 +1,1 @@
+"""Quantize the frames, train the network on them, and prune it."""

@@ -1,0 +1,40 @@
+"""Report on long work, cancel it, and spread it over the cores."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Takes the share done and a few words. It raises Cancelled to stop; any thread may call it.
+Progress = Callable[[float, str], None]
+
+# Each worker holds a block of audio, so the cap also bounds memory.
+WORKERS = min(os.cpu_count() or 1, 16)
+
+
+def silent(fraction: float, message: str) -> None:
+    """The progress callback of a caller who is not watching."""
+
+
+def part(progress: Progress, start: float, end: float) -> Progress:
+    """Give one step the stretch of the bar from `start` to `end`."""
+    return lambda fraction, message: progress(start + (end - start) * fraction, message)
+
+
+def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Yield `work(item)` in order, only a few items ahead of the reader, to bound memory."""
+    pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(WORKERS)
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > WORKERS:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,28 @@
+"""Everything that the user can set, in one frozen value."""
+
+from dataclasses import dataclass, field
+
+from engine.choices import check_range
+from engine.contrast.settings import ContrastSettings, SplitSettings
+from engine.corpus.settings import CorpusSettings
+from engine.features.settings import ConditionSettings, FeatureSettings
+from engine.fusion.settings import FusionSettings
+from engine.network.settings import NetworkSettings, PruningSettings
+from engine.rules.settings import RuleSettings
+
+
+@dataclass(frozen=True)
+class Settings:
+    corpus: CorpusSettings = field(default_factory=CorpusSettings)
+    condition: ConditionSettings = field(default_factory=ConditionSettings)
+    contrast: ContrastSettings = field(default_factory=ContrastSettings)
+    split: SplitSettings = field(default_factory=SplitSettings)
+    features: FeatureSettings = field(default_factory=FeatureSettings)
+    network: NetworkSettings = field(default_factory=NetworkSettings)
+    pruning: PruningSettings = field(default_factory=PruningSettings)
+    rules: RuleSettings = field(default_factory=RuleSettings)
+    fusion: FusionSettings = field(default_factory=FusionSettings)
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_range("The seed", self.seed, 0, 2**31 - 1)

@@ -1,0 +1,1 @@
+"""Turn a network into if-then rules, score them, and put them into words."""

@@ -1,0 +1,28 @@
+"""How rules are drawn from the network."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.choices import check_choices, check_range
+
+
+@dataclass(frozen=True)
+class RuleSettings:
+    method: Literal["proved", "short", "kt"] = "proved"
+    max_rules: int | None = None  # None: 20 proved, 8 short, 40 by KT
+    inputs: int | None = None  # proved rules: the marker's place; None chooses it
+    kt_conditions: int = 12  # the paper's k: conditions in a rule for one unit
+    kt_budget: int = 2_000_000  # search steps
+
+    def __post_init__(self) -> None:
+        check_choices(self)
+        if self.max_rules is not None:
+            check_range("The number of rules", self.max_rules, 1, 1_000)
+        if self.inputs is not None:
+            check_range("The number of inputs", self.inputs, 1, 12)
+        check_range("KT's limit on conditions", self.kt_conditions, 1, 200)
+        check_range("KT's budget", self.kt_budget, 1_000, 1_000_000_000)
+
+    @property
+    def rule_limit(self) -> int:
+        return self.max_rules or {"proved": 20, "short": 8, "kt": 40}[self.method]
