@@ -1,0 +1,109 @@
+"""What several commands share: their options, their output folder and their progress lines."""
+
+import argparse
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from types import TracebackType
+
+from engine.corpus.settings import CorpusSettings
+from engine.errors import PhonoscopeError
+from resources import EXAMPLE_CORPUS
+
+
+def add_shared_options(parser: argparse.ArgumentParser) -> None:
+    """The corpus, `--out`, `--tier`, `--exclude`, `--seed` and `--arrays`."""
+    parser.add_argument(
+        "corpus",
+        nargs="?",
+        type=Path,
+        default=EXAMPLE_CORPUS,
+        metavar="CORPUS",
+        help="a folder of recordings with phone labels (default: the synthetic example)",
+    )
+    add_out_option(parser)
+    add_corpus_options(parser)
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="the seed of all chance (default: 0)"
+    )
+    parser.add_argument(
+        "--arrays", action="store_true", help="also write the arrays behind the figures, as .npz"
+    )
+
+
+def add_out_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", required=True, type=Path, metavar="DIR", help="the folder for the results"
+    )
+
+
+def add_corpus_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--tier", metavar="NAME", help="the tier that holds the phones")
+    parser.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="leave out files whose names match, such as 'sa*'; it may repeat",
+    )
+
+
+def corpus_settings(arguments: argparse.Namespace) -> CorpusSettings:
+    return CorpusSettings(tier=arguments.tier, exclude=tuple(arguments.exclude))
+
+
+def check_out_folder(folder: Path) -> None:
+    """Refuse a folder that cannot take the results before the long work, and create nothing."""
+    try:
+        nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise PhonoscopeError(
+            f"Cannot write to the folder {folder}: {error.strerror}. Give another with --out."
+        ) from error
+
+
+class ProgressPrinter:
+    """A progress callback for standard error, to use in a `with` block.
+
+    A terminal gets one line that is rewritten and then cleared. A log gets a line every few
+    seconds, so a run that is refused at once leaves its one message alone there.
+    """
+
+    def __init__(self) -> None:
+        self._terminal = sys.stderr.isatty()
+        self._pause = 0.1 if self._terminal else 2.0
+        self._printed_at = time.monotonic()
+        self._width = 0
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> "ProgressPrinter":
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if self._terminal:
+            self._rewrite("")
+        elif error is None:
+            print("100% Done", file=sys.stderr)
+
+    def __call__(self, fraction: float, message: str) -> None:
+        with self._lock:
+            if time.monotonic() - self._printed_at < self._pause:
+                return
+            self._printed_at = time.monotonic()
+            line = f"{fraction:4.0%} {message}"
+            if self._terminal:
+                self._rewrite(line[:79])
+            else:
+                print(line, file=sys.stderr, flush=True)
+
+    def _rewrite(self, line: str) -> None:
+        print(line.ljust(self._width), end="\r", file=sys.stderr, flush=True)
+        self._width = len(line)
