@@ -1,0 +1,47 @@
+"""A network with one hidden layer of sigmoids and one sigmoid output for each class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+
+
+def sigmoid(x: Floats) -> Floats:
+    # The tanh form cannot overflow, however steep the slope.
+    result = np.tanh(0.5 * x)
+    result += 1
+    result *= 0.5
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """The sigmoid's slope is multiplied into `w1` and `b1`. A pruned weight is zero."""
+
+    w1: Floats  # inputs × hidden
+    b1: Floats
+    w2: Floats  # hidden × classes
+    b2: Floats
+
+    def logits(self, x: np.ndarray) -> Floats:
+        return sigmoid(x.astype(self.w1.dtype, copy=False) @ self.w1 + self.b1) @ self.w2 + self.b2
+
+    def predict(self, x: np.ndarray) -> Ints:
+        return self.logits(x).argmax(axis=1)
+
+    def in_double_precision(self) -> "Network":
+        """A copy whose answers do not hang on the order in which sums are rounded."""
+        return Network(*(np.array(a, np.float64) for a in (self.w1, self.b1, self.w2, self.b2)))
+
+    @property
+    def weight_count(self) -> int:
+        return int(np.count_nonzero(self.w1) + np.count_nonzero(self.w2))
+
+    @property
+    def live_units(self) -> Ints:
+        return np.flatnonzero(self.w1.any(axis=0) & self.w2.any(axis=1))
+
+    @property
+    def live_inputs(self) -> Ints:
+        return np.flatnonzero(self.w1[:, self.live_units].any(axis=1))

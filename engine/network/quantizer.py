@@ -1,0 +1,67 @@
+"""Turn measurements into the binary inputs that rules are made of."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Input:
+    """On when `low` ≤ the variable's value < `high`."""
+
+    variable: int
+    low: float
+    high: float
+    suffix: str  # follows the variable's name; empty where it has just this one input
+
+
+@dataclass(frozen=True, eq=False)
+class Quantizer:
+    """Cuts on the variables, sorted by variable and then by value.
+
+    With `one_hot` each bin between cuts is an input, and exactly one bin of a variable is on.
+    Otherwise each cut is an input, on at or above it.
+    """
+
+    variables: Ints
+    cuts: Floats
+    one_hot: bool
+
+    @cached_property
+    def inputs(self) -> tuple[Input, ...]:
+        inputs = []
+        for variable in np.unique(self.variables).tolist():
+            cuts = self.cuts[self.variables == variable].tolist()
+            if self.one_hot:
+                bins = zip([-np.inf, *cuts], [*cuts, np.inf], strict=True)
+                inputs += [Input(variable, *ends, f"_bin{n}") for n, ends in enumerate(bins, 1)]
+            else:
+                inputs += [
+                    Input(variable, cut, np.inf, f"_cut{n}" if len(cuts) > 1 else "")
+                    for n, cut in enumerate(cuts, 1)
+                ]
+        return tuple(inputs)
+
+    def encode(self, values: Floats) -> Bools:
+        """From frames × variables to frames × inputs."""
+        columns = np.ascontiguousarray(values.T, dtype=np.float64)
+        encoded = np.empty((len(self.inputs), len(values)), bool)
+        for row, each in zip(encoded, self.inputs, strict=True):
+            row[:] = (columns[each.variable] >= each.low) & (columns[each.variable] < each.high)
+        return np.ascontiguousarray(encoded.T)
+
+    @cached_property
+    def cuts_passed(self) -> Bools:
+        """Cuts × inputs: `encode(values) @ cuts_passed.T` tells which cuts each frame passes."""
+        if not self.one_hot:
+            return np.eye(len(self.cuts), dtype=bool)
+        variables = np.array([each.variable for each in self.inputs])
+        lows = np.array([each.low for each in self.inputs])
+        return (self.variables[:, None] == variables) & (self.cuts[:, None] <= lows)
+
+    def passes(self, values: Floats) -> Bools:
+        """Frames × cuts: whether the value is at or above the cut."""
+        return values[:, self.variables] >= self.cuts

@@ -1,0 +1,78 @@
+"""What training and pruning give."""
+
+from dataclasses import dataclass
+
+from engine.arrays import Bools, Floats, Ints
+from engine.contrast.accuracy import Accuracy
+from engine.contrast.result import Contrast
+from engine.features.catalogue import Feature
+from engine.network.mlp import Network
+from engine.network.quantizer import Quantizer
+from engine.network.training import LearningCurve
+from engine.project.settings import Settings
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One feature at one place in the window."""
+
+    name: str  # such as F3C1 or F3_cog
+    frame: int  # 1 to 5, with 3 the centre; 0 for what belongs to the whole token
+    feature: Feature
+    # "speaker mean": in the feature's unit, less that mean. "speaker z": in the speaker's SDs.
+    scaling: str  # or "none"
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedFold:
+    quantizer: Quantizer
+    network: Network  # on the binary inputs
+    curves: dict[str, LearningCurve]  # "continuous" and "quantized"
+    accuracy: dict[str, Accuracy]  # on the test frames: those two, "logistic" and "tree"
+    information: Floats  # bits that each variable's inputs share with the class, in training
+
+
+@dataclass(frozen=True, eq=False)
+class Networks:
+    settings: Settings
+    contrast: Contrast
+    variables: tuple[Variable, ...]
+    values: Floats  # frames × variables
+    folds: tuple[TrainedFold, ...]
+    accuracy: dict[str, Accuracy]  # pooled over the folds
+    warnings: tuple[str, ...]
+
+    def input_names(self, fold: int) -> list[str]:
+        inputs = self.folds[fold].quantizer.inputs
+        return [self.variables[each.variable].name + each.suffix for each in inputs]
+
+    def binary_inputs(self, fold: int, frames: Ints) -> Bools:
+        return self.folds[fold].quantizer.encode(self.values[frames])
+
+
+@dataclass(frozen=True, eq=False)
+class SmallNetwork:
+    """The network pruned down to a few yes-or-no questions: is this variable above this cut?"""
+
+    cuts: Ints  # indexes into the quantizer's cuts, ascending
+    network: Network  # with one input for each of `cuts`
+    validation_accuracy: float
+
+
+@dataclass(frozen=True, eq=False)
+class PrunedFold:
+    network: Network  # after weight elimination
+    accuracy: Accuracy  # of that network, on the test frames
+    # The pruning curve. It runs on past the stopping point, to show what more would cost.
+    removed: Floats  # share of the weights
+    validation_accuracy: Floats
+    stop: int  # the index on the curve of `network`
+    ladder: tuple[SmallNetwork, ...]  # from one input upwards
+
+
+@dataclass(frozen=True, eq=False)
+class Pruning:
+    settings: Settings
+    networks: Networks
+    folds: tuple[PrunedFold, ...]
+    accuracy: Accuracy  # pooled over the folds

@@ -1,0 +1,103 @@
+"""Rules with their scores: the end of the analysis."""
+
+from dataclasses import dataclass
+
+from engine.arrays import Ints
+from engine.contrast.accuracy import Accuracy, Estimate
+from engine.contrast.result import Contrast
+from engine.network.mlp import Network
+from engine.network.quantizer import Quantizer
+from engine.network.result import Networks, Pruning
+from engine.project.settings import Settings
+from engine.rules.model import RuleSet
+
+
+@dataclass(frozen=True)
+class RuleScore:
+    """One rule on the test frames that it matches; a short rule, on those that it decides."""
+
+    frames: int
+    coverage: float  # of all test frames
+    class_coverage: float | None  # of the test frames of its own class
+    fidelity: float | None  # agreement with the explained network
+    accuracy: float | None  # agreement with the labels
+    speakers_matched: int
+    speakers_held: int  # those for whom it is right on most of the frames that it matches
+
+
+@dataclass(frozen=True)
+class SetScore:
+    """A whole rule set on the test frames."""
+
+    coverage: Estimate
+    class_coverage: tuple[float | None, ...]
+    fidelity: Estimate
+    accuracy: Estimate
+
+
+@dataclass(frozen=True)
+class Option:
+    """One place of the marker between simpler and more accurate, on the validation frames."""
+
+    inputs: int
+    accuracy: float
+    coverage: float
+    rules: int
+    conditions: float  # in a rule, on average
+
+
+@dataclass(frozen=True, eq=False)
+class FoldRules:
+    rules: RuleSet
+    explained: Network  # on all the binary inputs, with zeros for what was pruned
+    accuracy: Accuracy  # of the explained network, on the test frames
+    score: SetScore
+    rule_scores: tuple[RuleScore, ...]  # one for each rule, and a last one for `otherwise`
+    options: tuple[Option, ...]  # proved rules only
+    inputs: int | None  # the option in use
+    notes: tuple[str, ...]  # such as a search that ran out of its budget
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    settings: Settings
+    pruning: Pruning
+    folds: tuple[FoldRules, ...]
+    accuracy: Accuracy  # of the explained networks, pooled over the folds
+    score: SetScore  # pooled likewise
+
+    @property
+    def networks(self) -> Networks:
+        return self.pruning.networks
+
+    @property
+    def contrast(self) -> Contrast:
+        return self.networks.contrast
+
+    @property
+    def found_something(self) -> bool:
+        return self.accuracy.beats_guessing
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        notes = dict.fromkeys(note for fold in self.folds for note in fold.notes)
+        return (*self.networks.warnings, *self.contrast.warnings, *notes)
+
+    def deciding_rules(self, fold: int, frames: Ints) -> Ints:
+        """For each frame, the index of the first rule that matches, or NONE."""
+        return self.folds[fold].rules.first_match(self.networks.binary_inputs(fold, frames))
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The rules of one fold with one seed."""
+
+    fold: int
+    repeat: int  # 0 is the analysis itself
+    quantizer: Quantizer
+    rules: RuleSet
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    runs: tuple[Run, ...]
