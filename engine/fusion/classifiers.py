@@ -1,0 +1,72 @@
+"""The three kinds of classifier behind one interface: frames in, probabilities out."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.fusion.adaboost import BoostedTrees
+from engine.fusion.mixes import softmax, sum_to_one
+from engine.fusion.svm import SupportVectors
+from engine.network.mlp import Network
+from engine.progress import Progress, silent
+
+FLOOR = 1e-6  # no classifier can veto a phone
+BLOCK = 2_000  # frames at a time, which bounds memory and the wait for Cancel
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """Turns scores into probabilities through `scale · scores + offsets`."""
+
+    form: Literal["softmax", "linear"]
+    scale: float
+    offsets: Floats  # one for each phone
+
+    def apply(self, scores: Floats) -> Floats:
+        moved = self.scale * scores.astype(np.float64) + self.offsets
+        return softmax(moved) if self.form == "softmax" else sum_to_one(np.maximum(moved, FLOOR))
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    model: Network | SupportVectors | BoostedTrees
+    calibration: Calibration
+
+    def scores(self, x: Floats, progress: Progress = silent) -> Floats:
+        """frames × phones, before calibration."""
+        blocks = []
+        for start in range(0, len(x), BLOCK):
+            progress(start / len(x), "Classifying held-out speech")
+            block = x[start : start + BLOCK]
+            if isinstance(self.model, Network):
+                blocks.append(-np.logaddexp(0, -self.model.logits(block)))
+            else:
+                blocks.append(self.model.scores(block))
+        return np.concatenate(blocks)
+
+    def probabilities(self, x: Floats, progress: Progress = silent) -> Floats:
+        return self.calibration.apply(self.scores(x, progress))
+
+    def like(self, scores: Floats, network_outputs: Floats) -> "Classifier":
+        """The paper's calibration: give `scores` the spread and mean of a network's outputs."""
+        scale = float(network_outputs.std() / max(scores.std(), FLOOR))
+        offsets = np.full(scores.shape[1], network_outputs.mean() - scale * float(scores.mean()))
+        return replace(self, calibration=Calibration("linear", scale, offsets))
+
+    def with_temperature(self, scores: Floats, y: Ints) -> "Classifier":
+        """A softmax whose temperature gives held-out frames of the phones `y` most likelihood."""
+        offsets, rows = self.calibration.offsets, np.arange(len(y))
+        options = [
+            Calibration("softmax", each, offsets) for each in np.geomspace(0.1, 10, 41).tolist()
+        ]
+        fits = [np.log(each.apply(scores)[rows, y] + FLOOR).sum() for each in options]
+        return replace(self, calibration=options[int(np.argmax(fits))])
+
+
+def for_fusion(probabilities: Floats, learnt: Ints, phone_count: int) -> Floats:
+    """Spread the columns over the whole phone set, and keep every value off 0 and 1."""
+    whole = np.zeros((len(probabilities), phone_count))
+    whole[:, learnt] = probabilities
+    return np.clip(whole, FLOOR, 1 - FLOOR, out=whole)

@@ -1,0 +1,83 @@
+"""Ways to turn several classifiers' probabilities into one set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.fusion.generators import GENERATORS, uninorm
+
+SMALLEST = 1e-30  # a fused value of 0 has no logarithm, and a frame of zeros cannot be scaled
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """Mixes under one generator, one a row. The winner of a search is a single row."""
+
+    generator: str
+    neutral: str  # as in FusionSettings
+    weights: Floats  # trials × classifiers
+    alpha: Floats
+    gamma: Floats
+    nu: Floats  # used where `neutral` is "tuned"
+    penalty: Floats  # for each decoded phone, in natural-log units
+    accuracy: Floats  # on the validation set; NaN until scored
+    exact: np.ndarray  # whether `accuracy` comes from a full decoding, not from the screen
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def _columns(self) -> dict[str, Any]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
+
+    def take(self, rows: Any) -> "Trials":
+        return replace(self, **{name: each[rows] for name, each in self._columns().items()})
+
+    def followed_by(self, other: "Trials") -> "Trials":
+        mine, theirs = self._columns(), other._columns()
+        joined: dict[str, Any] = {name: np.concatenate([mine[name], theirs[name]]) for name in mine}
+        return replace(self, **joined)
+
+    def parameters(self, row: int) -> dict[str, float]:
+        """Those of alpha, gamma and nu that shape this trial."""
+        names = (*GENERATORS[self.generator], *(("nu",) if self.neutral == "tuned" else ()))
+        return {name: float(getattr(self, name)[row]) for name in names}
+
+    def fuse(self, values: Sequence[Floats], priors: Floats) -> Floats:
+        """Unscaled values, cells × trials, from each classifier's value in each cell.
+
+        A cell is one phone in one frame, and `priors` holds the prior of each cell's phone.
+        """
+        precision = values[0].dtype
+        nu = {"fixed": None, "tuned": self.nu, "prior": priors[:, None]}[self.neutral]
+        fused = uninorm(
+            self.generator,
+            [each[:, None] for each in values],
+            list(np.ascontiguousarray(self.weights.T, precision)),
+            alpha=self.alpha.astype(precision),
+            gamma=self.gamma.astype(precision),
+            nu=None if nu is None else nu.astype(precision),
+        )
+        return np.maximum(fused, SMALLEST, out=fused)
+
+    def fuse_frames(self, posteriors: Floats, priors: Floats) -> Floats:
+        """From classifiers × frames × phones to unscaled frames × trials × phones."""
+        count, frames, phones = posteriors.shape
+        fused = self.fuse(list(posteriors.reshape(count, -1)), np.tile(priors, frames))
+        return np.ascontiguousarray(fused.reshape(frames, phones, -1).transpose(0, 2, 1))
+
+
+def sum_to_one(values: Floats) -> Floats:
+    return values / values.sum(axis=-1, keepdims=True)
+
+
+def softmax(scores: Floats) -> Floats:
+    return sum_to_one(np.exp(scores - scores.max(axis=-1, keepdims=True)))
+
+
+def stacked_scores(coefficients: Floats, logs: Floats) -> Floats:
+    """`coefficients` holds each phone's weight for each classifier, then its bias."""
+    return np.einsum("cp,cfp->fp", coefficients[:-1], logs) + coefficients[-1]

@@ -1,0 +1,152 @@
+"""What a fusion run found."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.features.settings import ConditionSettings
+from engine.fusion.classifiers import Classifier
+from engine.fusion.decoder import NOTHING
+from engine.fusion.mixes import SMALLEST, Trials, softmax, stacked_scores, sum_to_one
+from engine.fusion.settings import FusionSettings
+
+MEAN, UNWEIGHTED_PRODUCT, STACKING = "mean", "unweighted-product", "stacking"
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A recording, or a stretch of a long one. It is decoded and scored as one string."""
+
+    key: str  # of the recording
+    speaker: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, eq=False)
+class PhoneSet:
+    names: tuple[str, ...]
+    of_label: dict[str, int]  # for each label of the corpus; NOTHING where it is left out
+    learnt: Ints  # the phones that the classifiers know
+    priors: Floats  # each phone's share of the training frames
+    unscored: int  # the class of all phones outside a contrast, or NOTHING
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """The speech of a run, and how its frames were measured."""
+
+    settings: FusionSettings
+    condition: ConditionSettings
+    seed: int
+    phones: PhoneSet
+    sets: dict[str, tuple[Piece, ...]]  # "train", "validation" and "test"
+    rate: int
+    scaling: dict[str, Floats]  # for each speaker, the mean and the spread of each MFCC
+    split: str  # in words
+    notes: tuple[str, ...]  # what was left out, cut or drawn at random
+    corpus_name: str
+    synthetic: bool
+
+    def speakers(self, name: str) -> list[str]:
+        return sorted({piece.speaker for piece in self.sets[name]})
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    """One way to get probabilities from those of the classifiers."""
+
+    name: str
+    kind: Literal["single", "baseline", "uninorm"]
+    classifier: int | None = None  # a single's place among the classifiers
+    mix: Trials | None = None  # a uninorm's winning trial
+    coefficients: Floats | None = None  # for stacking
+
+    def probabilities(self, posteriors: Floats, priors: Floats) -> Floats:
+        """From classifiers × frames × phones to frames × phones."""
+        if self.classifier is not None:
+            return posteriors[self.classifier]
+        if self.mix is not None:
+            return sum_to_one(self.mix.fuse_frames(posteriors, priors)[:, 0])
+        if self.name == MEAN:
+            return sum_to_one(posteriors.mean(axis=0))
+        logs = np.log(posteriors)
+        if self.coefficients is None:
+            return np.maximum(softmax(logs.sum(axis=0)), SMALLEST)
+        return np.maximum(softmax(stacked_scores(self.coefficients, logs)), SMALLEST)
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    """A contender with its tuned penalty and its scores."""
+
+    contender: Contender
+    penalty: float
+    validation: float
+    alignment: Ints  # on the test set: rows of piece, reference phone and decoded phone
+
+    @property
+    def name(self) -> str:
+        return self.contender.name
+
+    @property
+    def kind(self) -> str:
+        return self.contender.kind
+
+    @property
+    def reference_count(self) -> int:
+        return int(np.count_nonzero(self.alignment[:, 1] != NOTHING))
+
+    @property
+    def edits(self) -> dict[str, int]:
+        _, wanted, heard = self.alignment.T
+        deleted, inserted = int(np.sum(heard == NOTHING)), int(np.sum(wanted == NOTHING))
+        return {
+            "substitutions": int(np.sum(wanted != heard)) - deleted - inserted,
+            "deletions": deleted,
+            "insertions": inserted,
+        }
+
+    @property
+    def test(self) -> float:
+        return 1 - sum(self.edits.values()) / self.reference_count
+
+
+@dataclass(frozen=True, eq=False)
+class FusionResult:
+    material: Material
+    classifiers: tuple[Classifier, ...]
+    systems: tuple[System, ...]  # the singles, in order, then the baselines and the uninorms
+    searches: tuple[Trials, ...]  # one for each generator
+
+    def system(self, name: str) -> System:
+        return next(each for each in self.systems if each.name == name)
+
+    def of_kind(self, kind: str) -> list[System]:
+        return [each for each in self.systems if each.kind == kind]
+
+    @property
+    def chosen(self) -> System:
+        """The uninorm that did best on the validation set; the earlier one wins a tie."""
+        return max(self.of_kind("uninorm"), key=lambda each: each.validation)
+
+    @property
+    def best_single(self) -> System:
+        """The best on the test set: the hardest one for a fusion to beat."""
+        return max(self.of_kind("single"), key=lambda each: each.test)
+
+    def strings(self, system: System, side: Literal["reference", "decoded"]) -> list[list[str]]:
+        """One phone string for each test piece, exactly as scored."""
+        strings: list[list[str]] = [[] for _ in self.material.sets["test"]]
+        for piece, phone in system.alignment[:, [0, 1 if side == "reference" else 2]].tolist():
+            if phone != NOTHING:
+                strings[piece].append(self.material.phones.names[phone])
+        return strings
+
+    def confusion(self, system: System) -> Ints:
+        """Reference × decoded phones. The last row is insertions, the last column deletions."""
+        counts = np.zeros((len(self.material.phones.names) + 1,) * 2, np.intp)
+        np.add.at(counts, (system.alignment[:, 1], system.alignment[:, 2]), 1)
+        return counts
