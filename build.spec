@@ -1,0 +1,111 @@
+# `pyinstaller build.spec` builds the standalone program for the system that it runs on:
+# the folder dist/phonoscope on Linux and Windows, and dist/Phonoscope.app on macOS.
+# ruff: noqa: E402, F821
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT, WORK = Path(SPECPATH), Path(workpath)
+sys.path.insert(0, str(ROOT))
+
+from PyInstaller.depend.bindepend import resolve_library_path
+from PyInstaller.utils.hooks import collect_submodules
+from PySide6.QtGui import QImage
+
+from engine.version import VERSION
+from tools.licences import write_licences
+
+LINUX, MACOS, WINDOWS = (sys.platform == name for name in ("linux", "darwin", "win32"))
+
+# Libraries import these only if they happen to be installed, or for their own tests.
+UNUSED_MODULES = """
+    IPython PIL PyQt5 PyQt6 _pytest bz2file cupy h5py jax matplotlib mypy numba numpy.f2py pandas
+    parselmouth polars psutil pyarrow pygments pytest readline rich setuptools tkinter torch yaml
+    pyqtgraph.examples pyqtgraph.opengl PySide6.QtPdf PySide6.QtQml PySide6.QtQuick
+""".split()  # noqa: SIM905
+
+UNUSED_FILES = re.compile(r"PySide6/(Qt/)?translations/|opengl32sw|sklearn/datasets/|__pycache__")
+
+
+def wanted(entries):
+    return [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
+
+
+def without_debug_symbols(entry):
+    """Python is often built with them. Wheels are left alone: strip can break their libraries."""
+    name, source, kind = entry
+    if kind == "SYMLINK" or not re.match(r"libpython|.*lib-dynload/", name):
+        return entry
+    stripped = WORK / "stripped" / name
+    stripped.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["strip", "--strip-debug", "-o", stripped, source], check=True)
+    return name, str(stripped), kind
+
+
+def icon(suffix, size):
+    path = str(WORK / f"phonoscope.{suffix}")
+    if not QImage(ROOT / "resources/icons/phonoscope.svg").scaled(size, size).save(path):
+        raise SystemExit(f"Qt could not write {path}.")
+    return path
+
+
+def windows_version():
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    numbers = (*map(int, VERSION.split(".")), 0)
+    facts = {"ProductName": "Phonoscope", "FileDescription": "Phonoscope"}
+    facts |= {"ProductVersion": VERSION, "FileVersion": VERSION}
+    strings = info.StringTable("040904B0", [info.StringStruct(*each) for each in facts.items()])
+    english = info.VarFileInfo([info.VarStruct("Translation", [0x0409, 1200])])
+    return info.VSVersionInfo(
+        info.FixedFileInfo(numbers, numbers), [info.StringFileInfo([strings]), english]
+    )
+
+
+analysis = Analysis(
+    [ROOT / "app" / "__main__.py"],
+    pathex=[ROOT],
+    # Commands and pages are imported by name, when they are first needed.
+    hiddenimports=collect_submodules("app") + collect_submodules("engine"),
+    datas=[(ROOT / "resources", "resources")],
+    hookspath=[ROOT / "tools" / "hooks"],
+    excludes=UNUSED_MODULES,
+)
+binaries, datas = wanted(analysis.binaries), wanted(analysis.datas)
+if LINUX:
+    # Qt links to these, though nothing here draws with OpenGL, and a plain desktop may lack them.
+    for name in ("libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatch.so.0"):
+        binaries.append((name, resolve_library_path(name), "BINARY"))
+
+licences = WORK / "licences"
+shutil.rmtree(licences, ignore_errors=True)
+write_licences([entry[1] for entry in (*analysis.scripts, *analysis.pure, *binaries)], licences)
+datas += Tree(str(licences), prefix="licences")
+if LINUX:
+    binaries = list(map(without_debug_symbols, binaries))
+
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="phonoscope",
+    # On Windows only a console program can print, so it is one, and hides a console of its own.
+    console=not MACOS,
+    hide_console="hide-early" if WINDOWS else None,
+    icon=icon("ico", 256) if WINDOWS else None,
+    version=windows_version() if WINDOWS else None,
+    upx=False,
+)
+folder = COLLECT(program, binaries, datas, name="phonoscope", upx=False)
+if MACOS:
+    BUNDLE(
+        folder,
+        name="Phonoscope.app",
+        icon=icon("icns", 512),
+        version=VERSION,
+        bundle_identifier="org.phonoscope.Phonoscope",
+        info_plist={"NSHighResolutionCapable": True},
+    )
