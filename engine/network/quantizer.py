@@ -45,6 +45,14 @@ class Quantizer:
                 ]
         return tuple(inputs)
 
+    @cached_property
+    def inputs_of(self) -> dict[int, list[int]]:
+        """For each variable, the indexes of its inputs."""
+        indexes: dict[int, list[int]] = {}
+        for index, each in enumerate(self.inputs):
+            indexes.setdefault(each.variable, []).append(index)
+        return indexes
+
     def encode(self, values: Floats) -> Bools:
         """From frames × variables to frames × inputs."""
         columns = np.ascontiguousarray(values.T, dtype=np.float64)

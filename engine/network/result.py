@@ -1,6 +1,7 @@
 """What training and pruning give."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from engine.arrays import Bools, Floats, Ints
 from engine.contrast.accuracy import Accuracy
@@ -11,6 +12,9 @@ from engine.network.quantizer import Quantizer
 from engine.network.training import LearningCurve
 from engine.project.settings import Settings
 
+# "speaker mean": in the feature's unit, less that mean. "speaker z": in the speaker's SDs from it.
+Scaling = Literal["none", "speaker mean", "speaker z"]
+
 
 @dataclass(frozen=True)
 class Variable:
@@ -19,8 +23,7 @@ class Variable:
     name: str  # such as F3C1 or F3_cog
     frame: int  # 1 to 5, with 3 the centre; 0 for what belongs to the whole token
     feature: Feature
-    # "speaker mean": in the feature's unit, less that mean. "speaker z": in the speaker's SDs.
-    scaling: str  # or "none"
+    scaling: Scaling
 
 
 @dataclass(frozen=True, eq=False)
