@@ -1,0 +1,73 @@
+"""Measurements kept on disk between runs. Losing any of it costs only time."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock
+from zipfile import BadZipFile
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.errors import PhonoscopeError
+from engine.files import replacing
+from engine.folders import cache_folder
+
+MOST_BYTES = 4 * 2**30
+TRIMMED_SHARE = 0.9  # trimming leaves room, so that it is not needed at every write
+Entry = dict[str, Floats]
+
+
+class FeatureCache:
+    """Past its size, it drops the entries that were used longest ago. Threads may share it."""
+
+    def __init__(self, most_bytes: int = MOST_BYTES) -> None:
+        self._folder = cache_folder() / "features"
+        self._most_bytes = most_bytes
+        self._bytes: int | None = None  # counted at the first write
+        self._lock = Lock()
+
+    def get(self, key: object, compute: Callable[[], Entry]) -> Entry:
+        """The entry for `key`, whose `repr` must hold all that the entry depends on."""
+        path = self._folder / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}.npz"
+        # The archive's checksums show up an entry that was cut off or damaged.
+        with (
+            suppress(OSError, ValueError, EOFError, RuntimeError, BadZipFile),
+            path.open("rb") as stream,
+            np.load(stream) as stored,
+        ):
+            entry = dict(stored)
+            with suppress(OSError):
+                os.utime(path)
+            return entry
+        entry = compute()
+        with suppress(PhonoscopeError, OSError):  # a full disk, or a read-only folder
+            with replacing(path) as draft:
+                np.savez(draft, **entry)  # type: ignore[arg-type]
+            self._count(path.stat().st_size)
+        return entry
+
+    def _count(self, added: int) -> None:
+        with self._lock:
+            if self._bytes is None or self._bytes + added > self._most_bytes:
+                self._bytes = self._trim()
+            else:
+                self._bytes += added
+
+    def _trim(self) -> int:
+        """Drafts that a crash left behind count too, and go when their turn comes."""
+        files: list[tuple[int, int, Path]] = []
+        for path in self._folder.iterdir():
+            with suppress(OSError):  # another run may be trimming too
+                status = path.stat()
+                files.append((status.st_mtime_ns, status.st_size, path))
+        total = sum(size for _, size, _ in files)
+        for _, size, path in sorted(files):
+            if total <= TRIMMED_SHARE * self._most_bytes:
+                break
+            with suppress(OSError):
+                path.unlink()
+                total -= size
+        return total

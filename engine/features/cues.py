@@ -1,0 +1,94 @@
+"""Phonetic cues for each frame, in hertz and decibels, and a coarse spectrum to draw."""
+
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.features.frames import (
+    SPECTRUM_BANDS,
+    Stretch,
+    band_weights,
+    bin_frequencies,
+    decibels,
+    in_batches,
+    power_spectra,
+)
+from engine.features.mfcc import Passband, deltas
+from engine.features.periodicity import voicing
+
+# Voicing and close vowels' F1; open vowels' F1; back F2; front F2; F3 and /ʃ/; two for /s/.
+BAND_EDGES = (0, 500, 1000, 1500, 2500, 4000, 5500, 8000)
+NARROWEST_BAND = 200  # Hz: less than this of a band is not worth its name
+LOWEST_PEAK = 500  # Hz: below it, the voice bar would be the peak of every voiced sound
+
+
+def recorded_bands(passband: Passband) -> dict[str, tuple[float, float]]:
+    """The name and true edges of each band that the passband reaches."""
+    bands = {
+        f"band{low}": (max(low, passband[0]), min(high, passband[1]))
+        for low, high in pairwise(BAND_EDGES)
+    }
+    return {
+        name: (low, high) for name, (low, high) in bands.items() if high - low >= NARROWEST_BAND
+    }
+
+
+def cues_and_spectrum(stretch: Stretch, passband: Passband) -> tuple[dict[str, Floats], Floats]:
+    """Each cue by name, one value a frame, and frames × 64 of spectral density in dB/Hz."""
+    rate, bands = stretch.rate, recorded_bands(passband)
+    power = in_batches(power_spectra, stretch.frames())
+    levels = decibels(power @ _weights(rate, tuple(bands.values())))
+    level = decibels(power.sum(axis=1))
+    cues = {
+        **dict(zip(bands, levels[:, : len(bands)].T, strict=True)),
+        "level": level,
+        "rise": deltas(level),
+        **_moments(power, rate),
+        "peak": _peak(power, rate, passband),
+        "slope": _slope(levels[:, len(bands) :], rate, passband),
+        "voicing": voicing(stretch),
+    }
+    return cues, levels[:, len(bands) :]
+
+
+def spectrum_frequencies(rate: int) -> Floats:
+    """The centre in Hz of each of the spectrum's equal bands."""
+    return (np.arange(SPECTRUM_BANDS) + 0.5) * rate / 2 / SPECTRUM_BANDS
+
+
+@cache
+def _weights(rate: int, bands: tuple[tuple[float, float], ...]) -> Floats:
+    """Bins × (the cues' bands, then the spectrum's)."""
+    edges = np.linspace(0, rate / 2, SPECTRUM_BANDS + 1)
+    density = band_weights(edges, rate) / float(edges[1])
+    return np.hstack([*(band_weights(np.array(band), rate) for band in bands), density])
+
+
+def _moments(power: Floats, rate: int) -> dict[str, Floats]:
+    """As Praat gives them for a Spectrum, with a power of 2."""
+    sums = power.astype(np.float64) @ np.vander(bin_frequencies(rate), 5, increasing=True)
+    mean, second, third, fourth = (sums[:, 1:] / sums[:, :1]).T
+    variance = second - mean**2
+    return {
+        "cog": mean,
+        "spread": np.sqrt(variance),
+        "skewness": (third - 3 * mean * second + 2 * mean**3) / variance**1.5,
+        "kurtosis": (fourth - 4 * mean * third + 6 * mean**2 * second - 3 * mean**4) / variance**2
+        - 3,
+    }
+
+
+def _peak(power: Floats, rate: int, passband: Passband) -> Floats:
+    bins = bin_frequencies(rate)
+    first, last = np.searchsorted(bins, (LOWEST_PEAK, passband[1]))
+    return bins[first + power[:, first:last].argmax(axis=1)]
+
+
+def _slope(spectrum: Floats, rate: int, passband: Passband) -> Floats:
+    """Of the straight line through the spectrum, in dB/kHz."""
+    hertz = spectrum_frequencies(rate)
+    inside = (hertz > passband[0]) & (hertz < passband[1])
+    kilohertz = inside * (hertz - hertz[inside].mean()) / 1000
+    return spectrum @ (kilohertz / np.sum(kilohertz**2)).astype(np.float32)

@@ -1,0 +1,113 @@
+"""Cut a signal into frames, and take their power spectra.
+
+Frame i is centred at (i + 0.5) × 10 ms, whatever the rate or the acoustic condition.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import soxr
+from numpy.lib.stride_tricks import sliding_window_view
+
+from engine.arrays import Floats
+
+FRAMES_PER_SECOND = 100
+WINDOW_SECONDS = 0.025
+SPECTRUM_BANDS = 64
+REFERENCE_POWER = 4e-10  # Praat's 0 dB, with full scale taken as one pascal
+# 30 dB under the rounding noise of 16-bit audio: it only keeps digital silence finite.
+SILENT_POWER = 2.0**-30 / 12 / 1000
+FRAMES_AT_ONCE = 200  # few enough to stay in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """Samples to be measured. What lies before and after them counts as silence."""
+
+    samples: Floats
+    rate: int  # Hz, a multiple of FRAMES_PER_SECOND
+    count: int  # of frames
+
+    @classmethod
+    def of(cls, samples: Floats, rate: int) -> "Stretch":
+        return cls(samples.astype(np.float32, copy=False), rate, frame_count(len(samples) / rate))
+
+    def frames(self, seconds: float = WINDOW_SECONDS) -> Floats:
+        """A view, frames × samples, of windows `seconds` long."""
+        step, width = self.rate // FRAMES_PER_SECOND, round(seconds * self.rate)
+        start = (step - width) // 2
+        span = excerpt(self.samples, start, start + (self.count - 1) * step + width)
+        return sliding_window_view(span, width)[::step]
+
+    def resampled(self, rate: int) -> "Stretch":
+        if rate == self.rate:
+            return self
+        return Stretch(soxr.resample(self.samples, self.rate, rate), rate, self.count)
+
+    def emphasised(self, factor: float) -> "Stretch":
+        samples = self.samples.copy()
+        samples[1:] -= np.float32(factor) * self.samples[:-1]
+        return Stretch(samples, self.rate, self.count)
+
+
+def frame_count(seconds: float) -> int:
+    """How many frames have their centres inside `seconds` of audio, but at least one."""
+    return max(1, int(seconds * FRAMES_PER_SECOND + 0.5))
+
+
+def frame_times(count: int) -> Floats:
+    return (np.arange(count) + 0.5) / FRAMES_PER_SECOND
+
+
+def excerpt(samples: Floats, start: int, end: int) -> Floats:
+    """A copy of `samples[start:end]`, with zeros where that lies outside."""
+    result = np.zeros(end - start, np.float32)
+    inside = samples[max(start, 0) : max(end, 0)]
+    result[max(-start, 0) :][: len(inside)] = inside
+    return result
+
+
+def in_batches(measure: Callable[[Floats], Floats], frames: Floats) -> Floats:
+    starts = range(0, len(frames), FRAMES_AT_ONCE)
+    return np.concatenate([measure(frames[start : start + FRAMES_AT_ONCE]) for start in starts])
+
+
+def power_spectra(frames: Floats) -> Floats:
+    """Frames × bins, under a Hamming window. A row adds up to the frame's mean square."""
+    width = frames.shape[1]
+    size = transform_size(width)
+    padded = np.zeros((len(frames), size), np.float32)
+    np.multiply(frames, _scaled_hamming(width), out=padded[:, :width])
+    # Only with a norm does numpy keep to single precision, which is several times faster.
+    power = np.abs(np.fft.rfft(padded, norm="forward"))
+    power *= power
+    power += np.float32(SILENT_POWER / power.shape[1])
+    return power
+
+
+def transform_size(width: int) -> int:
+    return 1 << (width - 1).bit_length()
+
+
+def bin_frequencies(rate: int) -> Floats:
+    """Hz of each column of `power_spectra`."""
+    return np.fft.rfftfreq(transform_size(round(WINDOW_SECONDS * rate)), 1 / rate)
+
+
+def band_weights(edges: Floats, rate: int) -> Floats:
+    """Bins × bands: the share of each bin's width that lies between each pair of edges."""
+    centres = bin_frequencies(rate)
+    below = np.clip((edges - centres[:, None]) / centres[1] + 0.5, 0, 1)
+    return np.diff(below, axis=1).astype(np.float32)
+
+
+def decibels(power: Floats) -> Floats:
+    return 10 * np.log10(power / REFERENCE_POWER)
+
+
+@cache
+def _scaled_hamming(width: int) -> Floats:
+    window = np.hamming(width + 1)[1:]  # sampled as Praat samples it
+    return (window * np.sqrt(2 * transform_size(width) / np.sum(window**2))).astype(np.float32)
