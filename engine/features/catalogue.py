@@ -1,12 +1,13 @@
 """What each column of the measurements is called, and what it means."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.features.channels import passband
-from engine.features.cues import recorded_bands, spectrum_frequencies
+from engine.features.cues import recorded_balances, recorded_bands, spectrum_frequencies
 from engine.features.mfcc import CEPSTRA, Passband, frequency_at
 from engine.features.settings import ConditionSettings
 
@@ -58,12 +59,8 @@ def describe_features(
     recorded = passband(rate, condition)
     if kind == "mfcc":
         return _describe_mfcc(recorded)
-    bands = (
-        Feature(name, "dB", f"energy at {describe_band(band)}", band=band)
-        for name, band in recorded_bands(recorded).items()
-    )
     return (
-        *bands,
+        *_describe_bands(recorded),
         *SPECTRAL_CUES,
         *(PITCH_AND_FORMANTS if pitch_and_formants else ()),
         *((DURATION,) if duration else ()),
@@ -83,6 +80,15 @@ def mfcc_shape(coefficient: int, rate: int, condition: ConditionSettings) -> tup
 
 def describe_band(band: Passband) -> str:
     return f"{band[0] / 1000:g}–{band[1] / 1000:g} kHz"
+
+
+def _describe_bands(recorded: Passband) -> Iterator[Feature]:
+    bands = recorded_bands(recorded)
+    for name, band in bands.items():
+        yield Feature(name, "dB", f"energy at {describe_band(band)}", band=band)
+    for name, pair in recorded_balances(recorded).items():
+        upper, lower = (describe_band(bands[each]) for each in pair)
+        yield Feature(name, "dB", f"energy at {upper} relative to {lower}")
 
 
 def _describe_mfcc(recorded: Passband) -> tuple[Feature, ...]:

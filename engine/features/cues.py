@@ -20,6 +20,12 @@ from engine.features.periodicity import voicing
 
 # Voicing and close vowels' F1; open vowels' F1; back F2; front F2; F3 and /ʃ/; two for /s/.
 BAND_EDGES = (0, 500, 1000, 1500, 2500, 4000, 5500, 8000)
+# One band less another. A rule cannot subtract, and vowels differ in shape, not in level.
+BALANCES = {
+    "balance500": ("band500", "band0"),  # high F1
+    "balance1500": ("band1500", "band1000"),  # high F2
+    "balance5500": ("band5500", "band2500"),  # /s/ rather than /ʃ/
+}
 NARROWEST_BAND = 200  # Hz: less than this of a band is not worth its name
 LOWEST_PEAK = 500  # Hz: below it, the voice bar would be the peak of every voiced sound
 
@@ -33,6 +39,11 @@ def recorded_bands(passband: Passband) -> dict[str, tuple[float, float]]:
     return {
         name: (low, high) for name, (low, high) in bands.items() if high - low >= NARROWEST_BAND
     }
+
+
+def recorded_balances(passband: Passband) -> dict[str, tuple[str, str]]:
+    bands = recorded_bands(passband)
+    return {name: pair for name, pair in BALANCES.items() if set(pair) <= set(bands)}
 
 
 def cues_and_spectrum(stretch: Stretch, passband: Passband) -> tuple[dict[str, Floats], Floats]:
@@ -50,6 +61,8 @@ def cues_and_spectrum(stretch: Stretch, passband: Passband) -> tuple[dict[str, F
         "slope": _slope(levels[:, len(bands) :], rate, passband),
         "voicing": voicing(stretch),
     }
+    for name, (upper, lower) in recorded_balances(passband).items():
+        cues[name] = cues[upper] - cues[lower]
     return cues, levels[:, len(bands) :]
 
 
