@@ -1,0 +1,173 @@
+"""An open project and its file: saving, autosaving, and finding a corpus that has moved."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from app import dialogs, preferences
+from app.recovery import Orphan, Slot
+from app.tasks import Job, TaskRunner
+from app.widgets.basic import Banner, button
+from app.widgets.form import commit_typing
+from app.workbench import Workbench
+from app.workspace import Workspace
+from engine.errors import PhonoscopeError
+from engine.project.stages import Project, Stage, chain, run_to
+from engine.project.storage import EXTENSION, load_project, save_project
+
+AUTOSAVE_AFTER_MS = 2000
+
+
+def read_project(path: Path) -> Project:
+    """A new project for a folder, or the saved one in a file."""
+    return Project(folder=path) if path.is_dir() else load_project(path)
+
+
+class Document(QObject):
+    changed = Signal()  # its name, or whether it is modified
+    said = Signal(str)
+
+    def __init__(
+        self, project: Project, path: Path | None, tasks: TaskRunner, orphan: Orphan | None = None
+    ) -> None:
+        self.workspace = Workspace(project, tasks)
+        self.bench = Workbench(self.workspace)
+        super().__init__(self.bench)
+        self.path = path
+        self.missing_banner = Banner(button("Find the folder…", self.find_corpus))
+        self.missing_banner.setProperty("flush", True)
+        self.bench.notices.addWidget(self.missing_banner)
+        self._tasks = tasks
+        self._saved = Project(project.folder) if orphan else project
+        self._autosaved = project
+        self._slot = Slot(orphan.folder if orphan else None)
+        self._released = False
+        self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_AFTER_MS)
+        self._timer.timeout.connect(self._autosave)
+        self.workspace.changed.connect(self._follow)
+
+    @property
+    def name(self) -> str:
+        folder = self.workspace.project.folder
+        return self.path.stem if self.path else folder.name if folder else "Untitled"
+
+    @property
+    def modified(self) -> bool:
+        """Whether closing would lose anything but a reading of the folder."""
+        now, saved = self.workspace.project, self._saved
+        results = (stage for stage in Stage if stage is not Stage.CORPUS)
+        return (now.settings, now.folder) != (saved.settings, saved.folder) or any(
+            now.result(stage) is not saved.result(stage) for stage in results
+        )
+
+    def begin(self) -> None:
+        """Show the furthest result, and read the folder, which notices changed recordings."""
+        project = self.workspace.project
+        done = [stage for stage in chain(Stage.RULES) if project.result(stage) is not None]
+        self.bench.show_stage(done[-1] if done else Stage.CORPUS)
+        if project.folder and project.folder.is_dir():
+            self.workspace.run(Stage.CORPUS)
+        else:
+            self.missing_banner.say(
+                f"The recordings are no longer in {project.folder}. The results are all here, "
+                "but hearing the speech and running again need the folder."
+            )
+
+    def find_corpus(self) -> None:
+        if folder := dialogs.ask_for_folder(self.bench, "Where are the recordings now?"):
+            self.workspace.when_free(lambda: self.move_corpus(folder))
+
+    def move_corpus(self, folder: Path) -> None:
+        """Take `folder` as the corpus, once it has proved readable."""
+        moved = replace(self.workspace.project, folder=folder)
+
+        def adopt(project: Project) -> None:
+            self.missing_banner.say("")
+            self.workspace.report(None)
+            self.workspace.set_project(replace(project, settings=self.workspace.settings))
+
+        self._tasks.start("Reading the folder", lambda job: run_to(moved, Stage.CORPUS, job), adopt)
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        if self.path:
+            self.save_to(self.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        kinds = {EXTENSION: "Phonoscope project"}
+        if path := dialogs.ask_where_to_save(self.bench, "Save the project", self.name, kinds):
+            self.save_to(path, then)
+
+    def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
+        commit_typing()
+        project = self.workspace.project
+
+        def saved(_: None) -> None:
+            self.path, self._saved = path, project
+            preferences.remember(path)
+            self._follow()
+            self.said.emit(f"Saved {path}")
+            if then:
+                then()
+
+        self.said.emit(f"Saving {path}…")
+        # With no progress callback, a save that has begun cannot be cancelled, even by quitting.
+        self._tasks.aside(
+            ("save", path), lambda _: save_project(project, path), saved, on_error=self._not_saved
+        )
+
+    def may_close(self, after_saving: Callable[[], object]) -> bool:
+        """Ask about unsaved work. If the user saves it, the answer is no, for now."""
+        if self._released or not self.modified:
+            return True
+        answer = dialogs.ask(
+            self.bench,
+            f"Save the project “{self.name}”?",
+            "A project keeps your settings and results. Your recordings are not affected.",
+            "Save",
+            "Don’t save",
+        )
+        if answer == "Save":
+            self.workspace.cancel()
+            self.save(after_saving)
+        return answer == "Don’t save"
+
+    def release(self) -> None:
+        """The project has been closed on purpose, so there is nothing to recover."""
+        self._released = True
+        self._timer.stop()
+        self._tasks.wait_for("autosave")
+        self._slot.release()
+
+    def _not_saved(self, error: Exception) -> None:
+        self.said.emit("The project was not saved.")
+        self.workspace.report(error)
+
+    def _follow(self) -> None:
+        self.changed.emit()
+        if not self._released and not self._timer.isActive():
+            self._timer.start()
+
+    def _autosave(self) -> None:
+        project, slot, name, original = self.workspace.project, self._slot, self.name, self.path
+        modified = self.modified
+        if modified and project is self._autosaved:
+            return
+        self._autosaved = project
+
+        def work(job: Job) -> None:
+            if modified:
+                slot.describe(name, original)
+                save_project(project, slot.path, job)
+            else:
+                slot.path.unlink(missing_ok=True)
+
+        def failed(error: Exception) -> None:
+            if not isinstance(error, PhonoscopeError | OSError):
+                self._tasks.failed.emit(error)
+            self.said.emit(f"Autosave failed. {error}")
+
+        self._tasks.aside("autosave", work, on_error=failed)

@@ -1,0 +1,64 @@
+"""Start Qt and open the window."""
+
+import gc
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from app import preferences
+from app.start_screen import ICON
+from app.theme import apply_theme
+from app.window import MainWindow
+from engine.version import VERSION
+
+COLLECT_EVERY_MS = 500
+
+
+def open_window(path: Path | None) -> int:
+    """Show the start screen, or the folder or project at `path`, until the user quits."""
+    application = start_application()
+    window = MainWindow()
+    sys.excepthook = lambda _, error, __: window.show_error(error)
+    window.show()
+    if path is not None:
+        window.open_path(path)
+    return application.exec()
+
+
+def start_application() -> QApplication:
+    """The one QApplication, themed, and set up to share the process with busy threads."""
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    assert isinstance(application, QApplication)
+    if application.applicationVersion() != VERSION:
+        application.setApplicationName("Phonoscope")
+        application.setApplicationVersion(VERSION)
+        application.setWindowIcon(QIcon(str(ICON)))
+        application.styleHints().colorSchemeChanged.connect(_apply_chosen_theme)
+        # Painting a figure enters Python hundreds of times, and each would wait 5 ms for a worker.
+        sys.setswitchinterval(0.0002)
+        _collect_garbage_on_this_thread(application)
+    _apply_chosen_theme()
+    return application
+
+
+def _apply_chosen_theme() -> None:
+    apply_theme(preferences.read().get("theme", "system"))
+
+
+def _collect_garbage_on_this_thread(application: QApplication) -> None:
+    """Left alone, Python may destroy a Qt object from a worker thread, which crashes."""
+
+    def collect() -> None:
+        due = [
+            count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)
+        ]
+        if due[0]:
+            gc.collect(2 if due[2] else 1 if due[1] else 0)
+
+    gc.disable()
+    timer = QTimer(application, interval=COLLECT_EVERY_MS)
+    timer.timeout.connect(collect)
+    timer.start()

@@ -1,0 +1,224 @@
+"""The Network page: what the network is given, and how well it tells the classes apart."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QTabWidget
+
+from app.pages.base import Page
+from app.plots.base import Plot
+from app.plots.heat_map import HeatMap
+from app.plots.network import AccuracyPlot, LearningPlot, confusion_grid, information_grid
+from app.widgets.basic import FoldChooser, button, column, row
+from app.widgets.table import Column, Table
+from app.workspace import Workspace
+from engine.contrast.accuracy import percent
+from engine.network.result import Networks
+from engine.project.settings import Settings
+from engine.project.stages import Stage
+
+MODELS = {
+    "continuous": "Continuous network",
+    "quantized": "Quantized network",
+    "logistic": "Logistic regression",
+    "tree": "Small decision tree",
+}
+MODEL_SECTIONS = ("features", "network", "pruning", "rules")
+HELP = """
+A **network** learns to tell the classes apart from a 10 ms frame and the two frames on each side
+of it. Two are trained. The *continuous* one gets the measurements as they are. The *quantized*
+one gets only yes-or-no answers, such as "is the energy above 5.5 kHz high?". The rules come from
+the quantized one, so the gap between the two is what readable rules cost.
+
+**Accuracy.** Each dot is a score on the test frames, which played no part in training, and its
+line is a 95% interval. The dashed line is what always guessing the commonest class would score.
+If the logistic regression or the small tree does as well as the network, the contrast is simple
+enough not to need one. In the confusion matrix each row is a class, and shows where its frames
+went.
+
+**Learning.** Accuracy after each pass through the training frames. Training stops when the
+validation frames no longer gain, and the network at the dot is kept.
+
+**Informative inputs.** How much each measurement, once quantized, tells about the class by
+itself, in the training frames. One bit would settle a choice between two equally common classes.
+"""
+
+
+class NetworkPage(Page):
+    title, stage = "Network", Stage.NETWORK
+    run_text = "Train the network"
+    empty_text = (
+        "Train a network to tell the classes apart, and see how well it does on speech that it "
+        "has not heard. The settings on the left suit most contrasts as they are."
+    )
+    help_text = HELP
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._add_settings()
+        self._add_advanced()
+        self.accuracy = AccuracyPlot("Accuracy of the networks")
+        self.confusion = HeatMap("Confusion matrix of the network")
+        self.learning = LearningPlot("Learning curves")
+        self.information = HeatMap("Information in each input")
+        self.scores = Table(
+            [
+                Column("Model", stretch=True),
+                Column("By frame", str, "With its 95% interval."),
+                Column("By token", str, "A token gets the class of most of its frames."),
+                Column("Balanced", str, "The mean of the classes' accuracies."),
+            ],
+            "Accuracy",
+        )
+        self.scores.setFixedHeight(5 * self.scores.verticalHeader().defaultSectionSize() + 6)
+        self.inputs = Table(
+            [Column("Input"), Column("Bits", "{:.3f}"), Column("Measures", stretch=True)], "Inputs"
+        )
+        self.folds = FoldChooser(self._show_fold)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(column(row(self.accuracy, self.confusion), self.scores), "Accuracy")
+        self.tabs.addTab(self.learning, "Learning")
+        self.tabs.addTab(row(self.information, self.inputs), "Informative inputs")
+        self.tabs.setCornerWidget(self.folds)
+        self.tabs.currentChanged.connect(self._offer_folds)
+        self.body.addWidget(self.tabs)
+
+    def show_result(self, networks: Networks) -> None:
+        accuracy, contrast = networks.accuracy, networks.contrast
+        continuous, quantized = accuracy["continuous"], accuracy["quantized"]
+        score = (
+            f"{percent(continuous.frames.value)} of test frames, and "
+            f"{percent(quantized.frames.value)} from yes-or-no inputs alone"
+        )
+        self.set_finding(
+            f"The network gets {contrast.title} right in {score}."
+            if continuous.beats_guessing or quantized.beats_guessing
+            else f"The network does no better than guessing at {contrast.title}: {score}."
+        )
+        self.set_warnings((*networks.warnings, *contrast.warnings))
+        self.accuracy.display({name: accuracy[key] for key, name in MODELS.items()})
+        self.confusion.display(confusion_grid(quantized, contrast.class_names, MODELS["quantized"]))
+        self.scores.set_rows(
+            [
+                (
+                    name,
+                    *map(str, (accuracy[key].frames, accuracy[key].tokens, accuracy[key].balanced)),
+                )
+                for key, name in MODELS.items()
+            ]
+        )
+        self.folds.set_count(len(networks.folds))
+        self._offer_folds()
+        self._show_fold()
+
+    def figures(self) -> dict[str, Plot[Any]]:
+        plots = (self.accuracy, self.confusion, self.learning, self.information)
+        return {plot.accessibleName(): plot for plot in plots}
+
+    def _offer_folds(self) -> None:
+        """Accuracy is pooled over the folds; the other tabs show one."""
+        self.folds.setVisible(self.folds.count() > 1 and self.tabs.currentIndex() > 0)
+
+    def _show_fold(self) -> None:
+        networks: Networks = self.result()
+        fold = networks.folds[self.folds.fold]
+        self.learning.display(fold.curves)
+        self.information.display(information_grid(networks.variables, fold.information))
+        rows = zip(networks.variables, fold.information.tolist(), strict=True)
+        ranked = sorted(rows, key=lambda pair: -pair[1])
+        self.inputs.set_rows([(each.name, bits, each.feature.description) for each, bits in ranked])
+
+    def _add_settings(self) -> None:
+        form = self.form
+        form.choice(
+            "features.kind",
+            "Measure",
+            {"cues": "Phonetic cues", "mfcc": "MFCCs"},
+            "Cues give rules in hertz and decibels. MFCCs are what speech recognisers use.",
+        )
+        form.check(
+            "features.pitch_and_formants",
+            "Add f0 and formants",
+            "Also measure f0 and F1 to F3 in every frame. Worth it for vowels and sonorants.",
+            when=_uses_cues,
+        )
+        form.check(
+            "features.duration",
+            "Add duration",
+            "Also give the network the duration of the token, from the labels.",
+            when=_uses_cues,
+        )
+        form.choice(
+            "network.quantizer",
+            "Make yes-or-no inputs by",
+            {
+                "mean": "Above or below the mean",
+                "tuned": "Thresholds for this contrast",
+                "equal": "Equal intervals",
+                "mdl": "Entropy intervals (MDL)",
+            },
+            "The quantizer. Rules need yes-or-no questions, so each measurement is cut at one or "
+            "more thresholds, found on the training frames alone.",
+        )
+        form.number(
+            "network.bins",
+            "Intervals",
+            (2, 12),
+            "Into how many equal parts each measurement's range is cut.",
+            when=lambda settings: settings.network.quantizer == "equal",
+        )
+        tip = "MFCCs, the mean split, 75 hidden units and KT rules, as the method was published."
+        form.add(button("Use the paper’s set-up", self._use_paper_setup, tip))
+        tip = "Put the network, pruning and rule settings back as they were at first."
+        form.add(button("Use the defaults", self._use_defaults, tip))
+
+    def _add_advanced(self) -> None:
+        form = self.advanced
+        form.check(
+            "features.per_speaker",
+            "Adjust for each speaker",
+            "Measure against the speaker's own mean, so that rules carry over between voices.",
+        )
+        form.number(
+            "network.hidden_units",
+            "Hidden units",
+            (1, 500),
+            "The size of the network. More units can learn more, and take longer.",
+        )
+        form.number(
+            "network.slope",
+            "Slope",
+            (1, 50),
+            "A steep slope makes each hidden unit nearly on or off, which KT rules assume.",
+            decimals=1,
+        )
+        form.choice(
+            "network.decay",
+            "Weight decay",
+            {"none": "None", "l2": "Keep weights small (L2)", "l1": "Keep weights few (L1)"}
+            | {"group": "Keep inputs and units few"},
+            "A penalty that keeps the network simple, so that it carries over to new speakers.",
+        )
+        form.number(
+            "network.decay_strength",
+            "Strength",
+            (0, 100),
+            "A multiple of the usual strength of that kind of decay.",
+            step=0.5,
+            decimals=2,
+            unit="×",
+            when=lambda settings: settings.network.decay != "none",
+        )
+
+    def _use_paper_setup(self) -> None:
+        from engine.project.settings import paper_setup
+
+        self.workspace.set_settings(paper_setup(self.workspace.settings))
+
+    def _use_defaults(self) -> None:
+        sections = {name: getattr(Settings(), name) for name in MODEL_SECTIONS}
+        self.workspace.set_settings(replace(self.workspace.settings, **sections))
+
+
+def _uses_cues(settings: Settings) -> bool:
+    return settings.features.kind == "cues"

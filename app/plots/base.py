@@ -1,0 +1,191 @@
+"""What every figure shares: the theme's colours, plain text, and drawing again for print."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Generic, TypeVar
+
+import pyqtgraph as pg
+from PySide6.QtCore import QCoreApplication, QEvent, QRectF, Qt
+from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetricsF, QPen
+from PySide6.QtWidgets import QMenu
+
+from app.plots.caption import Caption, Mark
+from app.plots.saving import ask_and_save_figure, copy_figure
+from app.theme import PAPER, colours
+from app.widgets.basic import as_markup
+
+Data = TypeVar("Data")
+
+pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
+
+
+class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
+    """A figure. `draw` builds it from its data alone, so it can be redrawn in other colours."""
+
+    print_size = (640, 400)  # in pixels at 96 to the inch: 17 cm, a journal's full width
+
+    def __init__(self, name: str = "Figure") -> None:
+        self.data: Data | None = None
+        self.colours = colours()
+        self._printing = False
+        self._axes: list[pg.PlotItem] = []
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(160, 110)
+        self.setBackground(self.colours.background)
+        self.ci.setContentsMargins(4, 6, 12, 4)
+
+    def draw(self, data: Data) -> None:
+        """Build the figure on an empty canvas, in `self.colours`."""
+        raise NotImplementedError
+
+    def display(self, data: Data | None) -> None:
+        self.data = data
+        self._empty()
+        self.setBackground(self.colours.background)
+        if data is not None:
+            self.draw(data)
+
+    def add_axes(
+        self,
+        x: str = "",
+        y: str = "",
+        title: str = "",
+        *,
+        row: int | None = None,
+        col: int | None = None,
+        colspan: int = 1,
+        grid: bool = False,
+        interactive: bool = False,
+        **options: Any,
+    ) -> pg.PlotItem:
+        """Add themed axes. `options` go to PlotItem: `viewBox`, `axisItems`."""
+        axes = pg.PlotItem(enableMenu=False, **options)
+        self.ci.addItem(axes, row, col, 1, colspan)
+        self._axes.append(axes)
+        axes.hideButtons()
+        axes.setMouseEnabled(interactive, interactive)
+        for side, label in (("bottom", x), ("left", y), ("right", ""), ("top", "")):
+            self.style_axis(axes.getAxis(side), label)
+        if grid:
+            axes.getAxis("left").setGrid(255)
+            axes.getAxis("left").setTickPen(self.pen(self.colours.line))
+            axes.getAxis("left").setZValue(-1000)
+        if title:
+            axes.layout.removeItem(axes.titleLabel)
+            axes.layout.addItem(
+                Caption([(title, None)], self.text_font(True), self.colours.text), 0, 1
+            )
+            axes.layout.setRowFixedHeight(0, 24)
+        return axes
+
+    def style_axis(self, axis: pg.AxisItem, label: str) -> None:
+        axis.enableAutoSIPrefix(False)
+        axis.setPen(self.pen(self.colours.muted))
+        axis.setTextPen(self.colours.text)
+        axis.setStyle(tickFont=self.text_font(), tickLength=4, maxTickLevel=0, tickAlpha=255)
+        axis.setTickDensity(1.4)
+        if label:
+            axis.label.setFont(self.text_font())
+            axis.setLabel(as_markup(label), color=self.colours.text)
+
+    def name_ticks(self, axis: pg.AxisItem, names: Sequence[str], start: float = 0.0) -> None:
+        """Put `names` one unit apart along an axis, in place of numbers."""
+        metrics = QFontMetricsF(self.text_font())
+        shown = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, 200) for name in names]
+        axis.setTicks([[(start + place, name) for place, name in enumerate(shown)]])
+        axis.setStyle(tickLength=0, hideOverlappingLabels=False)
+        if axis.orientation == "left":
+            widest = max(map(metrics.horizontalAdvance, shown), default=0)
+            axis.setWidth(widest + (32 if axis.labelText else 10))
+
+    def add_legend(self, axes: pg.PlotItem, entries: Sequence[tuple[str, Mark]]) -> None:
+        """Below the axes, where it hides no data. A colour gives a square and a pen a line."""
+        axes.layout.addItem(Caption(entries, self.text_font(), self.colours.text), 4, 1)
+
+    def add_text(
+        self,
+        axes: pg.PlotItem,
+        text: str,
+        x: float,
+        y: float,
+        *,
+        anchor: tuple[float, float] = (0.5, 0.5),
+        colour: str | None = None,
+        bold: bool = False,
+    ) -> pg.TextItem:
+        item = pg.TextItem(text, color=colour or self.colours.text, anchor=anchor)
+        item.setFont(self.text_font(bold))
+        item.setPos(x, y)
+        axes.addItem(item, ignoreBounds=True)
+        return item
+
+    def pen(self, colour: Any, width: float = 1.0, *, dashed: bool = False) -> QPen:
+        """A pen that is as thick on a dense screen, where Qt would halve it, as on paper."""
+        density = 1.0 if self._printing else self.devicePixelRatioF()
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        return pg.mkPen(colour, width=width * density, style=style)
+
+    def text_font(self, bold: bool = False) -> QFont:
+        font = QFont(self.font())
+        font.setPixelSize(12)
+        font.setBold(bold)
+        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        return font
+
+    @contextmanager
+    def on_paper(self) -> Iterator[QRectF]:
+        """Lay the figure out on white at its print size, and give its area of the scene."""
+        area, before = QRectF(0, 0, *self.print_size), self.ci.geometry()
+        views = self._views()
+        try:
+            self._printing, self.colours = True, PAPER
+            self._redraw(views)
+            self.ci.setGeometry(area)
+            self.settle()
+            yield area.united(self.ci.geometry())
+        finally:
+            self._printing, self.colours = False, colours()
+            self.ci.setGeometry(before)
+            self._redraw(views)
+
+    def settle(self) -> None:
+        """Do now the layout that would wait for the event loop."""
+        for _ in range(3):
+            for item in self.scene().items():
+                if isinstance(item, pg.GraphicsWidget):
+                    QCoreApplication.sendPostedEvents(item, QEvent.Type.LayoutRequest)
+            self.scene().prepareForPaint()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if self.colours is not colours() and not self._printing:
+            self.colours = colours()
+            self._redraw(self._views())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.data is None:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Save figure…", lambda: ask_and_save_figure(self))
+        menu.addAction("Copy figure", lambda: copy_figure(self))
+        menu.popup(event.globalPos())
+
+    def _views(self) -> list[QRectF | None]:
+        """Where the user has zoomed and panned to."""
+        boxes = [axes.getViewBox() for axes in self._axes]
+        return [box.targetRect() if any(box.mouseEnabled()) else None for box in boxes]
+
+    def _redraw(self, views: list[QRectF | None]) -> None:
+        self.display(self.data)
+        for axes, view in zip(self._axes, views, strict=False):
+            if view is not None:
+                axes.getViewBox().setRange(view, padding=0)
+
+    def _empty(self) -> None:
+        for axes in self._axes:
+            axes.ctrlMenu.deleteLater()
+        self._axes.clear()
+        self.ci.clear()

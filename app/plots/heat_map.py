@@ -1,0 +1,129 @@
+"""A grid of coloured cells with named rows and columns: a confusion matrix, a map of inputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTransform
+
+from app.plots.base import Plot
+from app.widgets.basic import as_markup
+from engine.arrays import Floats
+
+SCALE_STEPS = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    values: Floats  # rows × columns, the first row on top; NaN leaves a cell blank
+    rows: Sequence[str]
+    columns: Sequence[str]
+    x_label: str = ""
+    y_label: str = ""
+    title: str = ""
+    scale_label: str = ""  # without one there is no colour bar
+    limits: tuple[float, float] | None = None  # by default from 0 to the largest value
+    diverging: bool = False  # two colours, with 0 in the middle
+    texts: Sequence[Sequence[str]] | None = None  # written in the cells where they fit
+
+
+class Cells(pg.GraphicsObject):
+    """Unit squares from the origin, as shapes, so that they stay sharp in a vector file."""
+
+    def __init__(
+        self, fills: list[list[QColor | None]], texts: Sequence[Sequence[str]] | None, font: QFont
+    ) -> None:
+        super().__init__()
+        self._fills, self._texts, self._font = fills, texts, font
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, len(self._fills[0]) if self._fills else 0, len(self._fills))
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        to_device, metrics = painter.transform(), QFontMetricsF(self._font)
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setFont(self._font)
+        size = to_device.mapRect(QRectF(0, 0, 1, 1)).size()
+        inset = 0.5 if min(size.width(), size.height()) > 9 else -0.25
+        for row, fills in enumerate(self._fills):
+            for column, fill in enumerate(fills):
+                if fill is None:
+                    continue
+                cell = to_device.mapRect(QRectF(column, row, 1, 1))
+                painter.fillRect(cell.adjusted(inset, inset, -inset, -inset), fill)
+                text = self._texts[row][column] if self._texts else ""
+                if text and size.expandedTo(metrics.size(0, text)) == size:
+                    painter.setPen(QColor("black" if _is_light(fill) else "white"))
+                    painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _is_light(colour: QColor) -> bool:
+    return 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF() > 0.52
+
+
+class HeatMap(Plot[Grid]):
+    def __init__(self, name: str = "Heat map") -> None:
+        super().__init__(name)
+        self.scene().sigMouseMoved.connect(self._describe_cell)
+
+    def draw(self, data: Grid) -> None:
+        self.print_size = (640, max(360, 110 + 14 * len(data.rows)))
+        lowest, highest = _limits(data)
+        self.axes = axes = self.add_axes(data.x_label, data.y_label, data.title, row=0, col=0)
+        shares = (np.asarray(data.values, float) - lowest) / (highest - lowest)
+        axes.addItem(Cells(self._fills(shares, data.diverging), data.texts, self.text_font()))
+        axes.invertY()
+        axes.setRange(xRange=(0, len(data.columns)), yRange=(0, len(data.rows)), padding=0)
+        self.name_ticks(axes.getAxis("left"), data.rows, start=0.5)
+        self.name_ticks(axes.getAxis("bottom"), data.columns, start=0.5)
+        if data.scale_label:
+            self._draw_scale(data, lowest, highest)
+
+    def _draw_scale(self, data: Grid, lowest: float, highest: float) -> None:
+        scale = self.add_axes(row=0, col=1)
+        scale.showAxes((False, False, True, False), showValues=(False, False, True, False))
+        self.style_axis(scale.getAxis("right"), data.scale_label)
+        steps = np.linspace(0, 1, SCALE_STEPS)[:, None]
+        bar = Cells(self._fills(steps, data.diverging), None, self.text_font())
+        bar.setTransform(QTransform(1, 0, 0, (highest - lowest) / SCALE_STEPS, 0, lowest))
+        scale.addItem(bar)
+        scale.setRange(xRange=(0, 1), yRange=(lowest, highest), padding=0)
+        scale.getAxis("right").setWidth(56)
+        scale.getAxis("right").setStyle(hideOverlappingLabels=False)
+        scale.layout.setContentsMargins(4, 25 if data.title else 6, 0, 42 if data.x_label else 22)
+        scale.setFixedWidth(72)
+
+    def _fills(self, shares: Floats, diverging: bool) -> list[list[QColor | None]]:
+        theme = self.colours
+        stops = (theme.of_class(0), theme.panel, theme.of_class(1))
+        rgb = np.array([QColor(stop).getRgb() for stop in (stops if diverging else stops[1::-1])])
+        places, known = np.linspace(0, 1, len(rgb)), np.nan_to_num(shares)
+        mixed = np.dstack([np.interp(known, places, part) for part in rgb.T]).round().astype(int)
+        return [
+            [None if blank else QColor(*fill) for fill, blank in zip(*row, strict=True)]
+            for row in zip(mixed.tolist(), np.isnan(shares).tolist(), strict=True)
+        ]
+
+    def _describe_cell(self, position: Any) -> None:
+        if (data := self.data) is None:
+            return
+        point = self.axes.getViewBox().mapSceneToView(position)
+        tip = ""
+        if 0 <= point.y() < len(data.rows) and 0 <= point.x() < len(data.columns):
+            row, column = int(point.y()), int(point.x())
+            value = data.values[row, column]
+            text = data.texts[row][column] if data.texts else ""
+            text = text or ("" if np.isnan(value) else f"{value:.3g}")
+            tip = f"{data.rows[row]}, {data.columns[column]}\n{text}".strip()
+        self.setToolTip(as_markup(tip))
+
+
+def _limits(data: Grid) -> tuple[float, float]:
+    if data.limits:
+        return data.limits
+    largest = float(np.nan_to_num(np.abs(data.values)).max(initial=0)) or 1.0
+    return (-largest if data.diverging else 0.0, largest)

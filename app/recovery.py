@@ -1,0 +1,82 @@
+"""Autosaves. Each open project has a folder of its own, locked while its window lives."""
+
+import json
+import secrets
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile
+
+from engine.errors import PhonoscopeError
+from engine.files import write_text
+from engine.folders import state_folder
+
+PROJECT = "autosave.phonoscope"
+NOTE = "note.json"
+
+
+class Slot:
+    """Where one open project is autosaved."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or _root() / secrets.token_hex(6)
+        self.path = self.folder / PROJECT
+        with suppress(OSError):  # the autosave will then fail, and say why
+            self.folder.mkdir(parents=True, exist_ok=True)
+        self._lock = _lock_of(self.folder)
+        self._lock.tryLock(0)
+
+    def describe(self, name: str, original: Path | None) -> None:
+        with suppress(PhonoscopeError):
+            note = {"name": name, "original": original and str(original)}
+            write_text(self.folder / NOTE, json.dumps(note))
+
+    def release(self, *, keep: bool = False) -> None:
+        self._lock.unlock()
+        if not keep:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+
+@dataclass(frozen=True)
+class Orphan:
+    """An autosave whose window has gone without closing it."""
+
+    folder: Path
+    name: str
+    original: Path | None  # the project file that it is a later state of
+    time: float
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def find_orphans() -> list[Orphan]:
+    """The latest first."""
+    orphans = []
+    for path in _root().glob(f"*/{PROJECT}"):
+        lock = _lock_of(path.parent)
+        if lock.tryLock(0):
+            lock.unlock()
+            with suppress(OSError):
+                orphans.append(Orphan(path.parent, *_read_note(path.parent), path.stat().st_mtime))
+    return sorted(orphans, key=lambda orphan: -orphan.time)
+
+
+def _read_note(folder: Path) -> tuple[str, Path | None]:
+    try:
+        note = json.loads((folder / NOTE).read_bytes())
+        return str(note["name"]), Path(note["original"]) if note["original"] else None
+    except (OSError, ValueError, LookupError, TypeError):
+        return "a project", None
+
+
+def _lock_of(folder: Path) -> QLockFile:
+    lock = QLockFile(str(folder / "lock"))
+    lock.setStaleLockTime(0)  # stale only once its process has gone, however long it has run
+    return lock
+
+
+def _root() -> Path:
+    return state_folder() / "autosave"

@@ -1,0 +1,123 @@
+"""The light and the dark look, and the colours of figures."""
+
+from dataclasses import asdict, dataclass, replace
+from string import Template
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from resources import RESOURCES
+
+ThemeChoice = Literal["system", "light", "dark"]
+
+
+@dataclass(frozen=True)
+class Colours:
+    background: str  # behind figures and tables
+    panel: str
+    sidebar: str
+    line: str  # borders and grids
+    text: str
+    muted: str  # secondary text, axes, and "the rest" in a figure
+    accent: str
+    on_accent: str
+    selection: str
+    warning: str
+    warning_fill: str
+    good: str
+    classes: tuple[str, ...]
+
+    def of_class(self, index: int) -> str:
+        return self.classes[index % len(self.classes)]
+
+
+# The class colours are Okabe and Ito's, which stay apart under the common colour blindnesses.
+LIGHT = Colours(
+    background="#ffffff",
+    panel="#f7f8fa",
+    sidebar="#eceff3",
+    line="#d8dde4",
+    text="#1d2530",
+    muted="#5d6877",
+    accent="#17629c",
+    on_accent="#ffffff",
+    selection="#d7e7f6",
+    warning="#8a5300",
+    warning_fill="#fdf3df",
+    good="#1d7a5a",
+    classes=(
+        *("#0072b2", "#d55e00", "#009e73", "#cc79a7"),
+        *("#e69f00", "#56b4e9", "#555555", "#a89c10"),
+    ),
+)
+DARK = Colours(
+    background="#191d23",
+    panel="#1f242c",
+    sidebar="#14171c",
+    line="#363e4a",
+    text="#e4e8ee",
+    muted="#9aa5b4",
+    accent="#6cb4ee",
+    on_accent="#0d1a26",
+    selection="#27405a",
+    warning="#f0c070",
+    warning_fill="#372e1c",
+    good="#5cc9a0",
+    classes=(
+        *("#56b4e9", "#f08036", "#2bc497", "#e094bd"),
+        *("#f0e442", "#7c8cf8", "#bbbbbb", "#e69f00"),
+    ),
+)
+PAPER = replace(LIGHT, text="#000000", muted="#555555")
+
+_current = LIGHT
+
+
+def colours() -> Colours:
+    """The colours in use. Widgets get a PaletteChange event when they change."""
+    return _current
+
+
+def apply_theme(choice: ThemeChoice) -> None:
+    global _current
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
+    if chosen is _current and application.styleSheet():
+        return
+    _current = chosen
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+    application.setPalette(_palette(chosen))
+    sheet = Template((RESOURCES / "theme" / "window.qss").read_text(encoding="utf-8"))
+    size = application.font().pointSizeF()
+    application.setStyleSheet(
+        sheet.substitute(
+            asdict(chosen),
+            folder=(RESOURCES / "theme").as_posix(),
+            large=f"{size * 1.35:.1f}pt",
+            huge=f"{size * 3:.1f}pt",
+        )
+    )
+
+
+def _palette(chosen: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.panel), QColor(chosen.panel))
+    for colour, roles in (
+        (chosen.background, (role.Base, role.Button, role.ToolTipBase)),
+        (chosen.panel, (role.Window, role.AlternateBase)),
+        (chosen.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
+        (chosen.muted, (role.PlaceholderText,)),
+        (chosen.accent, (role.Highlight, role.Link, role.Accent)),
+        (chosen.on_accent, (role.HighlightedText,)),
+        (chosen.line, (role.Mid,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.muted))
+    return palette

@@ -1,0 +1,189 @@
+"""The main window: the start screen, or one open project."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from app import dialogs, preferences
+from app.errors import ErrorDialog, log_error
+from app.menus import Menus
+from app.recovery import PROJECT, Orphan
+from app.start_screen import StartScreen
+from app.status_bar import StatusBar
+from app.tasks import Job, TaskRunner
+from engine.errors import PhonoscopeError
+from resources import EXAMPLE_CORPUS
+
+if TYPE_CHECKING:
+    from app.document import Document
+    from engine.project.stages import Project
+
+PROJECT_FILES = "Phonoscope projects (*.phonoscope)"
+
+
+class MainWindow(QMainWindow):
+    """It imports nothing numerical: that loads in the background once the window is up."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tasks = TaskRunner(self)
+        self.document: Document | None = None
+        self.start_screen = StartScreen()
+        self.status = StatusBar(self.tasks, self.cancel)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.start_screen)
+        self.setCentralWidget(self._stack)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self.menus = Menus(self)
+        self.tasks.failed.connect(self.show_error)
+        self.start_screen.folder_wanted.connect(self.choose_folder)
+        self.start_screen.project_wanted.connect(self.choose_project)
+        self.start_screen.path_chosen.connect(self.open_path)
+        self.start_screen.orphan_chosen.connect(self.recover)
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
+        self._show_document(None)
+        QTimer.singleShot(50, self, lambda: self.tasks.aside("libraries", _load_libraries))
+
+    @property
+    def opened(self) -> "Document":
+        assert self.document is not None
+        return self.document
+
+    def choose_folder(self) -> None:
+        if folder := dialogs.ask_for_folder(self, "Open a folder of recordings"):
+            self.open_path(folder)
+
+    def choose_project(self) -> None:
+        if path := dialogs.ask_for_file(self, "Open a project", PROJECT_FILES):
+            self.open_path(path)
+
+    def open_path(self, path: Path) -> None:
+        """Open a folder of recordings or a project file."""
+        path = path.absolute()
+
+        def opened(project: "Project") -> None:
+            if path != EXAMPLE_CORPUS:
+                preferences.remember(path)
+            self._open_document(project, None if path.is_dir() else path)
+
+        self._load(path, opened)
+
+    def recover(self, orphan: Orphan) -> None:
+        path = orphan.folder / PROJECT
+        self._load(path, lambda project: self._open_document(project, orphan.original, orphan))
+
+    def close_project(self) -> None:
+        self._once_saved(lambda: self._show_document(None))
+
+    def cancel(self) -> None:
+        (self.document.workspace if self.document else self.tasks).cancel()
+
+    def export(self) -> None:
+        from app.export_dialog import show_export
+
+        show_export(self)
+
+    def show_help(self, topic: str = "") -> None:
+        from app.help import HelpWindow
+
+        helper = self.findChild(HelpWindow) or HelpWindow(self)
+        helper.show_topic(topic or (self.document.bench.page.title if self.document else ""))
+
+    def show_error(self, error: BaseException) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            self.close()
+        elif not isinstance(error, PhonoscopeError):
+            details = log_error(error)
+            if not self.findChild(ErrorDialog):  # a fault in painting comes again and again
+                ErrorDialog(self, details).open()
+        elif self.document:
+            self.document.workspace.report(error)
+        else:
+            self.start_screen.error_banner.say(str(error))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_path(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_path(event.mimeData()):
+            event.acceptProposedAction()
+            QTimer.singleShot(0, self, lambda: self.open_path(path))  # let the drag end first
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document and not self.document.may_close(self.close):
+            event.ignore()
+            return
+        self.hide()  # so that the wait for a step to stop is not seen as a freeze
+        self.tasks.close()
+        if self.document:
+            self.document.release()
+
+    def _once_saved(self, action: Callable[[], object]) -> None:
+        if self.document is None or self.document.may_close(action):
+            action()
+
+    def _load(self, path: Path, then: Callable[["Project"], None]) -> None:
+        def read(job: Job) -> "Project":
+            _load_libraries(job)
+            from app.document import read_project
+
+            return read_project(path)
+
+        def start() -> None:
+            self.cancel()
+            self.start_screen.error_banner.say("")
+            self.tasks.start(f"Opening {path.name}", read, then)
+
+        self._once_saved(start)
+
+    def _open_document(
+        self, project: "Project", path: Path | None, orphan: Orphan | None = None
+    ) -> None:
+        from app.document import Document
+
+        self._show_document(None)
+        document = Document(project, path, self.tasks, orphan)
+        document.changed.connect(self._show_title)
+        document.said.connect(self.status.say)
+        document.workspace.export_requested.connect(self.export)
+        self._show_document(document)
+        document.begin()
+
+    def _show_document(self, document: "Document | None") -> None:
+        if old := self.document:
+            old.workspace.cancel()
+            self.tasks.cancel_all()
+            old.release()
+            self._stack.removeWidget(old.bench)
+            old.bench.deleteLater()
+        self.document = document
+        if document:
+            self._stack.setCurrentIndex(self._stack.addWidget(document.bench))
+            document.bench.steps.setFocus()
+        else:
+            self.start_screen.refresh()
+            self.start_screen.folder_button.setFocus()
+        self.menus.follow()
+        self._show_title()
+
+    def _show_title(self) -> None:
+        document = self.document
+        name = f"{document.name.replace('[*]', '[*][*]')}[*] – " if document else "[*]"
+        self.setWindowTitle(f"{name}Phonoscope")
+        self.setWindowModified(bool(document and document.modified))
+
+
+def _load_libraries(job: Job) -> None:
+    import_module("app.document")
+
+
+def _dropped_path(data: QMimeData) -> Path | None:
+    urls = data.urls()
+    return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None

@@ -1,0 +1,100 @@
+"""The window's content while a project is open: the steps, and the page of the chosen one."""
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+
+from app.pages.base import Page
+from app.pages.registry import PAGES
+from app.sidebar import StepList
+from app.widgets.basic import Banner, ElidedLabel, Label, as_markup, button
+from app.widgets.form import commit_typing
+from app.workspace import StepState, Workspace
+from engine.project.stages import Stage
+
+SIDEBAR_WIDTH = 164
+
+
+class Workbench(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        workspace.setParent(self)
+        self.pages: dict[str, Page] = {}
+        self.titles = [kind.title for kind in PAGES]
+        self.steps = StepList(self.titles)
+        self.rules_button = button(
+            "Find rules", self.find_rules, "Run every step up to the rules.", "primary"
+        )
+        self.export_button = button(
+            "Export…", workspace.export_requested.emit, "Save rules, tables, figures or a report."
+        )
+        self.error_banner = Banner(button("Dismiss", lambda: workspace.report(None)))
+        self.notices = QVBoxLayout()  # banners above every page
+        self._name = ElidedLabel(role="heading")
+        self._note = Label("Synthetic speech with model-made labels", "muted")
+        self._stack = QStackedWidget()
+        self._lay_out()
+        self.steps.currentRowChanged.connect(self._show_step)
+        workspace.changed.connect(self._follow)
+        workspace.page_requested.connect(self.show_page)
+        self._follow()
+
+    @property
+    def page(self) -> Page:
+        return self.pages[PAGES[self.steps.currentRow()].title]
+
+    def show_page(self, title: str) -> Page:
+        self.steps.setCurrentRow(self.titles.index(title))
+        return self.page
+
+    def show_stage(self, stage: Stage) -> None:
+        self.show_page(next((kind for kind in PAGES if kind.stage is stage), PAGES[0]).title)
+
+    def find_rules(self) -> None:
+        commit_typing()
+        self.workspace.run(Stage.RULES)
+        self.show_stage(Stage.RULES)
+
+    def run_page(self) -> None:
+        self.page.run_button.click()
+
+    def _show_step(self, number: int) -> None:
+        kind = PAGES[number]
+        if kind.title not in self.pages:
+            page = self.pages[kind.title] = kind(self.workspace)
+            page.state_changed.connect(self._follow)
+            self._stack.addWidget(page)
+        self._stack.setCurrentWidget(self.pages[kind.title])
+
+    def _follow(self) -> None:
+        project = self.workspace.project
+        self.steps.set_states([self._state(kind) for kind in PAGES])
+        self.error_banner.say(str(self.workspace.error or ""))
+        self._name.setText(project.folder.name if project.folder else "")
+        self._name.setToolTip(as_markup(str(project.folder or "")))
+        self._note.setVisible(bool(project.corpus and project.corpus.synthetic))
+
+    def _state(self, kind: type[Page]) -> StepState:
+        if kind.title in self.pages:
+            return self.pages[kind.title].step_state()
+        return self.workspace.state(kind.stage) if kind.stage else StepState.NOT_RUN
+
+    def _lay_out(self) -> None:
+        sidebar = QFrame()
+        sidebar.setObjectName("sidebar")
+        sidebar.setFixedWidth(SIDEBAR_WIDTH)
+        side = QVBoxLayout(sidebar)
+        side.setContentsMargins(10, 14, 10, 12)
+        self._name.setContentsMargins(6, 0, 0, 0)
+        self._note.setContentsMargins(6, 0, 0, 0)
+        for each in (self._name, self._note, self.steps, self.rules_button, self.export_button):
+            side.addWidget(each)
+        self.error_banner.setProperty("flush", True)
+        self.notices.addWidget(self.error_banner)
+        right = QVBoxLayout()
+        right.addLayout(self.notices)
+        right.addWidget(self._stack, 1)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(sidebar)
+        layout.addLayout(right, 1)

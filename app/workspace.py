@@ -1,0 +1,150 @@
+"""The open project, shared by every page, and the running of its stages."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum
+from functools import reduce
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from app.tasks import Job, TaskRunner
+from engine.errors import PhonoscopeError
+from engine.project.settings import Settings
+from engine.project.stages import Project, Stage, chain, run_stages
+
+
+class StepState(StrEnum):
+    NOT_RUN = "not run"
+    RUNNING = "running"
+    DONE = "done"
+    OUT_OF_DATE = "out of date"
+
+
+class Workspace(QObject):
+    changed = Signal()  # the project, the error, or what is running
+    trials = Signal(object)  # what the fusion search has found so far
+    page_requested = Signal(str)  # by its title
+    export_requested = Signal()
+
+    def __init__(self, project: Project, tasks: TaskRunner, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.tasks = tasks
+        self.error: PhonoscopeError | None = None  # shown above the page until the user acts
+        self._job: Job | None = None
+        self._target = Stage.CORPUS
+        self._next: Callable[[], object] | None = None
+        tasks.busy_changed.connect(self._follow_runner)
+
+    @property
+    def settings(self) -> Settings:
+        return self.project.settings
+
+    def set_project(self, project: Project) -> None:
+        self.project = project
+        self.changed.emit()
+
+    def set_settings(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self.error = None
+            self.set_project(replace(self.project, settings=settings))
+
+    def get(self, path: str) -> Any:
+        """The setting at a dotted path, such as "network.bins"."""
+        return reduce(getattr, path.split("."), self.settings)
+
+    def set(self, path: str, value: Any) -> None:
+        """Change one setting. A value that the engine refuses shows its message instead."""
+        try:
+            settings = _replaced(self.settings, path.split("."), value)
+        except PhonoscopeError as error:
+            self.report(error)
+        else:
+            self.set_settings(settings)
+
+    def report(self, error: Exception | None) -> None:
+        """Show a problem above the page, or take it away. A bug gets the error dialog."""
+        if error is None or isinstance(error, PhonoscopeError):
+            self.error = error
+            self.changed.emit()
+        else:
+            self.tasks.failed.emit(error)
+
+    def state(self, stage: Stage) -> StepState:
+        if stage is self.running_stage:
+            return StepState.RUNNING
+        if self.project.result(stage) is None:
+            return StepState.NOT_RUN
+        return StepState.DONE if self.project.is_current(stage) else StepState.OUT_OF_DATE
+
+    @property
+    def target(self) -> Stage | None:
+        """The stage that the running job will end with."""
+        job = self._job
+        return self._target if job and job is self.tasks.long_job and not job.cancelled else None
+
+    @property
+    def running_stage(self) -> Stage | None:
+        if self.target is None:
+            return None
+        steps = chain(self._target)
+        return next((each for each in steps if not self.project.is_current(each)), self._target)
+
+    def run(self, stage: Stage, then: Callable[[], object] | None = None) -> None:
+        """Bring `stage` up to date, and call `then` if that succeeds.
+
+        It replaces a run along the same chain of stages, and waits for any other long job.
+        """
+        target = self.target
+        if target and (target in chain(stage) or stage in chain(target)):
+            self._start(stage, then)
+        else:
+            self.when_free(lambda: self._start(stage, then))
+
+    def when_free(self, action: Callable[[], object]) -> None:
+        """Call `action` now, or after the long job. Only the latest such wish is kept."""
+        if self.tasks.busy:
+            self._next = action
+        else:
+            action()
+
+    def cancel(self) -> None:
+        self._next = None
+        self.tasks.cancel()
+
+    def _start(self, stage: Stage, then: Callable[[], object] | None) -> None:
+        project = self.project
+
+        def work(job: Job) -> None:
+            for step in run_stages(project, stage, job, job.publish):
+                job.publish(step)
+
+        self.error, self._target = None, stage
+        self._job = self.tasks.start(
+            "Starting",
+            work,
+            lambda _: then() if then else None,
+            on_partial=self._adopt,
+            on_error=self.report,
+        )
+        self.changed.emit()
+
+    def _adopt(self, partial: Any) -> None:
+        if isinstance(partial, Project):
+            # The user may have changed settings meanwhile: the result then arrives out of date.
+            self.set_project(replace(partial, settings=self.settings))
+        else:
+            self.trials.emit(partial)
+
+    def _follow_runner(self) -> None:
+        if self._next and not self.tasks.busy:
+            action, self._next = self._next, None
+            action()
+        self.changed.emit()
+
+
+def _replaced(holder: Any, names: list[str], value: Any) -> Any:
+    first, *rest = names
+    inner = _replaced(getattr(holder, first), rest, value) if rest else value
+    return replace(holder, **{first: inner})
