@@ -2,11 +2,12 @@
 
 import hashlib
 import os
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from threading import Lock
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from engine.folders import cache_folder
 
 MOST_BYTES = 4 * 2**30
 TRIMMED_SHARE = 0.9  # trimming leaves room, so that it is not needed at every write
+CHECKSUM_BYTES = 4
 Entry = dict[str, Floats]
 
 
@@ -31,21 +33,19 @@ class FeatureCache:
 
     def get(self, key: object, compute: Callable[[], Entry]) -> Entry:
         """The entry for `key`, whose `repr` must hold all that the entry depends on."""
-        path = self._folder / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}.npz"
-        # The archive's checksums show up an entry that was cut off or damaged.
-        with (
-            suppress(OSError, ValueError, EOFError, RuntimeError, BadZipFile),
-            path.open("rb") as stream,
-            np.load(stream) as stored,
-        ):
-            entry = dict(stored)
-            with suppress(OSError):
-                os.utime(path)
-            return entry
-        entry = compute()
+        path = self._folder / hashlib.sha256(repr(key).encode()).hexdigest()[:32]
+        with suppress(OSError):
+            stored = path.read_bytes()
+            archive = stored[CHECKSUM_BYTES:]
+            if archive and stored[:CHECKSUM_BYTES] == _checksum(archive):
+                with suppress(OSError):
+                    os.utime(path)
+                return dict(np.load(BytesIO(archive)))
+        entry, buffer = compute(), BytesIO()
+        np.savez(buffer, **entry)  # type: ignore[arg-type]
         with suppress(PhonoscopeError, OSError):  # a full disk, or a read-only folder
             with replacing(path) as draft:
-                np.savez(draft, **entry)  # type: ignore[arg-type]
+                draft.write(_checksum(buffer.getvalue()) + buffer.getvalue())
             self._count(path.stat().st_size)
         return entry
 
@@ -71,3 +71,8 @@ class FeatureCache:
                 path.unlink()
                 total -= size
         return total
+
+
+def _checksum(archive: bytes) -> bytes:
+    """It shows up an entry that was cut off or damaged."""
+    return zlib.crc32(archive).to_bytes(CHECKSUM_BYTES)

@@ -15,11 +15,20 @@ def formants(stretch: Stretch) -> Floats:
     """Frames × 3, in Hz. A formant that is not found is given the ceiling, never a gap."""
     rate = min(stretch.rate, 2 * CEILING)
     order = 2 * max(FORMANTS, round(rate / 2 / SPACING))
-    emphasised = stretch.resampled(rate).emphasised(np.exp(-2 * np.pi * 50 / rate))
+    emphasised = _cut_off(stretch, rate).emphasised(np.exp(-2 * np.pi * 50 / rate))
     frames = emphasised.frames(2 * WINDOW_SECONDS)  # a Gaussian is half as long in effect
     edge = np.exp(-12)
     window = (np.exp(-48 * np.linspace(-0.5, 0.5, frames.shape[1]) ** 2) - edge) / (1 - edge)
     return in_batches(lambda batch: _resonances(_burg(batch * window, order), rate), frames)
+
+
+def _cut_off(stretch: Stretch, rate: int) -> Stretch:
+    """Resample with a sheer edge, as Praat does: a filter's gentle edge would draw poles to it."""
+    if rate == stretch.rate:
+        return stretch
+    seconds = len(stretch.samples) // stretch.rate + 2
+    spectrum = np.fft.rfft(stretch.samples, seconds * stretch.rate, norm="forward")
+    return Stretch(np.fft.irfft(spectrum, seconds * rate, norm="forward"), rate, stretch.count)
 
 
 def _burg(frames: Floats, order: int) -> Floats:

@@ -1,0 +1,53 @@
+"""Made-up audio, and corpora that hold it."""
+
+import hashlib
+
+import numpy as np
+import soundfile
+from scipy.signal import lfilter
+
+from engine.corpus.model import AudioFile, Corpus, Intervals, Recording
+from engine.features.catalogue import describe_features
+from engine.features.extraction import measure_recordings
+from engine.features.settings import ConditionSettings
+
+CLEAN = ConditionSettings()
+
+
+def noise(seconds, rate=16_000, seed=0):
+    return np.random.default_rng(seed).normal(0, 0.05, round(seconds * rate)).astype(np.float32)
+
+
+def tone(hertz, seconds=1.0, rate=16_000):
+    return 0.1 * np.sin(2 * np.pi * hertz * np.arange(round(seconds * rate)) / rate)
+
+
+def vowel(f0, resonances, seconds=1.0, rate=16_000):
+    samples = sum(tone(f0 * n, seconds, rate) / n for n in range(1, int(rate / 2 / f0)))
+    for hertz in resonances:
+        pole = np.exp((-np.pi * 80 + 2j * np.pi * hertz) / rate)
+        samples = lfilter([1], [1, -2 * pole.real, abs(pole) ** 2], samples)
+    return (0.3 * samples / np.abs(samples).max()).astype(np.float32)
+
+
+def corpus_of(folder, *signals, rate=16_000, bandwidth=None):
+    """One speaker and one recording for each signal."""
+    recordings = []
+    for number, samples in enumerate(signals):
+        digest = hashlib.sha256(samples.tobytes() + str(rate).encode()).hexdigest()
+        path = folder / f"{digest[:12]}.wav"
+        soundfile.write(path, samples, rate, "FLOAT")
+        audio = AudioFile(path, rate, 1, len(samples) / rate, 0, digest, bandwidth or rate / 2)
+        recordings.append(Recording(path.stem, f"s{number}", audio, path, None, Intervals()))
+    return Corpus(folder, tuple(recordings), "")
+
+
+def measure(corpus, condition=CLEAN, seed=0, **options):
+    found = measure_recordings(corpus, corpus.recordings, condition, seed=seed, **options)
+    return next(found)[1]
+
+
+def cues_of(corpus, condition=CLEAN):
+    measured = measure(corpus, condition, pitch_and_formants=True)
+    features = describe_features("cues", measured.rate, condition, pitch_and_formants=True)
+    return dict(zip((each.name for each in features), measured.cues.T, strict=True))
