@@ -20,7 +20,7 @@ class FusionSettings:
     neutral: Literal["fixed", "tuned", "prior"] = "fixed"
     refine: bool = False  # after the random trials, search around the best one
     calibration: Literal["paper", "softmax"] = "paper"  # of AdaBoost; "paper" needs a network
-    training_frames: int = 60_000  # past this, frames are drawn at random
+    training_frames: int = 60_000  # past this, evenly spaced frames are used
     boosting_rounds: int = 1_500
 
     def __post_init__(self) -> None:

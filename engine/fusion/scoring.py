@@ -1,0 +1,79 @@
+"""Decode a set of recordings and count the errors."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.fusion.decoder import Paths, decode, scored_string, scored_strings
+from engine.fusion.edits import align, edit_distances
+from engine.fusion.mixes import Trials
+from engine.fusion.result import Contender, PhoneSet
+
+PENALTIES = np.geomspace(0.125, 64, 37)  # four steps to a doubling
+MOST_VALUES = 250_000  # fused at once: more would fall out of the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """The classifiers' probabilities for one set, with its reference strings."""
+
+    posteriors: Floats  # classifiers × frames × phones
+    edges: Ints
+    references: tuple[Ints, ...]
+    phones: PhoneSet
+    check: Callable[[], None]  # called between pieces, so that the work can be cancelled
+
+    def pieces(self) -> Iterator[tuple[Floats, Ints]]:
+        for start, end, reference in zip(self.edges, self.edges[1:], self.references, strict=False):
+            self.check()
+            yield self.posteriors[:, start:end], reference
+
+    def accuracy(self, paths: list[Paths]) -> Floats:
+        """The accuracy of each of several decodings, given as one `Paths` for each piece."""
+        errors = np.sum(
+            [
+                edit_distances(reference, *scored_strings(own.phones, self.phones.unscored))
+                for own, reference in zip(paths, self.references, strict=True)
+            ],
+            axis=0,
+        )
+        return 1 - errors / sum(len(each) for each in self.references)
+
+    def decode_trials(self, trials: Trials) -> list[Paths]:
+        """The full search's decoding of a few trials: every phone in every frame."""
+        paths = []
+        for posteriors, _ in self.pieces():
+            _, frames, phones = posteriors.shape
+            scores = np.empty((frames, len(trials), phones))
+            step = max(1, MOST_VALUES // scores[0].size // 4)
+            for start in range(0, frames, step):
+                fused = trials.fuse_frames(posteriors[:, start : start + step], self.phones.priors)
+                np.log(fused, out=scores[start : start + step])
+            paths.append(decode(scores, trials.penalty))
+        return paths
+
+    def tune_penalty(self, contender: Contender) -> tuple[float, float]:
+        """The best penalty and its accuracy. Among equals, the one with the best neighbours."""
+        penalties = PENALTIES
+        if contender.mix is not None:
+            penalties = np.sort(np.r_[penalties, contender.mix.penalty])
+        accuracy = self.accuracy(self._decode(contender, penalties))
+        around = np.convolve(np.pad(accuracy, 2, "edge"), np.ones(5), "valid")
+        best = np.lexsort((around, accuracy))[-1]
+        return float(penalties[best]), float(accuracy[best])
+
+    def alignment(self, contender: Contender, penalty: float) -> Ints:
+        """Rows of piece, reference phone and decoded phone."""
+        rows = []
+        for piece, paths in enumerate(self._decode(contender, np.array([penalty]))):
+            pairs = align(self.references[piece], scored_string(paths.phones, self.phones.unscored))
+            rows.append(np.column_stack([np.full(len(pairs), piece, np.int32), pairs]))
+        return np.concatenate(rows)
+
+    def _decode(self, contender: Contender, penalties: Floats) -> list[Paths]:
+        return [
+            decode(np.log(contender.probabilities(each, self.phones.priors))[:, None], penalties)
+            for each, _ in self.pieces()
+        ]
