@@ -80,6 +80,12 @@ def colours() -> Colours:
     return _current
 
 
+def text_on(fill: QColor) -> str:
+    """Black or white, whichever reads better."""
+    lightness = 0.3 * fill.redF() + 0.59 * fill.greenF() + 0.11 * fill.blueF()
+    return "#000000" if lightness > 0.52 else "#ffffff"
+
+
 def apply_theme(choice: ThemeChoice) -> None:
     global _current
     application = QApplication.instance()

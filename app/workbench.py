@@ -83,7 +83,7 @@ class Workbench(QWidget):
         sidebar.setObjectName("sidebar")
         sidebar.setFixedWidth(SIDEBAR_WIDTH)
         side = QVBoxLayout(sidebar)
-        side.setContentsMargins(10, 14, 10, 12)
+        side.setContentsMargins(10, 14, 10, 14)
         self._name.setContentsMargins(6, 0, 0, 0)
         self._note.setContentsMargins(6, 0, 0, 0)
         for each in (self._name, self._note, self.steps, self.rules_button, self.export_button):

@@ -147,10 +147,10 @@ class Page(QWidget):
         frame.setObjectName("settings")
         frame.setFixedWidth(SETTINGS_WIDTH)
         layout = QVBoxLayout(frame)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setContentsMargins(0, 0, 1, 0)
         layout.setSpacing(0)
         layout.addWidget(scroller, 1)
-        layout.addWidget(column(self.run_button, margin=12))
+        layout.addWidget(column(self.run_button, margin=14))
         return frame
 
     def _content(self) -> QWidget:

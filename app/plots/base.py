@@ -85,6 +85,7 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         axis.setPen(self.pen(self.colours.muted))
         axis.setTextPen(self.colours.text)
         axis.setStyle(tickFont=self.text_font(), tickLength=4, maxTickLevel=0, tickAlpha=255)
+        axis.setStyle(hideOverlappingLabels=False)  # or a tick at the very end loses its label
         axis.setTickDensity(1.4)
         if label:
             axis.label.setFont(self.text_font())
@@ -95,7 +96,7 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         metrics = QFontMetricsF(self.text_font())
         shown = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, 200) for name in names]
         axis.setTicks([[(start + place, name) for place, name in enumerate(shown)]])
-        axis.setStyle(tickLength=0, hideOverlappingLabels=False)
+        axis.setStyle(tickLength=0, tickTextOffset=4)
         if axis.orientation == "left":
             widest = max(map(metrics.horizontalAdvance, shown), default=0)
             axis.setWidth(widest + (32 if axis.labelText else 10))
@@ -103,6 +104,7 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
     def add_legend(self, axes: pg.PlotItem, entries: Sequence[tuple[str, Mark]]) -> None:
         """Below the axes, where it hides no data. A colour gives a square and a pen a line."""
         axes.layout.addItem(Caption(entries, self.text_font(), self.colours.text), 4, 1)
+        axes.layout.setRowSpacing(3, 6)
 
     def add_text(
         self,

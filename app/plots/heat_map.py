@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTransform
 
 from app.plots.base import Plot
+from app.theme import text_on
 from app.widgets.basic import as_markup
 from engine.arrays import Floats
 
@@ -57,12 +58,8 @@ class Cells(pg.GraphicsObject):
                 painter.fillRect(cell.adjusted(inset, inset, -inset, -inset), fill)
                 text = self._texts[row][column] if self._texts else ""
                 if text and size.expandedTo(metrics.size(0, text)) == size:
-                    painter.setPen(QColor("black" if _is_light(fill) else "white"))
+                    painter.setPen(QColor(text_on(fill)))
                     painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def _is_light(colour: QColor) -> bool:
-    return 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF() > 0.52
 
 
 class HeatMap(Plot[Grid]):
@@ -93,7 +90,6 @@ class HeatMap(Plot[Grid]):
         scale.addItem(bar)
         scale.setRange(xRange=(0, 1), yRange=(lowest, highest), padding=0)
         scale.getAxis("right").setWidth(56)
-        scale.getAxis("right").setStyle(hideOverlappingLabels=False)
         scale.layout.setContentsMargins(4, 25 if data.title else 6, 0, 42 if data.x_label else 22)
         scale.setFixedWidth(72)
 

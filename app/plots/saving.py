@@ -1,13 +1,23 @@
 """Figures as PNG at print resolution, and as SVG and PDF with real text. Always on white."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import (
+    QGuiApplication,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
 from PySide6.QtSvg import QSvgGenerator
 
 from app.dialogs import ask_where_to_save
+from app.plots.flattening import FlatteningDevice
 from engine.errors import PhonoscopeError
 from engine.files import replacing
 
@@ -27,13 +37,18 @@ def save_figure(plot: "Plot[Any]", path: Path) -> None:
 
 
 def figure_bytes(plot: "Plot[Any]", extension: str) -> bytes:
+    return render_figure(plot, extension)()
+
+
+def render_figure(plot: "Plot[Any]", extension: str) -> Callable[[], bytes]:
+    """Draw now, on the GUI thread. What is returned gives the file's bytes, on any thread."""
     if extension not in FORMATS:
         raise PhonoscopeError(f"A figure's name must end in one of {', '.join(FORMATS)}.")
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if extension == ".png":
+        return partial(_encode_png, _picture(plot))
     with plot.on_paper() as area:
-        {".png": _write_png, ".svg": _write_svg, ".pdf": _write_pdf}[extension](plot, area, buffer)
-    return bytes(buffer.data().data())
+        content = _written(partial(_write_svg if extension == ".svg" else _write_pdf, plot, area))
+    return lambda: content
 
 
 def figure_svg(plot: "Plot[Any]") -> str:
@@ -46,17 +61,30 @@ def ask_and_save_figure(plot: "Plot[Any]") -> None:
 
 
 def copy_figure(plot: "Plot[Any]") -> None:
-    QGuiApplication.clipboard().setImage(QImage.fromData(figure_bytes(plot, ".png")))
+    QGuiApplication.clipboard().setImage(_picture(plot))
 
 
-def _write_png(plot: "Plot[Any]", area: QRectF, buffer: QBuffer) -> None:
+def _picture(plot: "Plot[Any]") -> QImage:
     scale = PRINT_DPI / LAYOUT_DPI
-    image = QImage((area.size() * scale).toSize(), QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(scale)
-    _paint(plot, area, image)
+    with plot.on_paper() as area:
+        image = QImage((area.size() * scale).toSize(), QImage.Format.Format_RGB32)
+        image.fill(Qt.GlobalColor.white)
+        _paint(plot, area, image, scale)
     image.setDotsPerMeterX(round(PRINT_DPI / 0.0254))
     image.setDotsPerMeterY(round(PRINT_DPI / 0.0254))
-    QImageWriter(buffer, b"png").write(image)
+    return image
+
+
+def _encode_png(image: QImage) -> bytes:
+    # PySide's stub asks for bytes as the format, but it takes only a str.
+    return _written(lambda buffer: image.save(buffer, "PNG"))  # type: ignore[call-overload]
+
+
+def _written(write: Callable[[QBuffer], object]) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    write(buffer)
+    return bytes(buffer.data().data())
 
 
 def _write_svg(plot: "Plot[Any]", area: QRectF, buffer: QBuffer) -> None:
@@ -80,11 +108,14 @@ def _write_pdf(plot: "Plot[Any]", area: QRectF, buffer: QBuffer) -> None:
     _paint(plot, area, document)
 
 
-def _paint(plot: "Plot[Any]", area: QRectF, device: Any) -> None:
-    with QPainter(device) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillRect(area, Qt.GlobalColor.white)
-        for item in plot.scene().items():
-            if hasattr(item, "setExportMode"):
-                item.setExportMode(True, {"antialias": True, "painter": painter})
-        plot.scene().render(painter, area, area)
+def _paint(plot: "Plot[Any]", area: QRectF, page: QPaintDevice, scale: float = 1) -> None:
+    with QPainter(page) as target:
+        target.setRenderHint(QPainter.RenderHint.Antialiasing)
+        target.scale(scale, scale)
+        target.fillRect(area, Qt.GlobalColor.white)
+        device = FlatteningDevice(target, area.size().toSize())
+        with QPainter(device) as painter:
+            for item in plot.scene().items():
+                if hasattr(item, "setExportMode"):  # shapes, in place of cached pixels
+                    item.setExportMode(True, {"antialias": True, "painter": painter})
+            plot.scene().render(painter, area, area)
