@@ -18,6 +18,7 @@ class Recipe:
     l2: float = 0.0
     l1: float = 0.0
     group: float = 0.0  # shrinks whole inputs and whole hidden units to zero
+    input_noise: float = 0.0  # the spread of the noise added to each training input
     learning_rate: float = 0.005
     batch: int = 128
     max_epochs: int = 60
@@ -92,6 +93,8 @@ def train_network(
                 progress(1 - 0.9**epoch, f"Training the network: pass {epoch + 1}")
             rows = order[start : start + recipe.batch]
             batch = x[rows].astype(np.float32, copy=False) - centre
+            if recipe.input_noise:  # uniform noise, which is far quicker to draw than Gaussian
+                batch += 12**0.5 * recipe.input_noise * (random.random(batch.shape, "f4") - 0.5)
             hidden = sigmoid(slope * (batch @ w1 + b1))
             logits = hidden @ w2 + b2
             right += int(np.count_nonzero(logits.argmax(axis=1) == y[rows]))
