@@ -31,7 +31,7 @@ class AudioFile:
     channels: int
     seconds: float
     channel: int  # the one that is analysed, from 0
-    digest: str  # of the file's content: it survives a move and changes with an edit
+    digest: str  # of the samples: it survives a move and changes with an edit
     bandwidth: float  # Hz up to which the recording holds any signal
 
 
@@ -48,6 +48,7 @@ class Recording:
     words: Intervals = field(default_factory=Intervals)
     shares_audio: bool = False  # other speakers have tiers on the same audio
     subset: str = ""  # "train", "test" or "core" in TIMIT's own layout
+    label_offset: float = 0.0  # the time in the label file at which the audio starts
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,17 @@ class Corpus:
     warnings: tuple[Finding, ...] = ()
     speaker_table: dict[str, dict[str, str]] = field(default_factory=dict)  # speaker, column
     synthetic: bool = False  # the example: synthetic speech with model-made labels
+    tiers: tuple[str, ...] = ()  # the interval tiers that could be chosen
+    speakers_from: str = ""  # in words, such as "folder names"
 
     @cached_property
     def speakers(self) -> tuple[str, ...]:
         return tuple(sorted({recording.speaker for recording in self.recordings}))
+
+    @cached_property
+    def seconds(self) -> float:
+        """Of audio, with a file that speakers share counted once."""
+        return sum({each.audio.path: each.audio.seconds for each in self.recordings}.values())
 
     @cached_property
     def phone_counts(self) -> dict[str, int]:

@@ -1,0 +1,80 @@
+"""`phonoscope inspect`: show what is read in a label file, an audio file or a folder."""
+
+import argparse
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from app.commands.options import ProgressPrinter, add_corpus_options, corpus_settings
+
+Report = dict[str, Any]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="labels, audio or a folder")
+    add_corpus_options(parser)
+    parser.add_argument(
+        "--recording", metavar="NAME", help="which recording, in a file that labels several"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON, for scripts")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.path.is_dir():
+        report, lines = _folder(arguments)
+    else:
+        report, lines = _file(arguments)
+    print(json.dumps(report, ensure_ascii=False) if arguments.json else "\n".join(lines))
+
+
+def _folder(arguments: argparse.Namespace) -> tuple[Report, list[str]]:
+    from engine.corpus.scan import open_corpus
+
+    with ProgressPrinter() as progress:
+        corpus = open_corpus(arguments.path, corpus_settings(arguments), progress)
+    report = {
+        "recordings": len(corpus.recordings),
+        "seconds": corpus.seconds,
+        "speakers": corpus.speakers,
+        "phones": corpus.phone_counts,
+        "problems": [asdict(each) for each in corpus.problems],
+        "warnings": [asdict(each) for each in corpus.warnings],
+        "synthetic": corpus.synthetic,
+    }
+    counts = ", ".join(f"{label} {count}" for label, count in corpus.phone_counts.items())
+    lines = [
+        *(["This is synthetic speech with model-made labels."] if corpus.synthetic else []),
+        f"Recordings: {len(corpus.recordings):,} ({corpus.seconds / 60:,.1f} min)",
+        f"Speakers ({len(corpus.speakers)}, {corpus.speakers_from}): {', '.join(corpus.speakers)}",
+        f"Phones ({sum(corpus.phone_counts.values()):,} tokens): {counts}",
+    ]
+    for kind, findings in (("Problem", corpus.problems), ("Warning", corpus.warnings)):
+        lines += [": ".join(filter(None, (kind, each.file, each.message))) for each in findings]
+    return report, lines
+
+
+def _file(arguments: argparse.Namespace) -> tuple[Report, list[str]]:
+    from engine.corpus.single_file import inspect_file
+    from engine.corpus.survey import Survey
+
+    found = inspect_file(arguments.path, arguments.tier, arguments.recording)
+    if isinstance(found, Survey):
+        report: Report = {
+            key: getattr(found, key) for key in ("sample_rate", "channels", "seconds")
+        }
+        return report, [
+            f"Sample rate: {found.sample_rate:,} Hz",
+            f"Channels: {found.channels}",
+            f"Duration: {found.seconds:.3f} s",
+            f"Bandwidth: {max(found.bandwidths):,.0f} Hz",
+        ]
+    phones = found.intervals
+    rows = list(zip(phones.starts.tolist(), phones.ends.tolist(), phones.labels, strict=True))
+    report = {"tier": found.name, "intervals": rows}
+    lines = [f"Tier: {found.name}"] if found.name is not None else []
+    lines += [f"{start:10.4f} {end:10.4f}  {label}" for start, end, label in rows]
+    if found.note:
+        report["warning"] = found.note
+        lines.append(f"Warning: {found.note}")
+    return report, lines

@@ -1,0 +1,39 @@
+"""From a file to its text."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from engine.errors import PhonoscopeError
+
+LARGEST_FILE = 128_000_000
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        size = path.stat().st_size
+        if size > LARGEST_FILE:
+            raise PhonoscopeError(
+                f"At {size / 1e6:,.0f} MB it is too large: the limit for a file of labels is "
+                f"{LARGEST_FILE // 10**6} MB. Split it."
+            )
+        return path.read_bytes() if size else b""  # reading a named pipe would wait for ever
+    except OSError as error:
+        raise PhonoscopeError(f"It cannot be opened: {error.strerror}.") from error
+
+
+def decode(data: bytes) -> str:
+    """The text, with plain line ends."""
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise PhonoscopeError(
+            "It is not text in UTF-8, UTF-16 or Latin-1. If it is not damaged, save it as UTF-8."
+        )
+    text = str(match).replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        raise PhonoscopeError("The file is empty. Copy or save it again.")
+    return text
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))

@@ -1,0 +1,117 @@
+"""List the audio and label files in a folder."""
+
+import os
+import unicodedata
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+
+from engine.corpus.audio import AUDIO_SUFFIXES, UNSUPPORTED_SUFFIXES
+from engine.corpus.labels.read import PHONE_SUFFIXES, WORD_SUFFIXES
+from engine.corpus.model import Finding
+from engine.errors import PhonoscopeError
+from engine.progress import Progress
+
+MOST_FILES = 1_000_000
+CLUTTER = ("__macosx", "$recycle.bin", "recycler", "system volume information", "@eadir")
+
+
+def readable(name: str) -> str:
+    """The same text for a name whether macOS or another system wrote it."""
+    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+
+
+def bare_name(name: str) -> str:
+    """Without the audio suffixes that converters leave, as in SA1.WAV.wav or a.wav.TextGrid."""
+    stem, suffix = os.path.splitext(name)  # noqa: PTH122
+    return bare_name(stem) if suffix.lower() in AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES else name
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: Path  # from the corpus folder
+
+    @cached_property
+    def name(self) -> str:
+        return readable(self.path.as_posix())
+
+    @cached_property
+    def folders(self) -> tuple[str, ...]:
+        return tuple(self.name.split("/")[:-1])
+
+    @cached_property
+    def stem(self) -> str:
+        return bare_name(readable(self.path.stem))
+
+    @cached_property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+
+@dataclass
+class Listing:
+    sounds: list[Entry] = field(default_factory=list)
+    labels: list[Entry] = field(default_factory=list)
+    excluded_stems: set[str] = field(default_factory=set)  # in lower case
+    problems: list[Finding] = field(default_factory=list)
+
+
+def list_files(root: Path, exclude: Sequence[str], progress: Progress) -> Listing:
+    listing = Listing()
+    for path in sorted(_walk(root, listing.problems, progress)):
+        entry = Entry(path)
+        is_sound = entry.suffix in AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES
+        if not is_sound and entry.suffix not in PHONE_SUFFIXES + WORD_SUFFIXES:
+            continue
+        if any(_matches(entry, glob) for glob in exclude):
+            listing.excluded_stems.add(entry.stem.casefold())
+        else:
+            (listing.sounds if is_sound else listing.labels).append(entry)
+    return listing
+
+
+def _matches(entry: Entry, glob: str) -> bool:
+    pattern = readable(glob).casefold()
+    if "/" in pattern:
+        pattern, folders = pattern.removeprefix("./").lstrip("/"), entry.folders
+    else:
+        folders = ()
+    names = ("/".join([*folders, name]) for name in (readable(entry.path.name), entry.stem))
+    return any(fnmatchcase(name.casefold(), pattern) for name in names)
+
+
+def _walk(root: Path, problems: list[Finding], progress: Progress) -> Iterator[Path]:
+    """Links are followed after the real folders, and never to a folder that has been seen."""
+    waiting, seen, count = deque([Path()]), set(), 0
+    above = set(root.resolve().parents)
+    while waiting:
+        folder = waiting.popleft()
+        real = Path(os.path.realpath(root / folder))
+        if real in seen or real in above:
+            continue
+        seen.add(real)
+        progress(0, "Looking for recordings")
+        try:
+            with os.scandir(root / folder) as scan:
+                items = sorted(scan, key=lambda item: item.name, reverse=True)
+        except OSError as error:
+            message = f"The folder cannot be opened: {error.strerror}."
+            problems.append(Finding(readable(folder.as_posix()), message))
+            continue
+        if (count := count + len(items)) > MOST_FILES:
+            raise PhonoscopeError(
+                f"{root} holds more than the limit of {MOST_FILES:,} files. "
+                "Open the folder of the corpus itself, or a part of it."
+            )
+        for item in items:
+            if item.name.startswith((".", "~$")) or item.name.lower() in CLUTTER:
+                continue
+            if item.is_symlink() and os.path.isdir(item):  # noqa: PTH112
+                waiting.append(folder / item.name)
+            elif item.is_dir(follow_symlinks=False):
+                waiting.appendleft(folder / item.name)
+            else:
+                yield folder / item.name
