@@ -1,0 +1,66 @@
+"""Play samples through the default sound device, or say why that cannot be done."""
+
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import QBuffer, QIODevice, QObject, Signal
+
+from engine.arrays import Floats
+from engine.corpus.picture import for_playback
+
+NO_DEVICE = "No sound device was found, so nothing can be played."
+
+
+def load_sound_system() -> None:
+    """QtMultimedia is slow to load. Call this from a worker before the first sound."""
+    with suppress(ImportError):
+        import_module("PySide6.QtMultimedia")
+
+
+class Player(QObject):
+    failed = Signal(str)
+    playing_changed = Signal(bool)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._sink: Any = None
+
+    @property
+    def is_playing(self) -> bool:
+        return self._sink is not None
+
+    def play(self, samples: Floats, rate: int) -> None:
+        self.stop()
+        try:
+            from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
+        except ImportError as error:
+            self.failed.emit(f"Nothing can be played, because a sound library is missing: {error}")
+            return
+        device = QMediaDevices.defaultAudioOutput()
+        if device.isNull():
+            self.failed.emit(NO_DEVICE)
+            return
+        form = device.preferredFormat()
+        form.setSampleFormat(QAudioFormat.SampleFormat.Int16)
+        self._sink = sink = QAudioSink(device, form, self)
+        sound = QBuffer(sink)
+        sound.setData(for_playback(samples, rate, form.sampleRate(), form.channelCount()))
+        sound.open(QIODevice.OpenModeFlag.ReadOnly)
+        sink.stateChanged.connect(self._follow_sink)
+        self.playing_changed.emit(True)
+        sink.start(sound)
+        if sink.error().name == "OpenError":
+            self.stop()
+            self.failed.emit("The sound device could not be opened. Is another program using it?")
+
+    def stop(self) -> None:
+        if sink := self._sink:
+            self._sink = None
+            sink.reset()
+            sink.deleteLater()
+            self.playing_changed.emit(False)
+
+    def _follow_sink(self) -> None:
+        if self._sink and self._sink.state().name in ("IdleState", "StoppedState"):
+            self.stop()

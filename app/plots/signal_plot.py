@@ -1,0 +1,207 @@
+"""The drawing within a signal view: waveform, spectrogram, further rows and labels."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from app.plots.base import Plot
+from engine.corpus.model import Intervals, Recording
+from engine.corpus.picture import Picture
+
+Span = tuple[float, float]
+TIER_HEIGHT = 24
+AXIS_WIDTH = 58
+TIME_AXIS_HEIGHT = 38
+NARROWEST_INTERVAL = 3  # pixels, on average; below this, boundaries would merge into a smear
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """A further row on the same time axis. `draw` is called again for a new theme or for print."""
+
+    label: str
+    draw: Callable[["SignalPlot", pg.PlotItem], object]
+
+
+@dataclass(eq=False)
+class Scene:
+    recording: Recording
+    span: Span
+    tiers: Sequence[tuple[str, Intervals]]
+    traces: Sequence[Trace] = ()
+    marks: Sequence[Span] = ()
+    mark_class: int = 1  # the marks take this class's colour
+    selection: Span | None = None
+    picture: Picture | None = None
+
+
+class TimeBox(pg.ViewBox):
+    """Leaves panning and zooming to the view, which moves all rows together."""
+
+    def __init__(self, plot: "SignalPlot") -> None:
+        super().__init__(enableMenu=False)
+        self._plot = plot
+
+    def wheelEvent(self, event: Any, axis: int | None = None) -> None:
+        event.accept()
+        sideways = event.orientation() == Qt.Orientation.Horizontal
+        if sideways or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._plot.panned.emit(-event.delta() / 1200)
+        else:
+            self._plot.zoomed.emit(
+                0.998 ** event.delta(), self.mapSceneToView(event.scenePos()).x()
+            )
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        event.accept()
+        self._plot.panned.emit((event.lastPos().x() - event.pos().x()) / max(self.width(), 1))
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            self._plot.clicked.emit(self.mapToView(event.pos()).x(), event.double())
+
+
+class Overlay(pg.GraphicsWidget):
+    """Paints over one row, in pixels, whatever of the scene is in view."""
+
+    def __init__(self, box: pg.ViewBox, paint: Callable[[QPainter, QRectF], None]) -> None:
+        super().__init__(box)
+        self._paint = paint
+        box.sigResized.connect(self._fit)
+        self._fit(box)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        self._paint(painter, self.rect())
+
+    def _fit(self, box: pg.ViewBox) -> None:
+        self.setGeometry(box.rect())
+
+
+class SignalPlot(Plot[Scene]):
+    panned = Signal(float)  # by this share of the visible span
+    zoomed = Signal(float, float)  # by this factor, around this time
+    clicked = Signal(float, bool)  # at this time; whether twice
+
+    def draw(self, data: Scene) -> None:
+        self._rows: list[pg.PlotItem] = []
+        self.ci.setSpacing(3)
+        self._waveform = self._add_row("", stretch=2)
+        self._waveform.getAxis("left").setTicks([[(0, "0")]])
+        self._curve = self._waveform.plot(pen=self.pen(self.colours.text), antialias=False)
+        Overlay(self._waveform.vb, self._paint_highlights)
+        self._spectrogram = self._add_row("kHz", stretch=5)
+        self._image = pg.ImageItem(levels=(0, 1), lut=np.arange(255, -1, -1, dtype=np.uint8))
+        self._spectrogram.addItem(self._image)
+        Overlay(self._spectrogram.vb, self._paint_over_spectrogram)
+        for trace in data.traces:
+            trace.draw(self, self._add_row(trace.label, stretch=4))
+        labels = self._add_row("", stretch=0, x="Time (s)")
+        labels.setFixedHeight(TIER_HEIGHT * len(data.tiers) + TIME_AXIS_HEIGHT)
+        labels.getAxis("bottom").setHeight(TIME_AXIS_HEIGHT)
+        labels.setYRange(0, len(data.tiers), padding=0)
+        labels.invertY()
+        self.name_ticks(labels.getAxis("left"), [name for name, _ in data.tiers], 0.5)
+        labels.getAxis("left").setWidth(AXIS_WIDTH)
+        Overlay(labels.vb, self._paint_tiers)
+        self.show_picture()
+
+    def show_span(self) -> None:
+        if self.data:
+            for axes in self._rows:
+                axes.setXRange(*self.data.span, padding=0)
+            self.viewport().update()
+
+    def show_picture(self) -> None:
+        if self.data and (picture := self.data.picture):
+            self._curve.setData(picture.times, picture.amplitudes)
+            peak = float(np.abs(picture.amplitudes).max(initial=1e-4))
+            self._waveform.setYRange(-peak, peak, padding=0.02)
+            self._spectrogram.setYRange(0, picture.top_hz / 1000, padding=0)
+            self._image.setVisible(picture.darkness is not None)
+            if picture.darkness is not None:
+                self._image.setImage(picture.darkness, autoLevels=False)
+                width = picture.end - picture.start
+                self._image.setRect(picture.start, 0, width, picture.top_hz / 1000)
+        self.show_span()
+
+    def _add_row(self, label: str, stretch: int, x: str = "") -> pg.PlotItem:
+        axes = self.add_axes(x, label, row=len(self._rows), col=0, viewBox=TimeBox(self))
+        axes.showAxis("bottom", bool(x))
+        axes.getAxis("left").setWidth(AXIS_WIDTH)
+        axes.setPreferredHeight(1)
+        self.ci.layout.setRowStretchFactor(len(self._rows), stretch)
+        self._rows.append(axes)
+        return axes
+
+    def _pixels(self, times: Any, area: QRectF) -> Any:
+        start, end = self.data.span if self.data else (0, 1)
+        return np.clip((np.asarray(times) - start) / (end - start), 0, 1) * area.width()
+
+    def _fill(
+        self, painter: QPainter, area: QRectF, spans: Sequence[Span], colour: str, opacity: float
+    ) -> None:
+        tint = QColor(colour)
+        tint.setAlphaF(opacity)
+        edges = self._pixels(spans, area).reshape(-1, 2)
+        for left, right in edges[edges[:, 1] > edges[:, 0]][:2000].tolist():
+            painter.fillRect(QRectF(left, area.top(), max(right - left, 1), area.height()), tint)
+
+    def _paint_highlights(self, painter: QPainter, area: QRectF) -> None:
+        if scene := self.data:
+            if scene.selection:
+                self._fill(painter, area, [scene.selection], self.colours.accent, 0.16)
+            self._fill(painter, area, scene.marks, self.colours.of_class(scene.mark_class), 0.35)
+
+    def _paint_over_spectrogram(self, painter: QPainter, area: QRectF) -> None:
+        """A bar and two lines, since a tint would hide the faint energy that a rule is about."""
+        if not (scene := self.data):
+            return
+        bar = QRectF(0, 0, area.width(), 6)
+        self._fill(painter, bar, scene.marks, self.colours.of_class(scene.mark_class), 1)
+        painter.setPen(self.pen(self.colours.accent, dashed=True))
+        for x in self._pixels(scene.selection or [], area).tolist():
+            painter.drawLine(QLineF(x, 0, x, area.height()))
+        if scene.picture and scene.picture.darkness is None:
+            painter.setPen(self.colours.muted)
+            painter.setFont(self.text_font())
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "Zoom in to see the spectrogram.")
+
+    def _paint_tiers(self, painter: QPainter, area: QRectF) -> None:
+        if not (scene := self.data):
+            return
+        painter.setFont(self.text_font())
+        height = area.height() / len(scene.tiers)
+        if scene.selection:
+            row = QRectF(0, 0, area.width(), height)
+            self._fill(painter, row, [scene.selection], self.colours.selection, 1)
+        for number, (_, tier) in enumerate(scene.tiers):
+            row = QRectF(0, number * height, area.width(), height)
+            painter.setPen(self.pen(self.colours.line))
+            painter.drawLine(QLineF(row.topLeft(), row.topRight()))
+            self._paint_tier(painter, row, tier, scene.span)
+
+    def _paint_tier(self, painter: QPainter, row: QRectF, tier: Intervals, span: Span) -> None:
+        first, stop = np.searchsorted(tier.ends, span[0]), np.searchsorted(tier.starts, span[1])
+        if (stop - first) * NARROWEST_INTERVAL > row.width():
+            painter.setPen(self.colours.muted)
+            painter.drawText(row, Qt.AlignmentFlag.AlignCenter, f"{stop - first:,} labels")
+            return
+        lefts = self._pixels(tier.starts[first:stop], row).tolist()
+        rights = self._pixels(tier.ends[first:stop], row).tolist()
+        painter.setPen(self.pen(self.colours.muted))
+        painter.drawLines([QLineF(x, row.top(), x, row.bottom()) for x in {*lefts, *rights}])
+        painter.setPen(self.colours.text)
+        metrics = QFontMetricsF(painter.font())
+        for left, right, label in zip(lefts, rights, tier.labels[first:stop], strict=True):
+            text = " ".join(label[:80].split())
+            if metrics.horizontalAdvance(text) <= right - left:
+                cell = QRectF(left, row.top(), right - left, row.height())
+                painter.drawText(
+                    cell, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text
+                )
