@@ -4,45 +4,36 @@
 
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 ROOT, WORK = Path(SPECPATH), Path(workpath)
 sys.path.insert(0, str(ROOT))
 
-from PyInstaller.depend.bindepend import resolve_library_path
 from PyInstaller.utils.hooks import collect_submodules
 from PySide6.QtGui import QImage
 
 from engine.version import VERSION
+from tools import linux_libraries
 from tools.licences import write_licences
 
 LINUX, MACOS, WINDOWS = (sys.platform == name for name in ("linux", "darwin", "win32"))
 
 # Libraries import these only if they happen to be installed, or for their own tests.
 UNUSED_MODULES = """
-    IPython PIL PyQt5 PyQt6 _pytest bz2file cupy h5py jax matplotlib mypy numba numpy.f2py pandas
-    parselmouth polars psutil pyarrow pygments pytest readline rich setuptools tkinter torch yaml
-    pyqtgraph.examples pyqtgraph.opengl PySide6.QtPdf PySide6.QtQml PySide6.QtQuick
+    IPython PIL PyQt5 PyQt6 _pytest _ssl cupy h5py jax matplotlib mypy numba pandas
+    parselmouth polars psutil pyarrow pygments pytest readline rich setuptools ssl tkinter
+    torch yaml pyqtgraph.examples pyqtgraph.opengl PySide6.QtPdf PySide6.QtQml PySide6.QtQuick
 """.split()  # noqa: SIM905
 
-UNUSED_FILES = re.compile(r"PySide6/(Qt/)?translations/|opengl32sw|sklearn/datasets/|__pycache__")
+UNUSED_FILES = re.compile(
+    r"PySide6/(Qt/)?translations/|opengl32sw|sklearn/datasets/|pyqtgraph/icons/peegee|__pycache__"
+    r"|\.(pyx|pxd|pxi|tp|h|cpp|build)$"
+)
 
 
 def wanted(entries):
     return [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
-
-
-def without_debug_symbols(entry):
-    """Python is often built with them. Wheels are left alone: strip can break their libraries."""
-    name, source, kind = entry
-    if kind == "SYMLINK" or not re.match(r"libpython|.*lib-dynload/", name):
-        return entry
-    stripped = WORK / "stripped" / name
-    stripped.parent.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["strip", "--strip-debug", "-o", stripped, source], check=True)
-    return name, str(stripped), kind
 
 
 def icon(suffix, size):
@@ -76,16 +67,14 @@ analysis = Analysis(
 )
 binaries, datas = wanted(analysis.binaries), wanted(analysis.datas)
 if LINUX:
-    # Qt links to these, though nothing here draws with OpenGL, and a plain desktop may lack them.
-    for name in ("libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatch.so.0"):
-        binaries.append((name, resolve_library_path(name), "BINARY"))
+    binaries = linux_libraries.choose(binaries)
 
 licences = WORK / "licences"
 shutil.rmtree(licences, ignore_errors=True)
 write_licences([entry[1] for entry in (*analysis.scripts, *analysis.pure, *binaries)], licences)
 datas += Tree(str(licences), prefix="licences")
 if LINUX:
-    binaries = list(map(without_debug_symbols, binaries))
+    binaries = linux_libraries.shrink(binaries, WORK / "shrunk")
 
 program = EXE(
     PYZ(analysis.pure),

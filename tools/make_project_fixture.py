@@ -1,0 +1,33 @@
+"""Save a small project with a result of every stage, for the tests of the file format.
+
+    python -m tools.make_project_fixture
+
+Once a format has been released, its fixture must never be made again.
+"""
+
+from pathlib import Path
+
+from engine.contrast.settings import ContrastSettings
+from engine.fusion.settings import FusionSettings
+from engine.network.settings import NetworkSettings
+from engine.project.settings import Settings
+from engine.project.stages import Project, Stage, run_to
+from engine.project.storage import EXTENSION, FORMAT, save_project
+from resources import EXAMPLE_CORPUS
+
+SMALL = Settings(
+    contrast=ContrastSettings(max_frames=1_000),
+    network=NetworkSettings(hidden_units=6),
+    fusion=FusionSettings(scope="contrast", trials=20, training_frames=1_000, boosting_rounds=10),
+)
+
+
+def main() -> None:
+    project = run_to(run_to(Project(EXAMPLE_CORPUS, SMALL), Stage.FUSION), Stage.STABILITY)
+    path = Path(__file__).parents[1] / "tests" / "project" / f"format-{FORMAT}{EXTENSION}"
+    save_project(project, path)
+    print(f"{path}: {path.stat().st_size:,} bytes")
+
+
+if __name__ == "__main__":
+    main()
