@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 import pyqtgraph as pg
-from PySide6.QtCore import QCoreApplication, QEvent, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetricsF, QPen
+from PySide6.QtCore import QCoreApplication, QEvent, QRectF, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetricsF, QPen, QShowEvent
 from PySide6.QtWidgets import QMenu
 
 from app.plots.caption import Caption, Mark
@@ -64,6 +64,9 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         axes = pg.PlotItem(enableMenu=False, **options)
         self.ci.addItem(axes, row, col, 1, colspan)
         self._axes.append(axes)
+        axes.ctrlMenu.setParent(
+            self, Qt.WindowType.Popup
+        )  # never shown, but it must not outlive us
         axes.hideButtons()
         axes.setMouseEnabled(interactive, interactive)
         for side, label in (("bottom", x), ("left", y), ("right", ""), ("top", "")):
@@ -162,9 +165,13 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if self.colours is not colours() and not self._printing:
-            self.colours = colours()
-            self._redraw(self._views())
+        if self.colours is not colours() and self.isVisible():
+            # Not at once: Qt is going through all widgets, and redrawing destroys some.
+            QTimer.singleShot(0, self, self._follow_theme)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_theme()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.data is None:
@@ -174,6 +181,11 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         menu.addAction("Save figure…", lambda: ask_and_save_figure(self))
         menu.addAction("Copy figure", lambda: copy_figure(self))
         menu.popup(event.globalPos())
+
+    def _follow_theme(self) -> None:
+        if self.colours is not colours():
+            self.colours = colours()
+            self._redraw(self._views())
 
     def _views(self) -> list[QRectF | None]:
         """Where the user has zoomed and panned to."""

@@ -4,10 +4,10 @@ pyqtgraph strokes in data coordinates with cosmetic pens, whose width is in devi
 dense PNG those come out as hairlines, and many SVG readers scale them with the data instead.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import (
     QImage,
     QPaintDevice,
@@ -15,7 +15,6 @@ from PySide6.QtGui import (
     QPaintEngineState,
     QPainter,
     QPainterPath,
-    QPixmap,
     QPolygonF,
     QTextItem,
     QTransform,
@@ -60,23 +59,23 @@ class _Engine(QPaintEngine):
     def drawPath(self, path: QPainterPath) -> None:
         self._draw(path, filled=True)
 
-    def drawPolygon(self, points: Sequence[Any], mode: QPaintEngine.PolygonDrawMode) -> None:
+    def drawPolygon(self, points: Iterable[Any], mode: QPaintEngine.PolygonDrawMode) -> None:
         path, closed = QPainterPath(), mode != QPaintEngine.PolygonDrawMode.PolylineMode
         path.addPolygon(QPolygonF([QPointF(point) for point in points]))
         if closed:
             path.closeSubpath()
         self._draw(path, filled=closed)
 
-    def drawTextItem(self, place: QPointF, item: QTextItem) -> None:
+    def drawTextItem(self, place: Any, item: QTextItem) -> None:
         target = self._prepared(self.painter().combinedTransform())
         target.setPen(self.painter().pen().color())
         target.setFont(item.font())
         target.drawText(place, item.text())
 
-    def drawPixmap(self, area: QRectF, pixmap: QPixmap, part: QRectF) -> None:
+    def drawPixmap(self, area: Any, pixmap: Any, part: Any) -> None:
         self.drawImage(area, pixmap.toImage(), part)
 
-    def drawImage(self, area: QRectF, image: QImage, part: QRectF, *_: Any) -> None:
+    def drawImage(self, area: Any, image: Any, part: Any, /, flags: Any = None) -> None:
         self._prepared(self.painter().combinedTransform()).drawImage(area, image, part)
 
     def _draw(self, path: QPainterPath, filled: bool) -> None:
@@ -85,7 +84,7 @@ class _Engine(QPaintEngine):
         if pen.isCosmetic() and pen.style() != Qt.PenStyle.NoPen:
             path, transform = transform.map(path), QTransform()
             pen.setWidthF(pen.widthF() or 1)
-            pen.setCosmetic(False)
+        pen.setCosmetic(False)
         target = self._prepared(transform)
         target.setPen(pen)
         target.setBrush(source.brush() if filled else Qt.BrushStyle.NoBrush)

@@ -1,0 +1,40 @@
+"""Work the window as a user would: for the self-test, the tests and the benchmarks."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QEventLoop, QTimer
+
+from app.window import MainWindow
+
+
+def wait_until(condition: Callable[[], object], seconds: float = 300) -> None:
+    """Run the event loop until `condition` holds."""
+    deadline = time.monotonic() + seconds
+    loop = QEventLoop()
+    timer = QTimer(loop, interval=10)
+
+    def check() -> None:
+        if condition() or time.monotonic() > deadline:
+            loop.quit()
+
+    timer.timeout.connect(check)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    if not condition() and time.monotonic() > deadline:
+        raise TimeoutError(f"The window was still not ready after {seconds:g} s.")
+
+
+def pause(seconds: float) -> None:
+    end = time.monotonic() + seconds
+    wait_until(lambda: time.monotonic() >= end)
+
+
+def settle(window: MainWindow) -> None:
+    """Wait until all work has ended, with whatever work its results set off."""
+    while True:
+        wait_until(lambda: window.tasks.idle)
+        pause(0.05)
+        if window.tasks.idle:
+            return

@@ -1,0 +1,89 @@
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QColor, QImage
+
+from app.plots.base import Plot
+from app.plots.heat_map import Grid, HeatMap
+from app.plots.saving import PRINT_DPI, figure_bytes, figure_svg, save_figure
+from app.theme import DARK, apply_theme
+from engine.errors import PhonoscopeError
+
+NASTY = ["<b>bold</b>", "&amp;", "t͡ʃ", '"{=A1}', "<img src=x>"]
+
+
+class Line(Plot):
+    def draw(self, data):
+        self.axes = self.add_axes(data[0], data[1], data[2], interactive=True)
+        self.axes.plot([0, 1000], [0.001, 0.001], pen=self.pen("#ff0000", 2))
+        self.axes.setYRange(0, 0.002)
+        self.add_legend(self.axes, [(data[3], "#0000ff")])
+        self.add_text(self.axes, data[4], 500, 0.0015)
+
+
+@pytest.fixture
+def line():
+    apply_theme("dark")
+    plot = Line("A <line>")
+    plot.display(NASTY)
+    yield plot
+    plot.deleteLater()
+    apply_theme("light")
+
+
+def texts_of(svg):
+    return {each.text.strip() for each in ElementTree.fromstring(svg).iterfind(".//{*}text")}
+
+
+def test_svg_holds_the_users_text_to_the_letter(line):
+    assert set(NASTY) <= texts_of(figure_svg(line))
+
+
+def test_svg_lines_do_not_depend_on_a_feature_that_many_readers_lack(line):
+    drawn = re.sub("<clipPath.*?</clipPath>", "", figure_svg(line), flags=re.DOTALL)
+    assert "<path" in drawn and "non-scaling-stroke" not in drawn
+
+
+def test_png_is_white_and_dense_with_lines_of_their_true_width(line):
+    image = QImage.fromData(figure_bytes(line, ".png"))
+    assert round(image.dotsPerMeterX() * 0.0254) == PRINT_DPI >= 300
+    assert image.width() == line.print_size[0] * PRINT_DPI // 96
+    assert image.pixelColor(2, 2) == QColor("white")
+    column = [image.pixelColor(image.width() // 3, y) for y in range(image.height())]
+    red = sum(each.red() > 200 and each.green() < 128 for each in column)
+    assert red == pytest.approx(2 * PRINT_DPI / 96, abs=1)
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")
+def test_pdf_has_real_text(line, tmp_path):
+    save_figure(line, tmp_path / "line.PDF")
+    text = subprocess.check_output(["pdftotext", tmp_path / "line.PDF", "-"], encoding="utf-8")
+    assert "<b>bold</b>" in text
+
+
+def test_saving_leaves_the_figure_on_screen_as_it_was(line):
+    line.axes.setXRange(100, 200, padding=0)
+    assert "140" in texts_of(figure_svg(line))
+    assert line.colours is DARK
+    assert line.axes.viewRange()[0] == [100, 200]
+
+
+def test_an_unknown_format_is_refused_and_writes_nothing(line, tmp_path):
+    with pytest.raises(PhonoscopeError, match=r"\.png"):
+        save_figure(line, tmp_path / "line.jpg")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_heat_map_puts_the_first_row_on_top_and_leaves_nan_blank():
+    plot = HeatMap()
+    plot.display(Grid(np.array([[1, np.nan], [np.nan, np.nan]]), NASTY[:2], NASTY[2:4]))
+    image = QImage.fromData(figure_bytes(plot, ".png"))
+    width, height = image.width(), image.height()
+    corners = [image.pixelColor(width * x // 4, height * y // 4) for y in (1, 3) for x in (1, 3)]
+    assert [each.name() for each in corners] == [plot.colours.of_class(0), *["#ffffff"] * 3]
+    assert set(NASTY[:4]) <= texts_of(figure_svg(plot))
+    plot.deleteLater()

@@ -1,0 +1,42 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QTextDocumentFragment
+
+from app.theme import DARK, LIGHT
+from app.widgets.basic import as_markup
+from app.widgets.table import Column, Table
+
+
+def test_a_table_sorts_by_value_and_keeps_its_selection():
+    table, announced = Table([Column("Name"), Column("Share", "{:.0%}")]), []
+    table.set_rows([("a", 0.09), ("b", None), ("c", 1.0), ("d", float("nan")), ("e", 0.5)])
+    table.row_selected.connect(announced.append)
+    table.select_row(0)
+    table.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+    shown = [table.model().index(place, 1).data() for place in range(5)]
+    assert shown == ["100%", "50%", "9%", "–", "–"]
+    assert table.selected_row == 0
+    table.selectRow(0)
+    assert announced == [0, 2]
+    table.deleteLater()
+
+
+@pytest.mark.parametrize("text", ["<b>", "a &lt; b", "two  spaces", "<img src='x'>"])
+def test_a_tooltip_shows_text_to_the_letter(text):
+    assert QTextDocumentFragment.fromHtml(as_markup(text)).toPlainText() == text
+
+
+def luminance(name):
+    parts = QColor(name).getRgbF()[:3]
+    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK])
+def test_text_has_the_contrast_that_accessibility_guidelines_ask(theme):
+    grounds = (theme.background, theme.panel, theme.sidebar, theme.warning_fill)
+    inks = (theme.text, theme.muted, theme.accent, theme.warning)
+    pairs = [(ink, ground) for ink in inks for ground in grounds]
+    for pair in [*pairs, (theme.on_accent, theme.accent), (theme.text, theme.selection)]:
+        dark, light = sorted(map(luminance, pair))
+        assert (light + 0.05) / (dark + 0.05) >= 4.5, pair
