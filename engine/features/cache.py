@@ -6,18 +6,17 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
-from pathlib import Path
 from threading import Lock
 
 import numpy as np
 
 from engine.arrays import Floats
+from engine.corpus.trimming import trim_folder
 from engine.errors import PhonoscopeError
 from engine.files import replacing
 from engine.folders import cache_folder
 
 MOST_BYTES = 4 * 2**30
-TRIMMED_SHARE = 0.9  # trimming leaves room, so that it is not needed at every write
 CHECKSUM_BYTES = 4
 Entry = dict[str, Floats]
 
@@ -52,25 +51,9 @@ class FeatureCache:
     def _count(self, added: int) -> None:
         with self._lock:
             if self._bytes is None or self._bytes + added > self._most_bytes:
-                self._bytes = self._trim()
+                self._bytes = trim_folder(self._folder, self._most_bytes)
             else:
                 self._bytes += added
-
-    def _trim(self) -> int:
-        """Drafts that a crash left behind count too, and go when their turn comes."""
-        files: list[tuple[int, int, Path]] = []
-        for path in self._folder.iterdir():
-            with suppress(OSError):  # another run may be trimming too
-                status = path.stat()
-                files.append((status.st_mtime_ns, status.st_size, path))
-        total = sum(size for _, size, _ in files)
-        for _, size, path in sorted(files):
-            if total <= TRIMMED_SHARE * self._most_bytes:
-                break
-            with suppress(OSError):
-                path.unlink()
-                total -= size
-        return total
 
 
 def _checksum(archive: bytes) -> bytes:

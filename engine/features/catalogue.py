@@ -87,7 +87,7 @@ def _describe_bands(recorded: Passband) -> Iterator[Feature]:
     for name, band in bands.items():
         yield Feature(name, "dB", f"energy at {describe_band(band)}", band=band)
     for name, pair in recorded_balances(recorded).items():
-        upper, lower = (describe_band(bands[each]) for each in pair)
+        upper, lower = (describe_band((bands[each[0]][0], bands[each[-1]][1])) for each in pair)
         yield Feature(name, "dB", f"energy at {upper} relative to {lower}")
 
 

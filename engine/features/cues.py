@@ -20,11 +20,13 @@ from engine.features.periodicity import voicing
 
 # Voicing and close vowels' F1; open vowels' F1; back F2; front F2; F3 and /ʃ/; two for /s/.
 BAND_EDGES = (0, 500, 1000, 1500, 2500, 4000, 5500, 8000)
-# One band less another. A rule cannot subtract, and vowels differ in shape, not in level.
+# The mean level of some bands less that of others: a rule cannot subtract, and many sounds differ
+# in the shape of their spectrum rather than in its level.
 BALANCES = {
-    "balance500": ("band500", "band0"),  # high F1
-    "balance1500": ("band1500", "band1000"),  # high F2
-    "balance5500": ("band5500", "band2500"),  # /s/ rather than /ʃ/
+    "balance500": (("band500",), ("band0",)),  # high F1
+    "balance1500": (("band1500",), ("band1000",)),  # high F2
+    "balance5500": (("band5500",), ("band2500",)),  # /s/ rather than /ʃ/
+    "sibilance": (("band4000", "band5500"), ("band1000", "band1500")),
 }
 NARROWEST_BAND = 200  # Hz: less than this of a band is not worth its name
 LOWEST_PEAK = 500  # Hz: below it, the voice bar would be the peak of every voiced sound
@@ -41,9 +43,9 @@ def recorded_bands(passband: Passband) -> dict[str, tuple[float, float]]:
     }
 
 
-def recorded_balances(passband: Passband) -> dict[str, tuple[str, str]]:
-    bands = recorded_bands(passband)
-    return {name: pair for name, pair in BALANCES.items() if set(pair) <= set(bands)}
+def recorded_balances(passband: Passband) -> dict[str, tuple[tuple[str, ...], tuple[str, ...]]]:
+    bands = set(recorded_bands(passband))
+    return {name: pair for name, pair in BALANCES.items() if bands >= {*pair[0], *pair[1]}}
 
 
 def cues_and_spectrum(stretch: Stretch, passband: Passband) -> tuple[dict[str, Floats], Floats]:
@@ -61,8 +63,9 @@ def cues_and_spectrum(stretch: Stretch, passband: Passband) -> tuple[dict[str, F
         "slope": _slope(levels[:, len(bands) :], rate, passband),
         "voicing": voicing(stretch),
     }
-    for name, (upper, lower) in recorded_balances(passband).items():
-        cues[name] = cues[upper] - cues[lower]
+    for name, pair in recorded_balances(passband).items():
+        upper, lower = (np.mean([cues[band] for band in group], axis=0) for group in pair)
+        cues[name] = upper - lower
     return cues, levels[:, len(bands) :]
 
 

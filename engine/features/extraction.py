@@ -29,7 +29,7 @@ from engine.progress import Progress, map_in_threads, silent
 
 __all__ = ["Measurements", "analysis_rate", "measure_recordings"]
 
-METHOD_VERSION = 3  # part of every cache key: raise it when any measurement changes
+METHOD_VERSION = 4  # part of every cache key: raise it when any measurement changes
 BLOCK_FRAMES = BLOCK_SECONDS * FRAMES_PER_SECOND
 OVERLAP_FRAMES = 50  # measured twice, so that deltas and the f0 track run on across blocks
 

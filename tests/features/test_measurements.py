@@ -63,6 +63,8 @@ def test_a_tone_has_praats_level_in_its_own_band(tmp_path):
     assert cues["band4000"] == pytest.approx(cues["level"], abs=0.01)
     assert cues["band2500"] < cues["level"] - 40
     assert cues["balance5500"] == pytest.approx(cues["band5500"] - cues["band2500"], abs=0.5)
+    high, middle = (cues["band4000"] + cues["band5500"], cues["band1000"] + cues["band1500"])
+    assert cues["sibilance"] == pytest.approx((high - middle) / 2, abs=0.5)
     assert (cues["cog"], cues["peak"]) == pytest.approx((4750, 4750), abs=2)
     spectrum = measure(corpus).spectrum[50]
     assert spectrum_frequencies(16_000)[spectrum.argmax()] == pytest.approx(4750, abs=63)
@@ -129,7 +131,7 @@ def test_a_band_that_was_not_recorded_is_absent_and_one_cut_short_says_so(tmp_pa
     wide = corpus_of(tmp_path, noise(1, 44_100), rate=44_100)
     assert bands(wide)[-2:] == ["4–5.5 kHz", "5.5–8 kHz"]
     assert bands(wide, TELEPHONE)[::4] == ["0.3–0.5 kHz", "2.5–3.4 kHz"]
-    assert not {"band4000", "band5500", "balance5500"} & set(cues_of(wide, TELEPHONE))
+    assert not {"band4000", "band5500", "balance5500", "sibilance"} & set(cues_of(wide, TELEPHONE))
     assert bands(corpus_of(tmp_path, noise(1, 8000), rate=8000))[-1] == "2.5–4 kHz"
     assert bands(corpus_of(tmp_path, noise(1), bandwidth=4100))[-1] == "2.5–4 kHz"
     assert bands(corpus_of(tmp_path, noise(1, 12_000), rate=12_000))[-1] == "5.5–6 kHz"
