@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QHBoxLayout, QTabWidget
 
 from app.pages.base import Page
 from app.plots.base import Plot
@@ -14,7 +14,7 @@ from app.widgets.table import Column, Table
 from app.workspace import Workspace
 from engine.contrast.accuracy import percent
 from engine.network.result import Networks
-from engine.project.settings import Settings
+from engine.project.settings import Settings, paper_setup
 from engine.project.stages import Stage
 
 MODELS = {
@@ -71,12 +71,14 @@ class NetworkPage(Page):
             "Accuracy",
         )
         self.scores.setFixedHeight(5 * self.scores.verticalHeader().defaultSectionSize() + 6)
-        self.inputs = Table(
-            [Column("Input"), Column("Bits", "{:.3f}"), Column("Measures", stretch=True)], "Inputs"
-        )
+        self.inputs = Table([Column("Input", stretch=True), Column("Bits", "{:.3f}")], "Inputs")
+        self.inputs.setFixedWidth(210)
         self.folds = FoldChooser(self._show_fold)
+        pictures = QHBoxLayout()
+        pictures.addWidget(self.accuracy, 3)
+        pictures.addWidget(self.confusion, 2)
         self.tabs = QTabWidget()
-        self.tabs.addTab(column(row(self.accuracy, self.confusion), self.scores), "Accuracy")
+        self.tabs.addTab(column(pictures, self.scores), "Accuracy")
         self.tabs.addTab(self.learning, "Learning")
         self.tabs.addTab(row(self.information, self.inputs), "Informative inputs")
         self.tabs.setCornerWidget(self.folds)
@@ -123,10 +125,14 @@ class NetworkPage(Page):
         networks: Networks = self.result()
         fold = networks.folds[self.folds.fold]
         self.learning.display(fold.curves)
-        self.information.display(information_grid(networks.variables, fold.information))
+        self.information.display(
+            information_grid(
+                networks.variables, fold.information, not _uses_cues(networks.settings)
+            )
+        )
         rows = zip(networks.variables, fold.information.tolist(), strict=True)
         ranked = sorted(rows, key=lambda pair: -pair[1])
-        self.inputs.set_rows([(each.name, bits, each.feature.description) for each, bits in ranked])
+        self.inputs.set_rows([(each.name, bits) for each, bits in ranked])
 
     def _add_settings(self) -> None:
         form = self.form
@@ -168,9 +174,9 @@ class NetworkPage(Page):
             when=lambda settings: settings.network.quantizer == "equal",
         )
         tip = "MFCCs, the mean split, 75 hidden units and KT rules, as the method was published."
-        form.add(button("Use the paper’s set-up", self._use_paper_setup, tip))
+        self.paper_button = form.add(button("Use the paper’s set-up", self._use_paper_setup, tip))
         tip = "Put the network, pruning and rule settings back as they were at first."
-        form.add(button("Use the defaults", self._use_defaults, tip))
+        self.defaults_button = form.add(button("Use the defaults", self._use_defaults, tip))
 
     def _add_advanced(self) -> None:
         form = self.advanced
@@ -211,8 +217,6 @@ class NetworkPage(Page):
         )
 
     def _use_paper_setup(self) -> None:
-        from engine.project.settings import paper_setup
-
         self.workspace.set_settings(paper_setup(self.workspace.settings))
 
     def _use_defaults(self) -> None:

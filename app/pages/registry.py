@@ -8,13 +8,17 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import delete
 
 from app.pages.base import Page
+from app.pages.contrast import ContrastPage
 from app.pages.network import NetworkPage
 from app.plots.base import Plot
 from app.tasks import TaskRunner
 from app.workspace import Workspace
 from engine.project.stages import Project
 
-PAGES: tuple[type[Page], ...] = (NetworkPage,)
+PAGES: tuple[type[Page], ...] = (
+    ContrastPage,
+    NetworkPage,
+)
 
 
 @contextmanager

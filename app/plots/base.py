@@ -9,12 +9,14 @@ from PySide6.QtCore import QCoreApplication, QEvent, QRectF, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetricsF, QPen, QShowEvent
 from PySide6.QtWidgets import QMenu
 
+from app.plots.axis import Axis
 from app.plots.caption import Caption, Mark
 from app.plots.saving import ask_and_save_figure, copy_figure
 from app.theme import PAPER, colours
 from app.widgets.basic import as_markup
 
 Data = TypeVar("Data")
+LONGEST_NAME = 260  # pixels
 
 pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 
@@ -61,7 +63,8 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         **options: Any,
     ) -> pg.PlotItem:
         """Add themed axes. `options` go to PlotItem: `viewBox`, `axisItems`."""
-        axes = pg.PlotItem(enableMenu=False, **options)
+        sides = {side: Axis(side) for side in ("left", "bottom")} | options.pop("axisItems", {})
+        axes = pg.PlotItem(enableMenu=False, axisItems=sides, **options)
         self.ci.addItem(axes, row, col, 1, colspan)
         self._axes.append(axes)
         axes.ctrlMenu.setParent(
@@ -97,12 +100,15 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
     def name_ticks(self, axis: pg.AxisItem, names: Sequence[str], start: float = 0.0) -> None:
         """Put `names` one unit apart along an axis, in place of numbers."""
         metrics = QFontMetricsF(self.text_font())
-        shown = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, 200) for name in names]
+        shown = [
+            metrics.elidedText(name, Qt.TextElideMode.ElideRight, LONGEST_NAME) for name in names
+        ]
         axis.setTicks([[(start + place, name) for place, name in enumerate(shown)]])
         axis.setStyle(tickLength=0, tickTextOffset=4)
+        axis.name_count = len(shown)
+        axis.widest_name = max(map(metrics.horizontalAdvance, shown), default=0)
         if axis.orientation == "left":
-            widest = max(map(metrics.horizontalAdvance, shown), default=0)
-            axis.setWidth(widest + (32 if axis.labelText else 10))
+            axis.setWidth(axis.widest_name + (32 if axis.labelText else 10))
 
     def add_legend(self, axes: pg.PlotItem, entries: Sequence[tuple[str, Mark]]) -> None:
         """Below the axes, where it hides no data. A colour gives a square and a pen a line."""

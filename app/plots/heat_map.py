@@ -14,7 +14,7 @@ from app.theme import text_on
 from app.widgets.basic import as_markup
 from engine.arrays import Floats
 
-SCALE_STEPS = 48
+SCALE_STEPS = 96
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,10 @@ class HeatMap(Plot[Grid]):
         self.scene().sigMouseMoved.connect(self._describe_cell)
 
     def draw(self, data: Grid) -> None:
-        self.print_size = (640, max(360, 110 + 14 * len(data.rows)))
+        self.print_size = (
+            max(640, 170 + 12 * len(data.columns)),
+            max(360, 110 + 13 * len(data.rows)),
+        )
         lowest, highest = _limits(data)
         self.axes = axes = self.add_axes(data.x_label, data.y_label, data.title, row=0, col=0)
         shares = (np.asarray(data.values, float) - lowest) / (highest - lowest)
@@ -90,8 +93,9 @@ class HeatMap(Plot[Grid]):
         scale.addItem(bar)
         scale.setRange(xRange=(0, 1), yRange=(lowest, highest), padding=0)
         scale.getAxis("right").setWidth(56)
-        scale.layout.setContentsMargins(4, 25 if data.title else 6, 0, 42 if data.x_label else 22)
+        scale.layout.setContentsMargins(4, 25 if data.title else 8, 0, 8)
         scale.setFixedWidth(72)
+        scale.setMaximumHeight(260)
 
     def _fills(self, shares: Floats, diverging: bool) -> list[list[QColor | None]]:
         theme = self.colours

@@ -12,6 +12,8 @@ from engine.contrast.accuracy import Accuracy, percent
 from engine.network.result import Variable
 from engine.network.training import LearningCurve
 
+FRAME_TIMES = ("token", "−20", "−10", "0", "+10", "+20")
+
 
 class AccuracyPlot(Plot[dict[str, Accuracy]]):
     """A dot and an interval for each named model, against always saying the commonest class."""
@@ -19,7 +21,7 @@ class AccuracyPlot(Plot[dict[str, Accuracy]]):
     print_size = (640, 240)
 
     def draw(self, data: dict[str, Accuracy]) -> None:
-        axes = self.add_axes("Accuracy on test frames (%), with 95% intervals")
+        axes = self.add_axes("Accuracy on test frames (%)")
         majority, ink = 100 * next(iter(data.values())).majority, self.colours.accent
         reach = [majority]
         for place, accuracy in enumerate(data.values()):
@@ -34,7 +36,13 @@ class AccuracyPlot(Plot[dict[str, Accuracy]]):
             self.add_text(axes, percent(score.value), reach[-1], place, anchor=(0.5, 1))
         guess = self.pen(self.colours.muted, dashed=True)
         axes.addItem(pg.InfiniteLine(majority, pen=guess))
-        self.add_legend(axes, [(f"Always guessing the commonest class: {majority:.1f}%", guess)])
+        self.add_legend(
+            axes,
+            [
+                (f"Guessing the commonest class: {majority:.1f}%", guess),
+                ("95% interval", self.pen(ink, 2)),
+            ],
+        )
         self.name_ticks(axes.getAxis("left"), list(data))
         axes.invertY()
         span = (max(min(reach) - 3, 0), 101)
@@ -77,13 +85,12 @@ def confusion_grid(accuracy: Accuracy, names: Sequence[str], title: str) -> Grid
         "The network says",
         "The label says",
         title,
-        "% of the row's frames",
-        (0, 100),
+        limits=(0, 100),
         texts=texts,
     )
 
 
-def information_grid(variables: Sequence[Variable], bits: Floats) -> Grid:
+def information_grid(variables: Sequence[Variable], bits: Floats, short_names: bool) -> Grid:
     """Features down the side and the window's frames along the foot."""
     features = list(dict.fromkeys(each.feature for each in variables))
     frames = sorted({each.frame for each in variables})
@@ -92,8 +99,8 @@ def information_grid(variables: Sequence[Variable], bits: Floats) -> Grid:
         values[features.index(variable.feature), frames.index(variable.frame)] = value
     return Grid(
         values,
-        [feature.name for feature in features],
-        [f"F{frame}" if frame else "token" for frame in frames],
-        "Frame of the window (F3 is the centre)",
+        [each.name if short_names else each.description for each in features],
+        [FRAME_TIMES[frame] for frame in frames],
+        "Time from the frame (ms)",
         scale_label="Information about the class (bits)",
     )

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.widgets.basic import Label, as_markup, button, column, row, without_mnemonic
+from app.widgets.basic import Chooser, Label, as_markup, button, column, row, without_mnemonic
 from app.workspace import Workspace
 from engine.project.settings import Settings
 
@@ -87,7 +87,7 @@ class Form(QWidget):
         when: When = None,
     ) -> QComboBox:
         """`options` maps values to their names. Give a function where they follow the corpus."""
-        box = QComboBox()
+        box = Chooser()
         offered: dict[Any, str] = {}
 
         def show(value: Any) -> None:

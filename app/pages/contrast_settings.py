@@ -1,0 +1,141 @@
+"""The Contrast page's plain settings, and its help."""
+
+from collections.abc import Callable
+
+from app.widgets.form import Form
+from engine.project.settings import Settings
+
+HELP = """
+A **contrast** is two or more classes of phones, such as /f v/ against /s z/. Pick a preset, or
+select a class and click phones into it. With the keyboard, move with the arrow keys and press
+Space. The number under each phone is its count of tokens.
+
+**Tokens by speaker** shows whether each class is spread over the speakers. A class that comes
+mostly from one speaker or one word may give rules about that voice or that word.
+
+**Mean spectra** are the mean levels, in dB, of all frames in each class. Where the lines lie far
+apart, expect the rules to look.
+
+**Speech** can be put through a telephone line, noise or a reverberant room first. Your files are
+not changed. *Hear it* plays what the analysis will get.
+
+**Folds.** With one fold, about a quarter of the speakers are held out for the test. With more,
+every speaker is a test speaker once, which gives surer figures and takes longer.
+
+Under **Advanced**, keep only the tokens of some speakers, of some durations, or next to some
+phones. *Shuffle the labels* is a control: the program should then say that it found nothing.
+"""
+
+
+def add_condition(form: Form) -> None:
+    form.choice(
+        "condition.kind",
+        "Speech",
+        {
+            "clean": "As recorded",
+            "telephone": "Over the telephone",
+            "noise": "In noise",
+            "reverb": "In a reverberant room",
+        },
+        "Analyse your recordings as they would sound in another condition. The files stay as "
+        "they are.",
+    )
+    form.choice(
+        "condition.noise",
+        "Noise",
+        {"white": "White", "pink": "Pink", "babble": "Babble"},
+        "Babble is mixed from the voices of this corpus.",
+        when=_under("noise"),
+    )
+    form.number(
+        "condition.snr_db",
+        "Signal to noise",
+        (-30, 80),
+        "How far the speech is above the noise.",
+        step=5,
+        decimals=1,
+        unit="dB",
+        when=_under("noise"),
+    )
+    form.number(
+        "condition.rt60_seconds",
+        "RT60",
+        (0.05, 5),
+        "The time that the room's echo takes to fall by 60 dB.",
+        step=0.1,
+        decimals=2,
+        unit="s",
+        when=_under("reverb"),
+    )
+
+
+def add_testing(form: Form, advanced: Form) -> None:
+    def has_own_split(settings: Settings) -> bool:
+        corpus = form.workspace.project.corpus
+        offered = corpus is not None and any(each.subset for each in corpus.recordings)
+        return offered or settings.split.test_set != "random"
+
+    form.choice(
+        "split.test_set",
+        "Test on",
+        {"random": "Speakers drawn at random", "test": "TIMIT’s TEST set"}
+        | {"core": "TIMIT’s core test set"},
+        "This corpus comes with a split of its own, which published results use.",
+        when=has_own_split,
+    )
+    form.number(
+        "split.folds",
+        "Folds",
+        (1, 100),
+        "With 1, about a quarter of the speakers are held out for the test. With more, every "
+        "speaker is tested once: surer figures, in a longer run.",
+        when=lambda settings: settings.split.test_set == "random",
+    )
+    advanced.number(
+        "seed",
+        "Seed",
+        (0, 2**31 - 1),
+        "Decides every random draw. The same seed gives the same result.",
+    )
+    advanced.number(
+        "contrast.max_frames",
+        "Most frames",
+        (1_000, 1_000_000),
+        "Past this many frames, whole tokens are drawn at random.",
+        step=10_000,
+    )
+    advanced.check(
+        "contrast.shuffle_labels",
+        "Shuffle the labels",
+        "A control: with the classes dealt out at random, nothing should be found.",
+    )
+
+
+def add_filters(form: Form) -> None:
+    for path, label, side in (
+        ("contrast.preceded_by", "After the phones", "preceding"),
+        ("contrast.followed_by", "Before the phones", "following"),
+    ):
+        tip = f"Keep a token only if the {side} phone is one of these. Put spaces between them."
+        form.words(path, label, tip, placeholder="any")
+    form.number(
+        "contrast.shortest_ms",
+        "At least",
+        (0, 60_000),
+        "Leave out shorter tokens.",
+        step=10,
+        unit="ms",
+    )
+    form.number(
+        "contrast.longest_ms",
+        "At most",
+        (10, 60_000),
+        "Leave out longer tokens.",
+        step=10,
+        unit="ms",
+        none="no limit",
+    )
+
+
+def _under(kind: str) -> Callable[[Settings], bool]:
+    return lambda settings: settings.condition.kind == kind

@@ -1,0 +1,61 @@
+"""Who says the tokens of a contrast, and how its classes sound on average."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+
+from app.plots.base import Plot
+from engine.contrast.result import Contrast, Tokens
+from engine.features.catalogue import spectrum_frequencies
+
+MOST_NAMED = 24
+
+
+@dataclass(frozen=True)
+class ClassTokens:
+    class_names: tuple[str, ...]
+    tokens: Tokens
+
+
+class TokenPlot(Plot[ClassTokens]):
+    """A stacked bar for each speaker."""
+
+    def draw(self, data: ClassTokens) -> None:
+        speakers, rows = np.unique(data.tokens.speakers, return_inverse=True)
+        named = len(speakers) <= MOST_NAMED
+        axes = self.add_axes("Tokens", "" if named else "Speakers", "Tokens by speaker")
+        counts = np.zeros((len(speakers), len(data.class_names)), int)
+        np.add.at(counts, (rows, data.tokens.classes), 1)
+        ends, legend = counts.cumsum(axis=1), []
+        for index, name in enumerate(data.class_names):
+            colour = self.colours.of_class(index)
+            bars = pg.BarGraphItem(
+                x1=ends[:, index],
+                width=counts[:, index],
+                y=np.arange(len(speakers)) + 1,
+                height=0.72 if named else 1,
+                brush=colour,
+                pen=pg.mkPen(None),
+            )
+            axes.addItem(bars)
+            legend.append((f"/{name}/ {counts[:, index].sum():,}", colour))
+        if named:
+            self.name_ticks(axes.getAxis("left"), speakers.tolist(), start=1)
+        self.add_legend(axes, legend)
+        axes.invertY()
+        widest = 1.03 * ends.max(initial=1)
+        axes.setRange(xRange=(0, widest), yRange=(0.4, len(speakers) + 0.6), padding=0)
+
+
+class SpectraPlot(Plot[Contrast]):
+    def draw(self, data: Contrast) -> None:
+        axes = self.add_axes("Frequency (kHz)", "Level (dB)", "Mean spectra", grid=True)
+        kilohertz, legend = spectrum_frequencies(data.rate) / 1000, []
+        for index, name in enumerate(data.class_names):
+            repeats_colour = index >= len(self.colours.classes)
+            pen = self.pen(self.colours.of_class(index), 2, dashed=repeats_colour)
+            axes.plot(kilohertz, data.mean_spectrum(data.frame_classes == index), pen=pen)
+            legend.append((f"/{name}/", pen))
+        self.add_legend(axes, legend)
+        axes.setXRange(0, data.rate / 2000, padding=0)
