@@ -9,6 +9,7 @@ from shiboken6 import delete
 
 from app.pages.base import Page
 from app.pages.contrast import ContrastPage
+from app.pages.fusion import FusionPage
 from app.pages.network import NetworkPage
 from app.plots.base import Plot
 from app.tasks import TaskRunner
@@ -18,6 +19,7 @@ from engine.project.stages import Project
 PAGES: tuple[type[Page], ...] = (
     ContrastPage,
     NetworkPage,
+    FusionPage,
 )
 
 

@@ -13,7 +13,7 @@ from engine.progress import Progress
 
 LEAVES = 8
 THRESHOLDS = 7  # for each input, at its quantiles
-SHRINKAGE = 0.2
+SHRINKAGE = 0.15
 # A tree's shape is chosen on a draw of the frames and inputs. Its votes use all the frames.
 DRAWN_FRAMES = 1_500
 DRAWN_INPUTS = 32

@@ -38,7 +38,7 @@ def uninorm(
     if nu is not None:
         values, weights = [*values, np.asarray(nu)], [*weights, 1 - sum(weights)]
     with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
-        total = 0.0
+        total: Any = 0.0
         for value, weight in zip(values, weights, strict=True):
             term = weight * _generate(generator, np.asarray(value), alpha, gamma)
             total = total + (term if np.all(weight) else np.where(weight == 0, 0, term))

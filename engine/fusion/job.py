@@ -6,7 +6,7 @@ from engine.corpus.model import Corpus
 from engine.fusion.generators import GENERATORS
 from engine.fusion.material import gather_speech
 from engine.fusion.result import MEAN, STACKING, UNWEIGHTED_PRODUCT, Contender, FusionResult, System
-from engine.fusion.search import OnTrials, search, winner
+from engine.fusion.search import OnTrials, search
 from engine.fusion.stacking import fit_stacking
 from engine.fusion.training import Ensemble, train_classifiers
 from engine.progress import Progress, part, silent
@@ -51,7 +51,7 @@ def fuse_ensemble(
         Contender(MEAN, "baseline"),
         Contender(UNWEIGHTED_PRODUCT, "baseline"),
         Contender(STACKING, "baseline", coefficients=coefficients),
-        *(Contender(own.generator, "uninorm", mix=own.take([winner(own)])) for own in searches),
+        *(Contender(own.generator, "uninorm", mix=own.take([own.winner])) for own in searches),
     ]
     systems = []
     for index, contender in enumerate(contenders):

@@ -7,7 +7,7 @@ segments at each boundary.
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.fusion.decoder import NOTHING, Paths, trace_back
 
 
@@ -21,9 +21,9 @@ class Lattice:
             [np.stack([each.ends, each.starts, each.phones], -1).reshape(-1, 3) for each in found]
         )
         ends, starts, self._phones = np.unique(segments[segments[:, 2] != NOTHING], axis=0).T
-        self._boundaries = np.union1d(starts, ends)
-        self._origins = np.searchsorted(self._boundaries, starts)
-        self._first_ending = np.searchsorted(ends, self._boundaries, side="right")
+        self._boundaries: Ints = np.union1d(starts, ends)
+        self._origins = np.searchsorted(self._boundaries, np.asarray(starts))
+        self._first_ending: Ints = ends.searchsorted(self._boundaries, side="right")
 
         offsets = np.r_[0, np.cumsum(ends - starts)]
         owners = np.repeat(np.arange(len(ends)), ends - starts)

@@ -18,6 +18,7 @@ class Trials:
 
     generator: str
     neutral: str  # as in FusionSettings
+    classifiers: tuple[str, ...]
     weights: Floats  # trials × classifiers
     alpha: Floats
     gamma: Floats
@@ -40,6 +41,12 @@ class Trials:
         mine, theirs = self._columns(), other._columns()
         joined: dict[str, Any] = {name: np.concatenate([mine[name], theirs[name]]) for name in mine}
         return replace(self, **joined)
+
+    @property
+    def winner(self) -> int:
+        """The best fully decoded trial. Among equals, the one with the most even weights."""
+        unevenness = sum_to_one(self.weights).var(axis=1)
+        return int(np.lexsort((-unevenness, self.accuracy, self.exact))[-1])
 
     def parameters(self, row: int) -> dict[str, float]:
         """Those of alpha, gamma and nu that shape this trial."""

@@ -49,7 +49,7 @@ def search(
     total = settings.trials + len(steps) * each_step
     for step in (None, *steps):
         if step:
-            batch = _near(scored.take([winner(scored)] * each_step), step, random)
+            batch = _near(scored.take([scored.winner] * each_step), step, random)
         for start in range(0, len(batch), SCREENED_AT_ONCE):
             progress(len(scored) / total, f"Searching {generator}: {len(scored):,} of {total:,}")
             some = batch.take(slice(start, start + SCREENED_AT_ONCE))
@@ -60,12 +60,6 @@ def search(
     if on_trials:
         on_trials(scored)
     return scored
-
-
-def winner(trials: Trials) -> int:
-    """The best fully decoded trial. Among equals, the one with the most even weights."""
-    unevenness = sum_to_one(trials.weights).var(axis=1)
-    return int(np.lexsort((-unevenness, trials.accuracy, trials.exact))[-1])
 
 
 def draw_trials(
@@ -86,6 +80,7 @@ def draw_trials(
     trials = Trials(
         generator,
         settings.neutral,
+        settings.names,
         weights=random.dirichlet(np.ones(classifiers), count) * sums[:, None],
         alpha=signs * parameter("alpha"),
         gamma=parameter("gamma"),

@@ -21,7 +21,7 @@ class FusionSettings:
     refine: bool = False  # after the random trials, search around the best one
     calibration: Literal["paper", "softmax"] = "paper"  # of AdaBoost; "paper" needs a network
     training_frames: int = 60_000  # past this, evenly spaced frames are used
-    boosting_rounds: int = 1_500
+    boosting_rounds: int = 1_000
 
     def __post_init__(self) -> None:
         check_choices(self)

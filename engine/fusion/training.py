@@ -68,9 +68,16 @@ def train_classifiers(speech: Speech, progress: Progress = silent) -> Ensemble:
 
 
 def network_recipe(frames: int) -> Recipe:
-    """The paper has 2,000 hidden units for a million frames; this scales by the square root."""
-    hidden = int(np.clip(round(2.5 * frames**0.5, -1), 100, 2_000))
-    return Recipe(hidden_units=hidden, learning_rate=0.01, batch=256, patience=3, max_epochs=40)
+    """More speech gets more hidden units, up to the paper's 2,000, and needs less noise."""
+    return Recipe(
+        hidden_units=int(np.clip(round(2.5 * frames**0.5, -1), 100, 2_000)),
+        input_noise=min(0.8, 10 * frames**-0.25),
+        l2=0.75 / max(frames, 10_000),
+        learning_rate=0.01,
+        batch=256,
+        patience=4,
+        max_epochs=40,
+    )
 
 
 def _examples(frames: Frames, learnt: Ints) -> Examples:

@@ -1,0 +1,117 @@
+"""`phonoscope fuse`: train phone classifiers, fuse them with uninorms, and score them."""
+
+import argparse
+from dataclasses import replace
+
+from app.commands.options import (
+    ProgressPrinter,
+    add_shared_options,
+    check_out_folder,
+    corpus_settings,
+)
+from engine.contrast.settings import ContrastSettings, SplitSettings
+from engine.errors import PhonoscopeError
+from engine.fusion.settings import KINDS, FusionSettings
+from engine.project.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_shared_options(parser)
+    add = parser.add_argument
+    add(
+        "--models",
+        default=",".join(KINDS),
+        metavar="NAMES",
+        help="two or more of ann, svm and adaboost, with commas between; a name may repeat "
+        "(default: all three)",
+    )
+    add("--trials", type=int, metavar="N", help="random trials a generator (default: 10000)")
+    add(
+        "--phone-map",
+        choices=("timit39", "no-stress"),
+        help="fold TIMIT's 61 phones into 39, or drop stress digits (default: neither)",
+    )
+    add(
+        "--class",
+        dest="classes",
+        action="append",
+        default=[],
+        metavar="LABELS",
+        help='fuse for a contrast and not for all phones: one class, such as "f v"; give it twice '
+        "or more",
+    )
+    add(
+        "--neutral",
+        choices=("fixed", "tuned", "prior"),
+        default="fixed",
+        help="free the sum of the weights, and tune ν or set it to each phone's prior "
+        "(default: fixed, where the weights sum to one)",
+    )
+    add("--refine", action="store_true", help="also search around the best random trial")
+    add(
+        "--calibration",
+        choices=("paper", "softmax"),
+        default="paper",
+        help="how AdaBoost's scores become probabilities (default: paper)",
+    )
+    add(
+        "--training-frames",
+        type=int,
+        metavar="N",
+        help=f"the most frames to train on (default: {FusionSettings.training_frames})",
+    )
+    add(
+        "--test-set",
+        choices=("random", "test", "core"),
+        default="random",
+        help="random speakers, or TIMIT's own test set or core test set (default: random)",
+    )
+    add("--quick", action="store_true", help="a first look: less speech, fewer trees and trials")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from engine.corpus.scan import open_corpus
+    from engine.fusion.job import TRAINED_AT, fuse_ensemble, train_ensemble
+    from engine.fusion.report import write_posteriors, write_report
+    from engine.fusion.summary import finding
+    from engine.progress import part
+
+    settings = _settings(arguments)
+    settings.fusion.check_enough_models()
+    check_out_folder(arguments.out)
+    with ProgressPrinter() as progress:
+        corpus = open_corpus(arguments.corpus, settings.corpus, part(progress, 0, 0.02))
+        ensemble = train_ensemble(corpus, settings, part(progress, 0.02, TRAINED_AT))
+        result = fuse_ensemble(ensemble, part(progress, TRAINED_AT, 1))
+        if arguments.arrays:
+            write_posteriors(result, ensemble.test, arguments.out / "posteriors.npz")
+        write_report(result, arguments.out)
+    print(finding(result))
+    print(f"The table and the weights are in {arguments.out / 'fusion.txt'}.")
+
+
+def _settings(arguments: argparse.Namespace) -> Settings:
+    if arguments.classes and arguments.phone_map:
+        raise PhonoscopeError(
+            "--class names the corpus's own labels, so it cannot be used with --phone-map."
+        )
+    fusion = FusionSettings(
+        models=tuple(arguments.models.lower().replace(",", " ").split()),
+        scope="contrast" if arguments.classes else "phones",
+        phone_map=arguments.phone_map or "none",
+        neutral=arguments.neutral,
+        refine=arguments.refine,
+        calibration=arguments.calibration,
+    )
+    sizes = {"trials": arguments.trials, "training_frames": arguments.training_frames}
+    fusion = replace(
+        fusion.quick() if arguments.quick else fusion,
+        **{name: value for name, value in sizes.items() if value is not None},
+    )
+    return Settings(
+        corpus=corpus_settings(arguments),
+        contrast=ContrastSettings(classes=tuple(tuple(each.split()) for each in arguments.classes)),
+        split=SplitSettings(test_set=arguments.test_set),
+        fusion=fusion,
+        seed=arguments.seed,
+    )

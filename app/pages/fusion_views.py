@@ -1,0 +1,188 @@
+"""The Fusion page's table, weight triangles and confusion matrix."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
+
+from app.plots.heat_map import Grid, HeatMap
+from app.plots.triangles import Searches, Triangles
+from app.widgets.basic import Label, as_markup, row
+from app.widgets.table import Column, Table
+from engine.contrast.accuracy import percent
+from engine.fusion import maps, summary
+from engine.fusion.gains import Gain
+from engine.fusion.mixes import Trials
+from engine.fusion.result import FusionResult, System
+
+MOST_PHONES_SHOWN = 24
+CLICK_HINT = (
+    "Each point shows the best trial near that mix, and a ring marks each generator's winner. "
+    "Click a point for its weights and score."
+)
+
+
+class SystemChooser(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("System")
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+
+    def offer(self, result: FusionResult) -> None:
+        self.clear()
+        self.addItems([summary.title(each.name) for each in result.systems])
+        self.setCurrentIndex(result.systems.index(result.chosen))
+
+
+def stacked(widget: QWidget, *parts: QWidget, stretch: QWidget) -> None:
+    layout = QVBoxLayout(widget)
+    layout.setContentsMargins(8, 8, 8, 6)
+    layout.setSpacing(6)
+    for part in parts:
+        layout.addWidget(part, int(part is stretch))
+
+
+def _gain_column(title: str, tip: str) -> Column:
+    # A tuple, so that the column sorts by the gain's value.
+    return Column(title, lambda cell: cell[1], f"{tip} In points, with a 95% interval.")
+
+
+def _gain_cell(gain: Gain | None) -> tuple[float, str] | None:
+    return None if gain is None else (gain.value, str(gain))
+
+
+class ResultsView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        columns = [
+            Column("System", stretch=True),
+            Column("Kind", tip="A classifier alone, a simple way to combine them, or a uninorm."),
+            Column("Validation", percent, "Flatters whatever was fitted on the validation set."),
+            Column("Test", percent, "1 − (substitutions + deletions + insertions) / phones."),
+            _gain_column("Over best single", "Gain on the best classifier on the test set."),
+            _gain_column("Over plain mean", "Gain on the classifiers' mean probability."),
+        ]
+        self.table = Table(columns, "Phone accuracy")
+        self.details, self.key = Label(), Label(role="muted")
+        self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._systems: tuple[System, ...] = ()
+        self.table.row_selected.connect(self._describe)
+        stacked(self, self.table, self.details, self.key, stretch=self.table)
+
+    def show_result(self, result: FusionResult) -> None:
+        self._systems = result.systems
+        self.table.set_rows(
+            [
+                (
+                    summary.title(each.system.name) + " (chosen)" * (each.system is result.chosen),
+                    each.system.kind,
+                    each.system.validation,
+                    each.system.test,
+                    _gain_cell(each.over_single),
+                    _gain_cell(each.over_mean),
+                )
+                for each in summary.table(result)
+            ]
+        )
+        self.table.select_row(result.systems.index(result.chosen))
+        self.key.setText(summary.describe_intervals(result))
+
+    def _describe(self, index: int) -> None:
+        system = self._systems[index]
+        edits = ", ".join(f"{name} {count:,}" for name, count in system.edits.items())
+        mix = system.contender.mix
+        weights = "" if mix is None else f" Weights: {summary.describe_mix(mix, 0)}."
+        self.details.setText(
+            f"{summary.title(system.name)}: {edits}; penalty {system.penalty:.2f}.{weights}"
+        )
+
+
+class TrianglesView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot = Triangles("Weight triangles")
+        self.readout = Label(CLICK_HINT)
+        self.readout.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.readout.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.corner_boxes = [QComboBox() for _ in range(3)]
+        for place, box in zip(("Top", "Left", "Right"), self.corner_boxes, strict=True):
+            box.setAccessibleName(f"{place} corner")
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            box.activated.connect(self._choose_corners)
+        self._corner_row = row(Label("Corners", wrap=False), *self.corner_boxes, None)
+        self._corner_row.setToolTip(
+            as_markup("A point shows how these three divide their weight, whatever the others get.")
+        )
+        self._names: tuple[str, ...] = ()
+        self._corners: tuple[int, ...] = ()
+        # Queued, since a redraw deletes the item whose click is being handled.
+        self.plot.picked.connect(self._pick, Qt.ConnectionType.QueuedConnection)
+        stacked(self, self._corner_row, self.plot, self.readout, stretch=self.plot)
+
+    def show_trials(self, trials: dict[str, Trials], planned: int) -> None:
+        names = next(iter(trials.values())).classifiers
+        if names != self._names:
+            self._names, self._corners = names, tuple(range(min(3, len(names))))
+            for place, box in enumerate(self.corner_boxes):
+                box.clear()
+                box.addItems([summary.title(name) for name in names])
+                box.setCurrentIndex(place)
+            self._corner_row.setVisible(len(names) > 3)
+        self.readout.setText(CLICK_HINT)
+        self.plot.display(Searches(trials, planned, self._corners))
+
+    def _choose_corners(self) -> None:
+        """A classifier that is already at another corner swaps places."""
+        wanted = [box.currentIndex() for box in self.corner_boxes]
+        left_out = set(self._corners) - set(wanted)
+        for place, box in enumerate(self.corner_boxes):
+            if wanted.count(wanted[place]) > 1 and wanted[place] == self._corners[place]:
+                box.setCurrentIndex(left_out.pop())
+        self._corners = tuple(box.currentIndex() for box in self.corner_boxes)
+        if self.plot.data:
+            self.plot.display(replace(self.plot.data, corners=self._corners))
+
+    def _pick(self, generator: str, index: int) -> None:
+        data = self.plot.data
+        if data and index < len(data.trials.get(generator, ())):
+            self.readout.setText(summary.describe_trial(data.trials[generator], index))
+            self.plot.display(replace(data, picked=(generator, index)))
+
+
+class ConfusionView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot = HeatMap("Phone confusions")
+        self.system = SystemChooser()
+        self.every_phone = QCheckBox("Show the rarer phones too")
+        self._result: FusionResult | None = None
+        self.system.activated.connect(self._draw)
+        self.every_phone.clicked.connect(self._draw)
+        stacked(self, row(self.system, self.every_phone, None), self.plot, stretch=self.plot)
+
+    def show_result(self, result: FusionResult) -> None:
+        self._result = result
+        self.system.offer(result)
+        self.every_phone.setVisible(len(result.material.phones.names) > MOST_PHONES_SHOWN)
+        self._draw()
+
+    def _draw(self) -> None:
+        if (result := self._result) is None:
+            return
+        system = result.systems[self.system.currentIndex()]
+        most = None if self.every_phone.isChecked() else MOST_PHONES_SHOWN
+        names, counts = maps.confusion_table(result, system, most)
+        shares = 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        self.plot.display(
+            Grid(
+                np.where(counts > 0, shares, np.nan),
+                rows=[*names, "inserted"],
+                columns=[*names, "deleted" if len(names) < 12 else "del."],
+                x_label=f"Decoded by {summary.title(system.name)}",
+                y_label="Reference (test set)",
+                scale_label="Share of the row (%)",
+                limits=(0, 100),
+                texts=[[str(count) for count in line] for line in counts.tolist()],
+            )
+        )

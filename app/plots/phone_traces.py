@@ -1,0 +1,54 @@
+"""One phone's probability over time: each classifier in grey, and their fusion in black."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QTransform
+
+from app.plots.signal_plot import Overlay, SignalPlot
+from engine.arrays import Floats
+from engine.features.frames import FRAMES_PER_SECOND
+
+_STYLES = (
+    Qt.PenStyle.SolidLine,
+    Qt.PenStyle.DashLine,
+    Qt.PenStyle.DotLine,
+    Qt.PenStyle.DashDotLine,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class PhoneTraces:
+    times: Floats
+    singles: dict[str, Floats]  # by title
+    title: str
+    fused: Floats
+
+    def draw(self, plot: SignalPlot, axes: pg.PlotItem) -> None:
+        """Fill `axes`, and repeat the fusion in colour over the spectrogram."""
+        axes.setYRange(0, 1, padding=0.03)
+        axes.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
+        # Lines break at unlabelled stretches, which were not classified.
+        joined = np.r_[np.diff(self.times) < 1.5 / FRAMES_PER_SECOND, False]
+        legend = []
+        for index, (name, values) in enumerate(self.singles.items()):
+            pen = plot.pen(plot.colours.muted)
+            pen.setStyle(_STYLES[index % len(_STYLES)])
+            axes.plot(self.times, values, pen=pen, connect=joined)
+            legend.append((name, pen))
+        bold = plot.pen(plot.colours.text, 2)
+        axes.plot(self.times, self.fused, pen=bold, connect=joined)
+        plot.add_legend(axes, [*legend, (self.title, bold)])
+        path = pg.arrayToQPath(self.times, self.fused, connect=joined)
+
+        def paint(painter: QPainter, area: QRectF) -> None:
+            start, end = plot.data.span if plot.data else (0, 1)
+            stretch, rise = area.width() / (end - start), area.height() - 2
+            to_pixels = QTransform(stretch, 0, 0, -rise, -start * stretch, rise + 1)
+            painter.setClipRect(area)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.strokePath(to_pixels.map(path), plot.pen(plot.colours.of_class(1), 2))
+
+        Overlay(plot.ci.getItem(1, 0).vb, paint)

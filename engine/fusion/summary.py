@@ -1,0 +1,109 @@
+"""A fusion result in words, and as the rows of its table."""
+
+from dataclasses import dataclass
+
+from engine.contrast.accuracy import FEWEST_CLUSTERS, percent
+from engine.fusion.gains import Bootstrap, Gain
+from engine.fusion.mixes import Trials
+from engine.fusion.result import MEAN, FusionResult, System
+
+_TITLES = {
+    "ann": "Network",
+    "svm": "SVM",
+    "adaboost": "AdaBoost",
+    "mean": "Plain mean",
+    "unweighted-product": "Unweighted product",
+    "stacking": "Stacking",
+    "product": "Product",
+    "dombi": "Dombi",
+    "generalized-dombi": "Generalized Dombi",
+    "aggregative": "Aggregative",
+}
+_SYMBOLS = {"alpha": "α", "gamma": "γ", "nu": "ν"}
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """A system with its gains. A gain is None where it would be over the system itself."""
+
+    system: System
+    over_single: Gain | None
+    over_mean: Gain | None
+
+
+def title(name: str) -> str:
+    """The name of a system or generator, as people read it."""
+    kind, _, number = name.rpartition("-")
+    return f"{_TITLES[kind]} {number}" if number.isdigit() else _TITLES[name]
+
+
+def table(result: FusionResult) -> list[Row]:
+    bootstrap, rivals = Bootstrap(result), (result.best_single, result.system(MEAN))
+    return [
+        Row(each, *(None if each is rival else bootstrap.gain(each, rival) for rival in rivals))
+        for each in result.systems
+    ]
+
+
+def finding(result: FusionResult) -> str:
+    chosen, single, bootstrap = result.chosen, result.best_single, Bootstrap(result)
+    scored = "the contrast's tokens" if result.material.settings.scope == "contrast" else "phones"
+    over_single = _compare(bootstrap.gain(chosen, single))
+    over_mean = _compare(bootstrap.gain(chosen, result.system(MEAN)))
+    return (
+        f"The chosen uninorm ({title(chosen.name)}) scores {percent(chosen.test)} on {scored} in "
+        f"the test set. Against the best single classifier ({title(single.name)}) it "
+        f"{over_single}; against the plain mean it {over_mean}."
+    )
+
+
+def _compare(gain: Gain) -> str:
+    if gain.value == 0:
+        return "gains nothing"
+    size = "under 0.1" if abs(gain.value) < 0.0005 else f"{100 * abs(gain.value):.1f}"
+    change = f"{'gains' if gain.value > 0 else 'loses'} {size} points"
+    if gain.low is None:
+        return f"{change}, on too few recordings to rule out chance"
+    return f"{change}, which {'could be' if gain.could_be_chance else 'is unlikely to be'} chance"
+
+
+def describe_mix(trials: Trials, row: int) -> str:
+    weights = zip(trials.classifiers, trials.weights[row], strict=True)
+    parts = [f"{title(name)} {weight:.2f}" for name, weight in weights]
+    parts += [f"{_SYMBOLS[name]} = {value:.3g}" for name, value in trials.parameters(row).items()]
+    if trials.neutral == "prior":
+        parts.append("ν = each phone's prior")
+    return ", ".join(parts).replace("= -", "= −")
+
+
+def describe_trial(trials: Trials, row: int) -> str:
+    """A screened trial's score is an estimate, and says so."""
+    score = f"{'' if trials.exact[row] else 'about '}{percent(trials.accuracy[row])}"
+    return (
+        f"{title(trials.generator)} scores {score} on the validation set with "
+        f"{describe_mix(trials, row)} and an insertion penalty of {trials.penalty[row]:.2f}."
+    )
+
+
+def describe_intervals(result: FusionResult) -> str:
+    bootstrap = Bootstrap(result)
+    phones = f"The test set holds {result.chosen.reference_count:,} phones"
+    if bootstrap.count < FEWEST_CLUSTERS:
+        return f"{phones}. Intervals need at least {FEWEST_CLUSTERS} test recordings."
+    text = (
+        f"{phones}. Gains are in points of test accuracy, with 95% intervals from a paired "
+        f"bootstrap over its {bootstrap.count:,} {bootstrap.unit}."
+    )
+    if bootstrap.unit == "recordings":
+        text += " It has too few speakers to resample, so other speakers may vary more."
+    return text
+
+
+def warnings(result: FusionResult) -> list[str]:
+    material = result.material
+    found = list(material.notes)
+    if set(material.speakers("train")) & set(material.speakers("test")):
+        found.insert(0, material.split)
+    if material.synthetic:
+        found.append("This is synthetic speech with model-made labels, not evidence about people.")
+    return found

@@ -1,0 +1,105 @@
+"""Run a finished fusion on any stretch of any recording, to draw it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.corpus.model import Corpus, Intervals, Recording
+from engine.errors import PhonoscopeError
+from engine.features.extraction import measure_recordings
+from engine.features.frames import FRAMES_PER_SECOND
+from engine.fusion import pieces as cutting
+from engine.fusion.classifiers import for_fusion
+from engine.fusion.decoder import NOTHING, decode, scored_string
+from engine.fusion.edits import align
+from engine.fusion.result import FusionResult, Piece, System
+from engine.progress import Progress, silent
+
+
+@dataclass(frozen=True, eq=False)
+class Heard:
+    """The classifiers' probabilities for the labelled frames of one piece."""
+
+    times: Floats
+    posteriors: Floats  # classifiers × frames × phones
+    reference: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Decoding:
+    """What one system makes of a piece."""
+
+    system: System
+    heard: Heard
+    probabilities: Floats  # frames × phones
+    decoded: Intervals
+    alignment: Ints  # rows of reference phone and decoded phone
+
+    @property
+    def errors(self) -> int:
+        return int(np.sum(self.alignment[:, 0] != self.alignment[:, 1]))
+
+
+def roles(result: FusionResult) -> defaultdict[str, list[str]]:
+    """The sets that each recording served in, by its key. A long one can be in several."""
+    found = defaultdict(list)
+    for name, pieces in result.material.sets.items():
+        for key in {piece.key for piece in pieces}:
+            found[key].append(name)
+    return found
+
+
+def classify_piece(
+    result: FusionResult,
+    corpus: Corpus,
+    recording: Recording,
+    piece: Piece,
+    progress: Progress = silent,
+) -> Heard:
+    material, phones = result.material, result.material.phones
+    if recording.speaker not in material.scaling:
+        raise PhonoscopeError("The speakers have changed since this fusion. Run it again.")
+    ((_, measured),) = measure_recordings(
+        corpus,
+        [recording],
+        material.condition,
+        seed=material.seed,
+        rate=material.rate,
+        progress=progress,
+    )
+    frames, _ = cutting.labelled_frames(recording, measured.times, piece.start, piece.end)
+    if not len(frames):
+        raise PhonoscopeError("This recording has changed since the fusion. Run it again.")
+    windows = cutting.windows(measured.mfcc, frames)
+    x = cutting.as_inputs(windows, material.scaling[recording.speaker])
+    posteriors = [
+        for_fusion(each.probabilities(x, progress), phones.learnt, len(phones.names))
+        for each in result.classifiers
+    ]
+    reference = cutting.reference_string(recording, piece, phones)
+    return Heard(measured.times[frames], np.array(posteriors), reference)
+
+
+def decode_piece(result: FusionResult, system: System, heard: Heard) -> Decoding:
+    phones = result.material.phones
+    probabilities = system.contender.probabilities(heard.posteriors, phones.priors)
+    paths = decode(np.log(probabilities)[:, None], np.array([system.penalty]))
+    half = 0.5 / FRAMES_PER_SECOND
+    decoded = Intervals(
+        heard.times[paths.starts[:, 0]] - half,
+        heard.times[paths.ends[:, 0] - 1] + half,
+        tuple(phones.names[phone] for phone in paths.phones[:, 0]),
+    )
+    alignment = align(heard.reference, scored_string(paths.phones, phones.unscored))
+    return Decoding(system, heard, probabilities, decoded, alignment)
+
+
+def aligned_names(result: FusionResult, alignment: Ints) -> list[tuple[str, str]]:
+    """Pairs of a reference phone and a decoded one; a gap is an empty string."""
+    names = result.material.phones.names
+    return [
+        (names[wanted] if wanted != NOTHING else "", names[heard] if heard != NOTHING else "")
+        for wanted, heard in alignment.tolist()
+    ]
