@@ -9,6 +9,7 @@ from shiboken6 import delete
 
 from app.pages.base import Page
 from app.pages.contrast import ContrastPage
+from app.pages.corpus import CorpusPage
 from app.pages.fusion import FusionPage
 from app.pages.network import NetworkPage
 from app.plots.base import Plot
@@ -17,6 +18,7 @@ from app.workspace import Workspace
 from engine.project.stages import Project
 
 PAGES: tuple[type[Page], ...] = (
+    CorpusPage,
     ContrastPage,
     NetworkPage,
     FusionPage,

@@ -261,7 +261,7 @@ class SignalView(QWidget):
                 self.play(self.scene.selection)
 
     def _step(self, step: int) -> None:
-        if self.scene:
+        if self.scene and self.scene.recording.phones:
             phones, (start, end) = self.scene.recording.phones, self.scene.span
             index = int(np.searchsorted(phones.starts, (self.scene.selection or (start, end))[0]))
             index = min(max(index + step * bool(self.scene.selection), 0), len(phones) - 1)

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from engine.corpus.labels.model import Tier, listed, quoted
-from engine.corpus.listing import readable
 from engine.corpus.model import Finding, Intervals, Recording
+from engine.corpus.names import name_in
 from engine.corpus.survey import Survey
 from engine.errors import PhonoscopeError
 
@@ -103,13 +103,15 @@ def without_copies(
     for each in recordings:
         first = firsts.setdefault((each.audio.digest, each.speaker), each)
         if first.audio.path != each.audio.path:
-            message = f"It is a copy of {_audio_name(first, root)}, and counts once."
-            findings.append(Finding(_audio_name(each, root), message))
+            message = f"It is a copy of {name_in(root, first.audio.path)}, and counts once."
+            findings.append(Finding(name_in(root, each.audio.path), message))
             continue
         kept.append(each)
         original = originals.setdefault(each.audio.digest, each)
         if original.audio.path != each.audio.path:
-            shared.append(f"{_audio_name(each, root)} and {_audio_name(original, root)}")
+            shared.append(
+                f"{name_in(root, each.audio.path)} and {name_in(root, original.audio.path)}"
+            )
     if shared:
         message = (
             f"The same audio stands under different speakers ({len(shared):,} in all, such as "
@@ -129,14 +131,14 @@ def bandwidth_warnings(recordings: Sequence[Recording], root: Path) -> list[Find
     widest = max(each.audio.bandwidth for each in recordings)
     message = (
         f"The recordings differ in bandwidth, from {widths.min() / 1000:.1f} kHz "
-        f"({_audio_name(narrowest, root)}) to {widest / 1000:.1f} kHz, so a rule could learn the "
+        f"({name_in(root, narrowest.audio.path)}) to {widest / 1000:.1f} kHz, so a rule could learn the "
         "microphone and not the speech. Check that each class comes from both kinds."
     )
     # Name the odd ones out, where they are few.
     odd = narrow if narrow.mean() <= 0.5 else ~narrow
     findings = [
         Finding(
-            _audio_name(each, root),
+            name_in(root, each.audio.path),
             f"Its bandwidth, {each.audio.bandwidth / 1000:.1f} kHz, differs from most others.",
         )
         for each in compress(recordings, odd & (odd.mean() <= 0.2))
@@ -162,10 +164,6 @@ def look_alike_warnings(recordings: Sequence[Recording], root: Path) -> list[Fin
                 f"The labels {listed(labels)} look alike but are different characters; this file "
                 f"has {quoted(labels[0])} ({codes}). If they are one phone, merge them."
             )
-            file = holders[labels[0]][0].label_path.relative_to(root)
-            findings.append(Finding(readable(file.as_posix()), message))
+            file = name_in(root, holders[labels[0]][0].label_path)
+            findings.append(Finding(file, message))
     return findings
-
-
-def _audio_name(recording: Recording, root: Path) -> str:
-    return readable(recording.audio.path.relative_to(root).as_posix())

@@ -1,7 +1,6 @@
 """List the audio and label files in a folder."""
 
 import os
-import unicodedata
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,16 +11,12 @@ from pathlib import Path
 from engine.corpus.audio import AUDIO_SUFFIXES, UNSUPPORTED_SUFFIXES
 from engine.corpus.labels.read import PHONE_SUFFIXES, WORD_SUFFIXES
 from engine.corpus.model import Finding
+from engine.corpus.names import readable
 from engine.errors import PhonoscopeError
 from engine.progress import Progress
 
 MOST_FILES = 1_000_000
 CLUTTER = ("__macosx", "$recycle.bin", "recycler", "system volume information", "@eadir")
-
-
-def readable(name: str) -> str:
-    """The same text for a name whether macOS or another system wrote it."""
-    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 
 def bare_name(name: str) -> str:

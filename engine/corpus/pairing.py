@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from engine.corpus.audio import AUDIO_SUFFIXES, UNSUPPORTED_SUFFIXES
 from engine.corpus.labels.model import Annotation
-from engine.corpus.listing import Entry, bare_name, readable
+from engine.corpus.listing import Entry, bare_name
+from engine.corpus.names import readable
 
 Folders = tuple[str, ...]
 Closeness = tuple[bool, int]  # whether two folders are the same, and how many names they share

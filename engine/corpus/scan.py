@@ -9,8 +9,9 @@ from engine.corpus import checks
 from engine.corpus.labels.model import NoLabels, listed
 from engine.corpus.labels.read import WORD_SUFFIXES, read_labels
 from engine.corpus.labels.tiers import AmbiguousTier
-from engine.corpus.listing import Entry, Listing, bare_name, list_files, readable
+from engine.corpus.listing import Entry, Listing, bare_name, list_files
 from engine.corpus.model import Corpus, Finding, Recording
+from engine.corpus.names import readable
 from engine.corpus.pairing import Take, Takes
 from engine.corpus.settings import CorpusSettings
 from engine.corpus.speaker_table import attach_table

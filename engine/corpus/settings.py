@@ -16,8 +16,10 @@ class CorpusSettings:
     # The nth folder, the nth part of the file name, its first n letters, or the whole file.
     speakers_from: Literal["auto", "folder", "name", "letters", "file"] = "auto"
     speaker_position: int = 1  # that n
-    recording_speakers: Pairs = ()  # the user's corrections: a recording's key, and its speaker
-    label_names: Pairs = ()  # a label in the files, and its new name; one name for two merges them
+    # The user's corrections, each a name as it was found and its new one. One name for two merges.
+    speaker_names: Pairs = ()
+    label_names: Pairs = ()
+    recording_speakers: Pairs = ()  # a recording's key, and its speaker
     speaker_table: str | None = None  # a path, from the corpus folder; None finds speakers.csv
 
     def __post_init__(self) -> None:

@@ -1,17 +1,20 @@
 """Read one file by itself, as `phonoscope inspect` shows it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from engine.corpus.audio import AUDIO_SUFFIXES, UNSUPPORTED_SUFFIXES, open_sound
+from engine.corpus.audio import AUDIO_SUFFIXES, UNSUPPORTED_SUFFIXES
 from engine.corpus.labels.model import Annotation, Tier, listed
 from engine.corpus.labels.read import read_labels
 from engine.corpus.labels.tiers import AmbiguousTier, find_voices
 from engine.corpus.labels.times import Timebase
 from engine.corpus.listing import Entry
+from engine.corpus.model import Intervals, Recording
+from engine.corpus.names import readable
 from engine.corpus.survey import Survey, survey_audio
 from engine.errors import PhonoscopeError
+from engine.progress import Progress
 
 
 def inspect_file(path: Path, tier: str | None, recording: str | None) -> Survey | Tier:
@@ -19,7 +22,7 @@ def inspect_file(path: Path, tier: str | None, recording: str | None) -> Survey 
     try:
         if path.suffix.lower() in AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES:
             return survey_audio(path)
-        annotations = _of_recording(read_labels(path, _audio_beside(path)), recording)
+        annotations = _of_recording(read_labels(path, _timebase(path)), recording)
         voices = [voice for each in annotations for voice in find_voices(each.tiers, tier)]
         if len(voices) > 1:
             names = [voice.phones.name for voice in voices if voice.phones.name]
@@ -29,6 +32,17 @@ def inspect_file(path: Path, tier: str | None, recording: str | None) -> Survey 
         return voices[0].phones
     except PhonoscopeError as error:
         raise PhonoscopeError(f"{path}: {error}") from error
+
+
+def unlabelled_recording(path: Path, progress: Progress) -> Recording | None:
+    """The audio of a file that was left out, or that lies beside it, if there is any to show."""
+    try:
+        path = next(_audio_files_beside(path))
+        survey = survey_audio(path, progress)
+    except (PhonoscopeError, StopIteration):
+        return None
+    audio = survey.audio_file(path, survey.peaks.index(max(survey.peaks)))
+    return Recording(readable(path.name), "", audio, path, None, Intervals())
 
 
 def _of_recording(annotations: Sequence[Annotation], wanted: str | None) -> list[Annotation]:
@@ -42,12 +56,17 @@ def _of_recording(annotations: Sequence[Annotation], wanted: str | None) -> list
     return [each for each in annotations if each.recording == found[0]]
 
 
-def _audio_beside(path: Path) -> Timebase | None:
+def _audio_files_beside(path: Path) -> Iterator[Path]:
     stem = Entry(path).stem.casefold()
     with suppress(OSError):
-        for other in sorted(path.parent.iterdir()):
+        for other in sorted(path.parent.iterdir(), key=lambda each: (each != path, each)):
             if other.suffix.lower() in AUDIO_SUFFIXES and Entry(other).stem.casefold() == stem:
-                with suppress(PhonoscopeError), open_sound(other) as sound:
-                    if sound.frames:
-                        return Timebase(sound.samplerate, sound.frames / sound.samplerate)
+                yield other
+
+
+def _timebase(path: Path) -> Timebase | None:
+    for other in _audio_files_beside(path):
+        with suppress(PhonoscopeError):
+            survey = survey_audio(other)
+            return Timebase(survey.sample_rate, survey.seconds)
     return None

@@ -40,18 +40,18 @@ def assign_speakers(
     else:
         names = [_chosen(take, root_name, settings) for take in takes]
         origin = {"folder": FOLDERS, "file": FILES}.get(settings.speakers_from, NAMES)
-    corrections = dict(settings.recording_speakers)
+    moved, renamed = dict(settings.recording_speakers), dict(settings.speaker_names)
     recordings, guessed = [], []
     for (take, each), name in zip(found, names, strict=True):
         said = each.speaker if each.shares_audio or settings.speakers_from == "auto" else ""
         if not said or (ROLE.fullmatch(said) and origin != ONE):
             said = f"{name} {said}" if each.shares_audio else name
             guessed.append(said)
-        speaker = corrections.get(each.key, "").strip() or said
+        speaker = moved.get(each.key) or renamed.get(said) or said
         recordings.append(replace(each, speaker=speaker, subset=subset_of(take.folders, take.stem)))
     if not guessed:
         return recordings, "the label files", []
-    is_sure = origin == FOLDERS or settings.speakers_from != "auto" or corrections
+    is_sure = origin == FOLDERS or settings.speakers_from != "auto" or moved or renamed
     return recordings, origin, [] if is_sure or len(takes) == 1 else [_doubt(origin, guessed[0])]
 
 

@@ -13,6 +13,7 @@ from engine.arrays import Floats
 from engine.corpus.audio import Sound, open_sound
 from engine.corpus.bandwidth import MeanSpectrum
 from engine.corpus.containers import CUT_OFF, check_whole
+from engine.corpus.model import AudioFile
 from engine.corpus.trimming import trim_folder
 from engine.errors import PhonoscopeError
 from engine.files import write_text
@@ -48,6 +49,10 @@ class Survey:
     @property
     def seconds(self) -> float:
         return self.frames / self.sample_rate
+
+    def audio_file(self, path: Path, channel: int) -> AudioFile:
+        form = self.sample_rate, self.channels, self.seconds
+        return AudioFile(path, *form, channel, self.digest, self.bandwidths[channel])
 
 
 class Surveyor:

@@ -156,15 +156,7 @@ class TakeReader:
             reading.problems.append(Finding(sound.name, str(error)))
             return None
         reading.warnings += [Finding(sound.name, note) for note in notes]
-        return AudioFile(
-            self._root / sound.path,
-            survey.sample_rate,
-            survey.channels,
-            survey.seconds,
-            channel,
-            survey.digest,
-            survey.bandwidths[channel],
-        )
+        return survey.audio_file(self._root / sound.path, channel)
 
     def _channel(self, survey: Survey, stated: int | None, phones: Intervals) -> int:
         """Channels are never mixed, since two in antiphase would cancel."""

@@ -1,0 +1,64 @@
+"""Turn the user's corrections into settings. The files themselves are never changed."""
+
+import glob
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from engine.corpus.labels.model import clean_label
+from engine.corpus.model import Corpus, Recording
+from engine.corpus.settings import CorpusSettings, Pairs
+
+
+def rename_labels(settings: CorpusSettings, labels: Collection[str], name: str) -> CorpusSettings:
+    """`labels` are as the user now sees them, after any earlier renaming."""
+    return replace(settings, label_names=_renamed(settings.label_names, labels, clean_label(name)))
+
+
+def rename_speakers(
+    settings: CorpusSettings, speakers: Collection[str], name: str
+) -> CorpusSettings:
+    name = clean_label(name)
+    moved = ((key, name if old in speakers else old) for key, old in settings.recording_speakers)
+    names = _renamed(settings.speaker_names, speakers, name)
+    return replace(settings, speaker_names=names, recording_speakers=tuple(moved))
+
+
+def move_recordings(
+    settings: CorpusSettings, recordings: Iterable[Recording], speaker: str
+) -> CorpusSettings:
+    moved = dict(settings.recording_speakers)
+    moved |= {each.key: clean_label(speaker) for each in recordings}
+    return replace(settings, recording_speakers=tuple(sorted(moved.items())))
+
+
+def leave_out(
+    settings: CorpusSettings, corpus: Corpus, recordings: Iterable[Recording]
+) -> CorpusSettings:
+    """By path without the extension, so that a copy in another format goes too."""
+    paths = (each.audio.path.relative_to(corpus.root) for each in recordings)
+    # Patterns are typed with spaces between them, so they cannot hold one.
+    globs = ("/" + re.sub(r"\s", "?", glob.escape(_without_suffixes(path))) for path in paths)
+    return replace(settings, exclude=tuple(dict.fromkeys([*settings.exclude, *globs])))
+
+
+def attach_speaker_table(settings: CorpusSettings, folder: Path, table: Path) -> CorpusSettings:
+    """A table within the corpus is named from there, so that the two can move together."""
+    folder = folder.absolute()
+    name = table.relative_to(folder) if table.is_relative_to(folder) else table
+    return replace(settings, speaker_table=name.as_posix())
+
+
+def _without_suffixes(path: Path) -> str:
+    from engine.corpus.listing import Entry  # it loads the audio library
+
+    entry = Entry(path)
+    return "/".join([*entry.folders, entry.stem])
+
+
+def _renamed(pairs: Pairs, shown: Collection[str], name: str) -> Pairs:
+    names = dict.fromkeys(shown, name) | {
+        old: name if new in shown else new for old, new in pairs
+    }
+    return tuple(sorted((old, new) for old, new in names.items() if old != new))
