@@ -8,6 +8,7 @@ from app.sidebar import StepList
 from app.widgets.basic import Banner, ElidedLabel, Label, as_markup, button
 from app.widgets.form import commit_typing
 from app.workspace import StepState, Workspace
+from engine.corpus.labels.tiers import AmbiguousTier
 from engine.project.stages import Stage
 
 SIDEBAR_WIDTH = 164
@@ -31,6 +32,7 @@ class Workbench(QWidget):
         self.notices = QVBoxLayout()  # banners above every page
         self._name = ElidedLabel(role="heading")
         self._note = Label("Synthetic speech with model-made labels", "muted")
+        self._error: Exception | None = None
         self._stack = QStackedWidget()
         self._lay_out()
         self.steps.currentRowChanged.connect(self._show_step)
@@ -68,10 +70,17 @@ class Workbench(QWidget):
     def _follow(self) -> None:
         project = self.workspace.project
         self.steps.set_states([self._state(kind) for kind in PAGES])
-        self.error_banner.say(str(self.workspace.error or ""))
+        self._show_error()
         self._name.setText(project.folder.name if project.folder else "")
         self._name.setToolTip(as_markup(str(project.folder or "")))
         self._note.setVisible(bool(project.corpus and project.corpus.synthetic))
+
+    def _show_error(self) -> None:
+        error, known = self.workspace.error, self._error
+        self._error = error
+        self.error_banner.say(str(error or ""))
+        if isinstance(error, AmbiguousTier) and error is not known:
+            self.show_stage(Stage.CORPUS)  # where the question is asked
 
     def _state(self, kind: type[Page]) -> StepState:
         if kind.title in self.pages:

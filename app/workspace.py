@@ -35,6 +35,7 @@ class Workspace(QObject):
         self._job: Job | None = None
         self._target = Stage.CORPUS
         self._next: Callable[[], object] | None = None
+        self._queued: Stage | None = None
         tasks.busy_changed.connect(self._follow_runner)
 
     @property
@@ -91,6 +92,11 @@ class Workspace(QObject):
         steps = chain(self._target)
         return next((each for each in steps if not self.project.is_current(each)), self._target)
 
+    def awaits(self, stage: Stage | None) -> bool:
+        """Whether `stage` is part of the run that is under way, or of the one that is next."""
+        goals = (self.target, self._queued if self._next else None)
+        return any(stage in chain(goal) for goal in goals if goal)
+
     def run(self, stage: Stage, then: Callable[[], object] | None = None) -> None:
         """Bring `stage` up to date, and call `then` if that succeeds.
 
@@ -101,11 +107,13 @@ class Workspace(QObject):
             self._start(stage, then)
         else:
             self.when_free(lambda: self._start(stage, then))
+            self._queued = stage if self._next else None
+            self.changed.emit()
 
     def when_free(self, action: Callable[[], object]) -> None:
         """Call `action` now, or after the long job. Only the latest such wish is kept."""
         if self.tasks.busy:
-            self._next = action
+            self._next, self._queued = action, None
         else:
             action()
 

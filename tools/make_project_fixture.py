@@ -8,6 +8,7 @@ Once a format has been released, its fixture must never be made again.
 from pathlib import Path
 
 from engine.contrast.settings import ContrastSettings
+from engine.corpus.settings import CorpusSettings
 from engine.fusion.settings import FusionSettings
 from engine.network.settings import NetworkSettings
 from engine.project.settings import Settings
@@ -16,6 +17,7 @@ from engine.project.storage import EXTENSION, FORMAT, save_project
 from resources import EXAMPLE_CORPUS
 
 SMALL = Settings(
+    corpus=CorpusSettings(exclude=("*_1??.*", "*_2??.*")),
     contrast=ContrastSettings(max_frames=1_000),
     network=NetworkSettings(hidden_units=6),
     fusion=FusionSettings(scope="contrast", trials=20, training_frames=1_000, boosting_rounds=10),

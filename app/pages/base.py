@@ -11,9 +11,11 @@ from app.plots.base import Plot
 from app.widgets.basic import Banner, Label, button, column, row
 from app.widgets.form import Disclosure, Form, commit_typing
 from app.workspace import StepState, Workspace
-from engine.project.stages import Project, Stage, chain
+from engine.project.stages import Project, Stage
 
 SETTINGS_WIDTH = 244
+OUT_OF_DATE = "Out of date: the settings or the recordings have changed since this was made."
+BEING_REPLACED = "Working. What you see is the earlier result."
 _UNSEEN = object()
 
 
@@ -110,18 +112,11 @@ class Page(QWidget):
         self.run()
 
     def _show_state(self) -> None:
-        state, target, filled = self.step_state(), self.workspace.target, self.has_content()
-        awaited = state is StepState.RUNNING or (target is not None and self.stage in chain(target))
-        stale = self.result() is not None and state is not StepState.DONE
-        if self.stage:
-            stale = self.result() is not None and not self.project.is_current(self.stage)
-        self.stale_banner.say(
-            ""
-            if not stale
-            else "Working. What you see is the earlier result."
-            if awaited
-            else "Out of date: the settings or the recordings have changed since this was made."
-        )
+        state, filled = self.step_state(), self.has_content()
+        awaited = state is StepState.RUNNING or self.workspace.awaits(self.stage)
+        current = self.project.is_current(self.stage) if self.stage else state is StepState.DONE
+        stale = self.result() is not None and not current
+        self.stale_banner.say((BEING_REPLACED if awaited else OUT_OF_DATE) if stale else "")
         self._filled.setVisible(filled)
         self._empty.setVisible(not filled)
         self._empty_label.setText("Working…" if awaited else self.empty_text)

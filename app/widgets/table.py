@@ -137,9 +137,12 @@ class Table(QTableView):
         return self._model.rows
 
     @property
+    def selected_rows(self) -> list[int]:
+        return [self._model.order[index.row()] for index in self.selectionModel().selectedRows()]
+
+    @property
     def selected_row(self) -> int | None:
-        selected = self.selectionModel().selectedRows()
-        return self._model.order[selected[0].row()] if selected else None
+        return next(iter(self.selected_rows), None)
 
     def set_rows(
         self,
@@ -169,7 +172,9 @@ class Table(QTableView):
             super().keyPressEvent(event)
 
     def _selection_as_text(self) -> str:
-        return "\t".join(str(index.data()) for index in self.selectedIndexes())
+        places = sorted(index.row() for index in self.selectionModel().selectedRows())
+        columns = range(len(self._model.columns))
+        return "\n".join("\t".join(self._model.text(at, each) for each in columns) for at in places)
 
     def _fit_columns(self) -> None:
         model, header, metrics = self._model, self.horizontalHeader(), self.fontMetrics()

@@ -81,7 +81,7 @@ class Decoder:
         self, objects: Sequence[Any], arrays: Mapping[str, np.ndarray], folder: Path | None
     ) -> None:
         self._objects, self._arrays, self._folder = objects, arrays, folder or Path()
-        self._made: dict[tuple[int, type], Any] = {}
+        self._made: dict[tuple[Any, ...], Any] = {}
 
     def decode(self, stored: Any, hint: Any) -> Any:
         if type(stored) is hint and hint not in (list, dict):
@@ -137,7 +137,8 @@ class Decoder:
         start, shape = stored["start"], stored["shape"]
         if min(start, *shape, 0) < 0:
             raise ValueError("an array has a negative size")
-        return self._arrays[stored["array"]][start : start + math.prod(shape)].reshape(shape)
+        array = self._arrays[stored["array"]][start : start + math.prod(shape)].reshape(shape)
+        return self._made.setdefault((stored["array"], start, *shape), array)
 
 
 @cache

@@ -1,0 +1,118 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtTest import QTest
+
+from app.driver import settle
+from app.pages.registry import project_figures
+from app.workspace import StepState
+from engine.contrast.accuracy import percent
+from engine.project.settings import Settings
+from engine.project.stages import Stage
+from engine.project.storage import load_project
+from resources import EXAMPLE_CORPUS
+
+
+@pytest.fixture
+def window(new_window, finished):
+    return new_window(finished)
+
+
+def click(page, label):
+    phones = page.editor.phones
+    (item,) = phones.findItems(label, Qt.MatchFlag.MatchExactly | Qt.MatchFlag.MatchCaseSensitive)
+    place = phones.visualItemRect(item).center()
+    QTest.mouseClick(phones.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    settle(page.window())
+
+
+def test_clicking_moves_phones_between_classes_and_the_count_follows(window):
+    page = window.opened.bench.show_page("Contrast")
+    counts = page.project.corpus.phone_counts
+    settle(window)
+    click(page, "S")
+    assert page.workspace.get("contrast.classes") == (("F", "V", "S"), ("Z",))
+    assert not page.spectra.isVisible()
+    click(page, "V")
+    total = counts["F"] + counts["S"] + counts["Z"]
+    assert page.finding.text().startswith(f"/F S/ against /Z/: {total:,} tokens")
+
+
+def test_clicking_back_to_the_same_classes_keeps_the_results(window):
+    page = window.opened.bench.show_page("Contrast")
+    settle(window)
+    click(page, "TH")
+    click(page, "TH")
+    assert page.workspace.state(Stage.RULES) is StepState.DONE
+    assert page.spectra.isVisible() and page.spectra.data is page.project.contrast
+
+
+def test_a_third_class_is_filled_from_the_keyboard(window):
+    page = window.opened.bench.show_page("Contrast")
+    page.editor.add_class()
+    settle(window)
+    assert "at least one phone" in page.warning_banner.label.text()
+    QTest.keyClicks(page.editor.phones, "sh ")
+    assert page.workspace.get("contrast.classes")[2] == ("SH",)
+
+
+def test_a_mistyped_filter_is_explained_on_the_page(window):
+    page = window.opened.bench.show_page("Contrast")
+    line = page.advanced.controls["contrast.followed_by"]
+    QTest.keyClicks(line, "iy")
+    QTest.keyClick(line, Qt.Key.Key_Return)
+    settle(window)
+    assert "Did you mean “IY”" in page.warning_banner.label.text()
+
+
+def test_a_refused_value_is_explained_and_its_control_goes_back(window):
+    page = window.opened.bench.show_page("Contrast")
+    page.advanced.controls["contrast.shortest_ms"].setValue(100)
+    longest = page.advanced.controls["contrast.longest_ms"]
+    longest.setValue(50)
+    assert longest.text() == "no limit" and page.workspace.get("contrast.longest_ms") is None
+    assert "shortest" in window.opened.bench.error_banner.label.text()
+
+
+def test_hear_it_plays_the_chosen_condition(new_window, monkeypatch):
+    window, played = new_window(EXAMPLE_CORPUS), []
+    page = window.opened.bench.show_page("Contrast")
+    monkeypatch.setattr(page.player, "play", lambda *sound: played.append(sound))
+    page.workspace.set("condition.kind", "telephone")
+    page.hear_button.click()
+    settle(window)
+    ((samples, rate),) = played
+    assert rate == 8000 and np.std(samples) > 0.001
+
+
+def test_the_network_page_shows_the_engines_figures(window):
+    page = window.opened.bench.show_page("Network")
+    quantized = page.project.networks.accuracy["quantized"]
+    assert percent(quantized.frames.value) in page.finding.text()
+    hits, row = quantized.confusion[0, 0], quantized.confusion[0].sum()
+    assert page.confusion.data.values[0, 0] == pytest.approx(100 * hits / row)
+    assert page.inputs.rows[0][1] == np.nanmax(page.information.data.values)
+
+
+def test_the_papers_set_up_and_back(window):
+    page = window.opened.bench.show_page("Network")
+    page.paper_button.click()
+    assert page.form.controls["features.kind"].currentText() == "MFCCs"
+    assert page.workspace.get("rules.method") == "kt"
+    page.defaults_button.click()
+    assert page.workspace.settings == Settings()
+
+
+def test_figures_can_be_had_without_a_window(finished):
+    with project_figures(load_project(finished)) as figures:
+        assert {"Mean spectra of the classes", "Learning curves"} <= set(figures)
+
+
+@pytest.mark.corpora
+def test_every_ipa_label_of_a_real_corpus_has_its_glyphs(new_window, corpora):
+    page = new_window(corpora / "voxangeles").opened.bench.show_page("Contrast")
+    phones = page.editor.phones
+    letters = {letter for row in range(phones.count()) for letter in phones.item(row).text()}
+    assert "\N{COMBINING DOUBLE INVERTED BREVE}" in letters
+    assert all(QFontMetrics(phones.font()).inFontUcs4(ord(letter)) for letter in letters)

@@ -1,0 +1,103 @@
+import os
+import random
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox
+
+from app.driver import pause, settle
+from app.theme import apply_theme
+from app.workspace import StepState
+from engine.project.stages import Stage, relevant_settings
+from resources import EXAMPLE_CORPUS
+
+
+class User:
+    def __init__(self, new_window, finished, folder):
+        self.chance = random.Random(int(os.environ.get("PHONOSCOPE_TEST_SEED", "0")))
+        self.new_window, self.finished, self.folder = new_window, finished, folder
+        self.window = new_window(finished)
+
+    def turn_page(self, bench):
+        bench.show_page(self.chance.choice(bench.titles))
+
+    def change_setting(self, bench):
+        controls = bench.page.form.controls | bench.page.advanced.controls
+        control = self.chance.choice([*controls.values(), None])
+        if isinstance(control, QComboBox):
+            control.setCurrentIndex(self.chance.randrange(control.count()))
+        elif isinstance(control, QDoubleSpinBox):
+            control.stepBy(self.chance.choice((-1, 1)))
+        elif isinstance(control, QCheckBox):
+            control.toggle()
+
+    def click_phone(self, bench):
+        phones = bench.show_page("Contrast").editor.phones
+        if phones.count():
+            phones.itemClicked.emit(phones.item(self.chance.randrange(phones.count())))
+
+    def run_step(self, bench):
+        if bench.page.stage:
+            bench.run_page()
+
+    def find_rules(self, bench):
+        bench.rules_button.click()
+
+    def wait(self, bench):
+        pause(self.chance.uniform(0, 0.7))
+
+    def cancel(self, bench):
+        self.window.cancel()
+
+    def save(self, bench):
+        self.window.opened.save_to(self.folder / "random.phonoscope")
+
+    def switch_theme(self, bench):
+        apply_theme(self.chance.choice(("light", "dark")))
+
+    def open_another(self, bench):
+        self.window.open_path(self.chance.choice((self.finished, EXAMPLE_CORPUS)))
+
+    def close_mid_run(self, bench):
+        bench.find_rules()
+        pause(self.chance.uniform(0, 0.2))
+        self.window.close()
+        assert self.window.tasks.idle
+        self.window = self.new_window(self.finished)
+
+    def act(self):
+        weights = {
+            **{self.turn_page: 8, self.change_setting: 8, self.wait: 5, self.run_step: 4},
+            **{self.find_rules: 3, self.cancel: 3, self.click_phone: 1, self.save: 1},
+            **{self.switch_theme: 0.5, self.open_another: 1, self.close_mid_run: 0.7},
+        }
+        (action,) = self.chance.choices(list(weights), list(weights.values()))
+        action(self.window.opened.bench)
+        pause(0.01)
+        return action.__name__
+
+
+def assert_nothing_stale_passes_for_current(bench):
+    """Judged by the settings inside each result, not by the project's own records."""
+    project, page = bench.workspace.project, bench.page
+    for number, title in enumerate(bench.titles):
+        stage = getattr(bench.pages.get(title), "stage", None)
+        result = project.result(stage) if stage else None
+        if not hasattr(result, "settings"):
+            continue
+        if relevant_settings(stage, result.settings) != relevant_settings(stage, project.settings):
+            assert bench.steps.state_of(number) is not StepState.DONE
+            if page.stage is stage and stage is Stage.CONTRAST:
+                assert not page.spectra.isVisible()
+            elif page.stage is stage:
+                assert page.stale_banner.isVisible()
+    assert page._shown is page.result()
+
+
+def test_200_random_actions(new_window, finished, tmp_path):
+    user, done = User(new_window, finished, tmp_path), set()
+    for _ in range(200):
+        done.add(user.act())
+        assert_nothing_stale_passes_for_current(user.window.opened.bench)
+    assert {"find_rules", "cancel", "change_setting", "close_mid_run"} <= done
+    user.window.cancel()
+    settle(user.window)
+    apply_theme("light")
