@@ -17,6 +17,7 @@ from engine.files import replacing
 from engine.folders import cache_folder
 
 MOST_BYTES = 4 * 2**30
+TRIMMED_SHARE = 0.9  # trimming leaves room, so that it is not needed at every write
 CHECKSUM_BYTES = 4
 Entry = dict[str, Floats]
 
@@ -51,7 +52,7 @@ class FeatureCache:
     def _count(self, added: int) -> None:
         with self._lock:
             if self._bytes is None or self._bytes + added > self._most_bytes:
-                self._bytes = trim_folder(self._folder, self._most_bytes)
+                self._bytes = trim_folder(self._folder, TRIMMED_SHARE * self._most_bytes)
             else:
                 self._bytes += added
 
