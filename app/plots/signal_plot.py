@@ -91,14 +91,13 @@ class SignalPlot(Plot[Scene]):
     def draw(self, data: Scene) -> None:
         self._rows: list[pg.PlotItem] = []
         self.ci.setSpacing(3)
+        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self._waveform = self._add_row("", stretch=2)
         self._waveform.getAxis("left").setTicks([[(0, "0")]])
         self._curve = self._waveform.plot(pen=self.pen(self.colours.text), antialias=False)
-        Overlay(self._waveform.vb, self._paint_highlights)
         self._spectrogram = self._add_row("kHz", stretch=5)
         self._image = pg.ImageItem(levels=(0, 1), lut=np.arange(255, -1, -1, dtype=np.uint8))
         self._spectrogram.addItem(self._image)
-        Overlay(self._spectrogram.vb, self._paint_over_spectrogram)
         for trace in data.traces:
             trace.draw(self, self._add_row(trace.label, stretch=4))
         labels = self._add_row("", stretch=0, x="Time (s)")
@@ -108,7 +107,11 @@ class SignalPlot(Plot[Scene]):
         labels.invertY()
         self.name_ticks(labels.getAxis("left"), [name for name, _ in data.tiers], 0.5)
         labels.getAxis("left").setWidth(AXIS_WIDTH)
-        Overlay(labels.vb, self._paint_tiers)
+        self._overlays = (
+            Overlay(self._waveform.vb, self._paint_highlights),
+            Overlay(self._spectrogram.vb, self._paint_over_spectrogram),
+            Overlay(labels.vb, self._paint_tiers),
+        )
         self.show_picture()
 
     def show_span(self) -> None:
