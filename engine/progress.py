@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -23,6 +24,24 @@ def silent(fraction: float, message: str) -> None:
 def part(progress: Progress, start: float, end: float) -> Progress:
     """Give one step the stretch of the bar from `start` to `end`."""
     return lambda fraction, message: progress(start + (end - start) * fraction, message)
+
+
+def steps_of(progress: Progress, count: int, noun: str) -> Iterator[tuple[int, Progress]]:
+    """Each index below `count` with its equal share of the bar, headed "Fold 2 of 4" or so."""
+    for index in range(count):
+        heading = f"{noun} {index + 1} of {count}. " if count > 1 else ""
+
+        def report(fraction: float, message: str, index: int = index, head: str = heading) -> None:
+            progress((index + fraction) / count, head + message)
+
+        yield index, report
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Small matrices gain nothing from more, and sums then round alike on any number of cores."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas")
 
 
 def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

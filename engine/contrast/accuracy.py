@@ -37,10 +37,10 @@ class Accuracy:
     @property
     def beats_guessing(self) -> bool:
         """Whether balanced accuracy lies above chance, with a margin beyond its interval."""
-        present = np.count_nonzero(self.confusion.sum(axis=1))
+        present = int(np.count_nonzero(self.confusion.sum(axis=1)))
         value, low = self.balanced.value or 0.0, self.balanced.low
         # Half as wide again as the 95% interval: shuffled labels pass about 1 time in 500.
-        margin = 0.1 if low is None else max(1.5 * (value - low), 0.02)
+        margin = 0.2 if low is None else max(1.5 * (value - low), 0.02)
         return present > 1 and value - margin > 1 / present
 
 
@@ -87,6 +87,8 @@ class Resampler:
         if self.count < FEWEST_CLUSTERS or len(draws) < RESAMPLES / 2:
             return Estimate(value)
         low, high = np.quantile(draws, [0.025, 0.975])
+        if low == high:  # with no miss to resample, the bootstrap would claim certainty
+            return Estimate(value)
         return Estimate(value, min(float(low), value), max(float(high), value))
 
     def _drawn_shares(self, hits: np.ndarray, among: np.ndarray) -> Floats:

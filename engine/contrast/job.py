@@ -70,7 +70,9 @@ def _choose_tokens(corpus: Corpus, settings: Settings) -> tuple[Classes, Tokens,
     if lengths.sum() > settings.contrast.max_frames:
         order = random.permutation(len(tokens))
         kept = [order[np.cumsum(lengths[order]) <= settings.contrast.max_frames]]
-        kept += [order[tokens.classes[order] == c][:KEPT_OF_RARE_CLASS] for c in range(len(classes))]
+        kept += [
+            order[tokens.classes[order] == c][:KEPT_OF_RARE_CLASS] for c in range(len(classes))
+        ]
         tokens = take(tokens, np.unique(np.concatenate(kept)))
         notes.append(
             f"A random sample of {len(tokens):,} of the {len(order):,} tokens was analysed, "
@@ -138,7 +140,9 @@ def _stretches(corpus: Corpus, tokens: Tokens) -> Ints:
     return np.unique(stretches, return_inverse=True)[1]
 
 
-def _split(corpus: Corpus, tokens: Tokens, stretches: Ints, settings: Settings) -> tuple[Split, ...]:
+def _split(
+    corpus: Corpus, tokens: Tokens, stretches: Ints, settings: Settings
+) -> tuple[Split, ...]:
     firsts = np.unique(stretches, return_index=True)[1]
     given = None
     if settings.split.test_set != "random":

@@ -30,9 +30,19 @@ class Network:
     def predict(self, x: np.ndarray) -> Ints:
         return self.logits(x).argmax(axis=1)
 
+    def beliefs(self, x: np.ndarray) -> Floats:
+        """The outputs, scaled to sum to one in each frame."""
+        outputs = np.maximum(sigmoid(self.logits(x)), 1e-12)
+        return outputs / outputs.sum(axis=1, keepdims=True)
+
     def in_double_precision(self) -> "Network":
         """A copy whose answers do not hang on the order in which sums are rounded."""
         return Network(*(np.array(a, np.float64) for a in (self.w1, self.b1, self.w2, self.b2)))
+
+    @property
+    def size(self) -> int:
+        """The number of weights before any was pruned."""
+        return self.w1.size + self.w2.size
 
     @property
     def weight_count(self) -> int:

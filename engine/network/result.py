@@ -15,6 +15,15 @@ from engine.project.settings import Settings
 # "speaker mean": in the feature's unit, less that mean. "speaker z": in the speaker's SDs from it.
 Scaling = Literal["none", "speaker mean", "speaker z"]
 
+MODEL_NAMES = {
+    "continuous": "Network, continuous features",
+    "quantized": "Network, quantized features",
+    "pruned": "After weight elimination",
+    "explained": "Explained network",
+    "logistic": "Logistic regression",
+    "tree": "Decision tree, 20 leaves",
+}
+
 
 @dataclass(frozen=True)
 class Variable:

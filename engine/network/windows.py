@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.contrast.result import Contrast
 from engine.corpus.model import Corpus
-from engine.features.catalogue import DURATION, describe_features
+from engine.features.catalogue import DURATION, Feature, describe_features
 from engine.features.extraction import measure_recordings
 from engine.features.settings import FeatureSettings
 from engine.network.result import Scaling, Variable
@@ -28,12 +28,12 @@ class _Moments:
         self.sums = self.sums + frames.sum(axis=0, dtype=np.float64)
         self.squares = self.squares + np.einsum("ij,ij->j", frames, frames, dtype=np.float64)
 
-    def scale(self, windows: Floats, scaling: Scaling) -> Floats:
+    def scale(self, windows: Floats, scalings: np.ndarray) -> Floats:
+        """`scalings` has one entry for each feature."""
         mean = self.sums / max(self.count, 1)
-        if scaling == "speaker mean":
-            return windows - mean
-        variance = self.squares / max(self.count, 1) - mean**2
-        return (windows - mean) / np.sqrt(np.maximum(variance, 1e-12))
+        spread = np.sqrt(np.maximum(self.squares / max(self.count, 1) - mean**2, 1e-12))
+        centred = windows - np.where(scalings == "none", 0, mean)
+        return centred / np.where(scalings == "speaker z", spread, 1)
 
 
 def gather_windows(
@@ -62,10 +62,10 @@ def gather_windows(
         rows = rows_of[recording.key]
         centres = np.searchsorted(measured.times, frames.times[rows])
         windows[rows] = table[np.clip(centres[:, None] + OFFSETS, 0, len(table) - 1)]
-    if features.per_speaker:
-        for speaker, own in moments.items():
-            spoken = contrast.frame_speakers == speaker
-            windows[spoken] = own.scale(windows[spoken], variables[0].scaling)
+    scalings = np.array([each.scaling for each in variables[:width]])
+    for speaker, own in moments.items():
+        spoken = contrast.frame_speakers == speaker
+        windows[spoken] = own.scale(windows[spoken], scalings)
     values = windows.reshape(len(windows), -1)
     if variables[-1].frame == 0:
         durations = 1000 * (tokens.ends - tokens.starts)[frames.tokens]
@@ -81,18 +81,21 @@ def describe_variables(contrast: Contrast, features: FeatureSettings) -> tuple[V
         pitch_and_formants=features.pitch_and_formants,
     )
     cues = features.kind == "cues"
-    # Cues keep their units, so that a threshold is one number in dB or Hz for everyone.
-    scaling: Scaling = "speaker mean" if cues else "speaker z"
     variables = [
-        Variable(
-            f"F{frame}{'_' * cues}{feature.name}",
-            frame,
-            feature,
-            scaling if features.per_speaker else "none",
-        )
+        Variable(f"F{frame}{'_' * cues}{feature.name}", frame, feature, _scaling(feature, features))
         for frame in range(1, WINDOW_FRAMES + 1)
         for feature in described
     ]
     if cues and features.duration:
         variables.append(Variable(DURATION.name, 0, DURATION, "none"))
     return tuple(variables)
+
+
+def _scaling(feature: Feature, features: FeatureSettings) -> Scaling:
+    if not features.per_speaker:
+        return "none"
+    if features.kind == "mfcc":
+        return "speaker z"
+    # Cues keep their units, so that a threshold is one number in dB or Hz for everyone. Skewness
+    # and kurtosis have none, and a few wild frames set their mean: centred, they name the speaker.
+    return "speaker mean" if feature.unit else "none"

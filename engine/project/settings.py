@@ -1,6 +1,6 @@
 """Everything that the user can set, in one frozen value."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.choices import check_range
 from engine.contrast.settings import ContrastSettings, SplitSettings
@@ -26,3 +26,14 @@ class Settings:
 
     def __post_init__(self) -> None:
         check_range("The seed", self.seed, 0, 2**31 - 1)
+
+
+def paper_setup(settings: Settings) -> Settings:
+    """The rule-extraction paper's method, on the same corpus, contrast and split."""
+    return replace(
+        settings,
+        features=FeatureSettings(kind="mfcc", per_speaker=False),
+        network=NetworkSettings(quantizer="mean", hidden_units=75, decay="none"),
+        pruning=PruningSettings(delta=0, judge_on_training=False),
+        rules=RuleSettings(method="kt"),
+    )

@@ -159,7 +159,7 @@ def _compute(project: Project, stage: Stage, progress: Progress, on_trials: Any)
         case Stage.PRUNING:
             return prune_networks(earlier, settings, progress)
         case Stage.RULES:
-            return extract_rules(earlier, settings, progress)
+            return extract_rules(earlier, settings, progress, project.analysis)
         case Stage.STABILITY:
             return measure_stability(earlier, progress)
         case _:

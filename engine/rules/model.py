@@ -40,3 +40,19 @@ class RuleSet:
         targets = [rule.target for rule in self.rules]
         targets.append(NONE if self.otherwise is None else self.otherwise)
         return np.array(targets)[self.first_match(x)]
+
+    @property
+    def targets(self) -> list[int]:
+        """The class of each rule, and then that of `otherwise`, if there is one."""
+        last = [] if self.otherwise is None else [self.otherwise]
+        return [rule.target for rule in self.rules] + last
+
+    def reach(self, x: Bools) -> list[Bools]:
+        """For each of `targets`, the frames that it speaks of.
+
+        A short rule means nothing without those before it, so it gets only what they leave.
+        """
+        if self.otherwise is None:
+            return [rule.matches(x) for rule in self.rules]
+        deciding = self.first_match(x)
+        return [deciding == index for index in (*range(len(self.rules)), NONE)]

@@ -44,6 +44,7 @@ class Option:
     coverage: float
     rules: int
     conditions: float  # in a rule, on average
+    recommended: bool
 
 
 @dataclass(frozen=True, eq=False)

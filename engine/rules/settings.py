@@ -11,8 +11,8 @@ class RuleSettings:
     method: Literal["proved", "short", "kt"] = "proved"
     max_rules: int | None = None  # None: 20 proved, 8 short, 40 by KT
     inputs: int | None = None  # proved rules: the marker's place; None chooses it
-    kt_conditions: int = 12  # the paper's k: conditions in a rule for one unit
-    kt_budget: int = 2_000_000  # search steps
+    kt_conditions: int | None = None  # the paper's k: conditions in a rule for one unit
+    kt_budget: int = 1_000_000  # search steps
 
     def __post_init__(self) -> None:
         check_choices(self)
@@ -20,7 +20,8 @@ class RuleSettings:
             check_range("The number of rules", self.max_rules, 1, 1_000)
         if self.inputs is not None:
             check_range("The number of inputs", self.inputs, 1, 12)
-        check_range("KT's limit on conditions", self.kt_conditions, 1, 200)
+        if self.kt_conditions is not None:
+            check_range("KT's limit on conditions", self.kt_conditions, 1, 200)
         check_range("KT's budget", self.kt_budget, 1_000, 1_000_000_000)
 
     @property

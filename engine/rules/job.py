@@ -1,0 +1,116 @@
+"""The Rules stage: draw rules from each fold's network, and score them on its test frames."""
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.contrast.accuracy import measure_accuracy, measure_over_folds
+from engine.network.fitting import joined
+from engine.network.job import learning_sets
+from engine.network.mlp import Network
+from engine.network.quantizer import Quantizer
+from engine.network.result import Pruning
+from engine.network.shrinking import on_all_inputs
+from engine.progress import Progress, one_blas_thread, silent, steps_of
+from engine.project.settings import Settings
+from engine.rules.kt import kt_rules
+from engine.rules.model import RuleSet
+from engine.rules.options import chosen_inputs, rules_of, weigh_options
+from engine.rules.result import Analysis, FoldRules, Option
+from engine.rules.scoring import score_answers, score_rules
+from engine.rules.settings import RuleSettings
+from engine.rules.short import short_rules
+
+
+def extract_rules(
+    pruning: Pruning,
+    settings: Settings,
+    progress: Progress = silent,
+    earlier: Analysis | None = None,
+) -> Analysis:
+    """An `earlier` analysis saves time when only the marker has moved."""
+    contrast, folds, said, network_said = pruning.networks.contrast, [], [], []
+    with one_blas_thread():
+        for index, own in steps_of(progress, len(pruning.folds), "Fold"):
+            known = _known_options(earlier, pruning, settings.rules, index)
+            fold, answers, network_answers = _fold(pruning, index, settings.rules, known, own)
+            folds.append(fold)
+            said.append(answers)
+            network_said.append(network_answers)
+    frames = np.concatenate([fold.test for fold in contrast.folds])
+    score = score_answers(contrast, frames, np.concatenate(said), np.concatenate(network_said))
+    accuracy = measure_over_folds(contrast, network_said)
+    return Analysis(settings, pruning, tuple(folds), accuracy, score)
+
+
+def rules_of_pruned(
+    network: Network,
+    quantizer: Quantizer,
+    values: Floats,
+    settings: RuleSettings,
+    progress: Progress,
+) -> tuple[RuleSet, tuple[str, ...]]:
+    """Short or KT rules, with notes on the search. Neither looks at any label."""
+    x = quantizer.encode(values)
+    if settings.method == "short":
+        passes, beliefs = quantizer.passes(values), network.beliefs(x)
+        return short_rules(quantizer, passes, beliefs, settings.rule_limit, progress), ()
+    search = kt_rules(network, quantizer, x, settings, progress)
+    notes = []
+    if not search.exhaustive:
+        notes.append(
+            "KT's exhaustive search ran out of its budget, so it followed only the branches that "
+            "real frames take. The network has many more such rules than were found."
+        )
+    if search.found > len(search.rules.rules):
+        notes.append(
+            f"KT found more rules than the limit of {settings.rule_limit}. "
+            "Those that cover the most frames were kept."
+        )
+    return search.rules, tuple(notes)
+
+
+def _known_options(
+    earlier: Analysis | None, pruning: Pruning, settings: RuleSettings, index: int
+) -> tuple[Option, ...]:
+    if earlier is None or earlier.pruning is not pruning:
+        return ()
+    same_limit = earlier.settings.rules.rule_limit == settings.rule_limit
+    return earlier.folds[index].options if same_limit and settings.method == "proved" else ()
+
+
+def _fold(
+    pruning: Pruning,
+    index: int,
+    settings: RuleSettings,
+    options: tuple[Option, ...],
+    progress: Progress,
+) -> tuple[FoldRules, Ints, Ints]:
+    networks, pruned = pruning.networks, pruning.folds[index]
+    contrast, quantizer = networks.contrast, networks.folds[index].quantizer
+    sets = learning_sets(contrast, networks.values, contrast.folds[index])
+    notes: tuple[str, ...] = ()
+    if settings.method == "proved":
+        limit = settings.rule_limit
+        options = options or weigh_options(pruned.ladder, quantizer, *sets, limit, progress)
+        inputs = chosen_inputs(options, settings.inputs)
+        small = pruned.ladder[inputs - 1]
+        rules, explained = (
+            rules_of(small, quantizer, sets[0], limit),
+            on_all_inputs(small, quantizer),
+        )
+    else:
+        inputs, explained = None, pruned.network
+        values = joined(*sets)[0]
+        rules, notes = rules_of_pruned(explained, quantizer, values, settings, progress)
+    notes += tuple(
+        f"No rule was found for /{name}/{' in some folds' * (len(pruning.folds) > 1)}."
+        for target, name in enumerate(contrast.class_names)
+        if target not in rules.targets
+    )
+    test = contrast.folds[index].test
+    x = networks.binary_inputs(index, test)
+    network_says = explained.predict(x)
+    score, rule_scores = score_rules(contrast, test, rules, x, network_says)
+    accuracy = measure_accuracy(contrast, test, network_says)
+    fold = FoldRules(rules, explained, accuracy, score, rule_scores, options, inputs, notes)
+    return fold, rules.classify(x), network_says

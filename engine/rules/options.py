@@ -1,0 +1,74 @@
+"""The trade between simpler and more accurate proved rules, judged without the test frames."""
+
+import numpy as np
+
+from engine.network.fitting import Labelled, joined
+from engine.network.quantizer import Quantizer
+from engine.network.result import SmallNetwork
+from engine.progress import Progress, silent
+from engine.rules.model import NONE, RuleSet
+from engine.rules.proved import proved_rules
+from engine.rules.result import Option
+
+LEAST_COVERAGE = 0.985
+LEAST_CLASS_COVERAGE = 0.95
+MOST_CONDITIONS = 4.5  # in a rule, on average
+NEGLIGIBLE_ACCURACY = 0.002
+
+
+def rules_of(small: SmallNetwork, quantizer: Quantizer, training: Labelled, limit: int) -> RuleSet:
+    return proved_rules(small, quantizer, quantizer.passes(training[0]), training[1], limit)
+
+
+def weigh_options(
+    ladder: tuple[SmallNetwork, ...],
+    quantizer: Quantizer,
+    training: Labelled,
+    validation: Labelled,
+    limit: int,
+    progress: Progress = silent,
+) -> tuple[Option, ...]:
+    """One option for each small network, of which one is recommended.
+
+    That is the simplest that is as accurate as any whose rules are short and cover nearly all.
+    A validation set alone is too small to choose by, so the training frames count too.
+    """
+    values, y = joined(training, validation)
+    x, passes, first = quantizer.encode(values), quantizer.passes(values), len(training[1])
+    figures: list[tuple[float, float, int, float]] = []
+    merits = []
+    for small in ladder:
+        progress(len(figures) / len(ladder), f"Proving rules on {len(small.cuts)} inputs")
+        rules = proved_rules(small, quantizer, passes[:first], training[1], limit)
+        said = rules.classify(x)
+        covered = said != NONE
+        conditions = _mean_conditions(rules, quantizer)
+        readable = (
+            covered.mean() >= LEAST_COVERAGE
+            and all(covered[y == each].mean() >= LEAST_CLASS_COVERAGE for each in np.unique(y))
+            and conditions <= MOST_CONDITIONS
+        )
+        right = (small.network.predict(passes[:, small.cuts]) if readable else said) == y
+        merits.append(readable + right.mean())
+        coverage = float(covered[first:].mean())
+        figures.append((small.validation_accuracy, coverage, len(rules.rules), conditions))
+    best = int(np.argmax(np.array(merits) >= max(merits) - NEGLIGIBLE_ACCURACY))
+    return tuple(
+        Option(len(small.cuts), *figures[index], index == best)
+        for index, small in enumerate(ladder)
+    )
+
+
+def chosen_inputs(options: tuple[Option, ...], wanted: int | None) -> int:
+    if wanted is None:
+        return next(each.inputs for each in options if each.recommended)
+    return min(wanted, len(options))
+
+
+def _mean_conditions(rules: RuleSet, quantizer: Quantizer) -> float:
+    """Conditions on one variable read as one range, and count as one."""
+    sizes = [
+        len({quantizer.inputs[index].variable for index, _ in rule.conditions})
+        for rule in rules.rules
+    ]
+    return float(np.mean(sizes)) if sizes else 0.0

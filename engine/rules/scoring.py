@@ -1,0 +1,50 @@
+"""Measure rules on frames that played no part in making them."""
+
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.contrast.accuracy import Resampler, share
+from engine.contrast.result import Contrast
+from engine.rules.model import NONE, RuleSet
+from engine.rules.result import RuleScore, SetScore
+
+
+def score_rules(
+    contrast: Contrast, frames: Ints, rules: RuleSet, x: Bools, network_says: Ints
+) -> tuple[SetScore, tuple[RuleScore, ...]]:
+    """The whole set's score and each rule's. `x` and `network_says` have a row for each frame."""
+    truth, speakers = contrast.frame_classes[frames], contrast.frame_speakers[frames]
+    each = tuple(
+        _score_rule(matches, target, truth, network_says, speakers)
+        for matches, target in zip(rules.reach(x), rules.targets, strict=True)
+    )
+    return score_answers(contrast, frames, rules.classify(x), network_says), each
+
+
+def score_answers(contrast: Contrast, frames: Ints, said: Ints, network_says: Ints) -> SetScore:
+    """`said` is the rules' class for each frame, or NONE."""
+    truth, covered = contrast.frame_classes[frames], said != NONE
+    resampler = Resampler(contrast, frames)
+    return SetScore(
+        coverage=resampler.share(covered),
+        class_coverage=tuple(share(covered[truth == c]) for c in range(len(contrast.classes))),
+        fidelity=resampler.share(said == network_says, covered),
+        accuracy=resampler.share(said == truth, covered),
+    )
+
+
+def _score_rule(
+    matches: Bools, target: int, truth: Ints, network_says: Ints, speakers: np.ndarray
+) -> RuleScore:
+    right = truth[matches] == target
+    names, speaker_of = np.unique(speakers[matches], return_inverse=True)
+    held = 2 * np.bincount(speaker_of, right, len(names)) > np.bincount(speaker_of)
+    return RuleScore(
+        frames=int(matches.sum()),
+        coverage=float(matches.mean()),
+        class_coverage=share(matches[truth == target]),
+        fidelity=share(network_says[matches] == target),
+        accuracy=share(right),
+        speakers_matched=len(names),
+        speakers_held=int(held.sum()),
+    )
