@@ -95,10 +95,3 @@ class Contrast:
     def mean_spectrum(self, frames: np.ndarray) -> Floats:
         """The mean in dB of some frames, given by index or by mask."""
         return self.frames.spectra[frames].mean(axis=0, dtype=np.float64)
-
-    def tokens_by_speaker(self) -> dict[str, list[int]]:
-        """For each speaker, the number of tokens in each class."""
-        table = {name: [0] * len(self.classes) for name in sorted(set(self.tokens.speakers))}
-        for speaker, index in zip(self.tokens.speakers, self.tokens.classes, strict=True):
-            table[speaker][index] += 1
-        return table

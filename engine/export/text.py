@@ -1,12 +1,12 @@
 """rules.txt: an analysis that can be read without the program."""
 
-import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
 
 from engine.contrast.accuracy import percent
+from engine.layout import bullets, document, pairs, wrap
 from engine.network.result import MODEL_NAMES
 from engine.rules.recurrence import Recurrences
 from engine.rules.result import Analysis, RuleScore, SetScore, Stability
@@ -16,7 +16,6 @@ from engine.rules.wording import ALWAYS, PLACES, Wording, describe_range, unit_o
 from engine.version import VERSION
 
 Notation = Literal["both", "sentences", "logic"]
-WIDTH = 100
 
 HOW_TO_READ = (
     "A rule classifies one 10 ms frame from that frame and two on either side. F1 to F5 are "
@@ -35,28 +34,22 @@ def rules_text(
     analysis: Analysis, notation: Notation = "both", stability: Stability | None = None
 ) -> str:
     sections = {
-        "Warnings": [line for each in analysis.warnings for line in _wrap(f"- {each}", 0, 2)],
+        "Warnings": bullets(analysis.warnings),
         "Data": _data(analysis),
-        "Settings": _pairs(describe_settings(analysis)),
+        "Settings": pairs(describe_settings(analysis)),
         "Accuracy on the test speech": _accuracy(analysis),
-        "How to read the rules": [
-            line for each in HOW_TO_READ for line in _wrap(f"- {each}", 0, 2)
-        ],
+        "How to read the rules": bullets(HOW_TO_READ),
     }
     for index in range(len(analysis.folds)):
         of_fold = f", fold {index + 1}" * (len(analysis.folds) > 1)
         sections[f"Rules{of_fold}"] = _rules(analysis, index, notation)
         if notation != "sentences":
             sections[f"Compact form{of_fold}"] = _compact(analysis, index)
-        sections[f"Key to the names{of_fold}"] = _key(analysis, index)
+        sections[f"Key to the names{of_fold}"] = pairs(key_to_names(analysis, index))
     if stability is not None:
         sections["Stability of the conditions"] = _stability(analysis, stability)
     title = f"Phonoscope {VERSION}: {analysis.contrast.title}"
-    lines = [title, "=" * min(len(title), WIDTH), "", *_wrap(finding(analysis))]
-    for heading, body in sections.items():
-        if body := list(body):
-            lines += ["", "", heading, "-" * len(heading), *body]
-    return "\n".join(line.rstrip() for line in lines) + "\n"
+    return document(title, finding(analysis), sections)
 
 
 def describe_rule_score(score: RuleScore, outcome: str) -> str:
@@ -84,9 +77,9 @@ def _data(analysis: Analysis) -> Iterator[str]:
         tokens = np.count_nonzero(contrast.tokens.classes == index)
         frames = np.count_nonzero(contrast.frame_classes == index)
         rows[f"Class {index + 1}"] = f"/{name}/: {tokens:,} tokens, {frames:,} frames"
-    yield from _pairs({**rows, "Sets": contrast.split_note})
+    yield from pairs({**rows, "Sets": contrast.split_note})
     for problem in source.problems:
-        yield from _wrap(f"Left out: {problem.file}: {problem.message}", 0, 4)
+        yield from wrap(f"Left out: {problem.file}: {problem.message}", 0, 4)
 
 
 def _accuracy(analysis: Analysis) -> Iterator[str]:
@@ -96,17 +89,17 @@ def _accuracy(analysis: Analysis) -> Iterator[str]:
         yield f"{MODEL_NAMES[name]:<34}{score.frames!s:<22}{score.tokens!s:<22}{score.balanced}"
     yield f"{'Always the commonest class':<34}{percent(pooled.majority)}"
     yield ""
-    yield from _wrap(
+    yield from wrap(
         f"In brackets: 95% intervals, from resampling the test {pooled.resampled}. Weight "
         f"elimination removed {percent(share_removed(analysis.pruning))} of the weights. "
         "The explained network is the one that the rules describe."
     )
     if len(analysis.folds) > 1:
         yield from ["", "The rules of all folds, each on its own test frames:"]
-        yield from _pairs(_set_score(analysis, analysis.score))
+        yield from pairs(set_score_rows(analysis, analysis.score))
 
 
-def _set_score(analysis: Analysis, score: SetScore) -> dict[str, str]:
+def set_score_rows(analysis: Analysis, score: SetScore) -> dict[str, str]:
     classes = zip(analysis.contrast.class_names, score.class_coverage, strict=True)
     return {
         "Coverage": f"{score.coverage}; "
@@ -124,24 +117,24 @@ def _rules(analysis: Analysis, index: int, notation: Notation) -> Iterator[str]:
         name: f"{len(frames):,} frames of {', '.join(contrast.speakers_of(frames))}"
         for name, frames in sets.items()
     }
-    yield from _pairs({**speakers, **_set_score(analysis, fold.score)})
+    yield from pairs({**speakers, **set_score_rows(analysis, fold.score)})
     for number, (rule, score) in enumerate(
         zip(fold.rules.rules, fold.rule_scores, strict=False), 1
     ):
         outcome = wording.outcome(rule.target)
         yield from ["", f"Rule {number} ({'proved' if rule.proved else 'not proved'})"]
         if notation != "sentences":
-            yield from _wrap(wording.logic(rule), 4, 8)
+            yield from wrap(wording.logic(rule), 4, 8)
         if notation != "logic":
             phrases = [wording.phrase(clause) for clause in wording.clauses(rule)] or [ALWAYS]
             for place, phrase in enumerate(phrases):
-                yield from _wrap(f"{'and ' if place else 'if  '} {phrase}", 4, 9)
+                yield from wrap(f"{'and ' if place else 'if  '} {phrase}", 4, 9)
             yield f"    then {outcome}"
-        yield from _wrap(describe_rule_score(score, outcome), 4, 4)
+        yield from wrap(describe_rule_score(score, outcome), 4, 4)
     if fold.rules.otherwise is not None:
         outcome = wording.outcome(fold.rules.otherwise)
         yield from ["", f"Otherwise {outcome} (not proved)"]
-        yield from _wrap(describe_rule_score(fold.rule_scores[-1], outcome), 4, 4)
+        yield from wrap(describe_rule_score(fold.rule_scores[-1], outcome), 4, 4)
 
 
 def _compact(analysis: Analysis, index: int) -> Iterator[str]:
@@ -151,10 +144,10 @@ def _compact(analysis: Analysis, index: int) -> Iterator[str]:
     for target in sorted(set(rules.targets)):
         own = {n: wording.clauses(r) for n, r in enumerate(rules.rules) if r.target == target}
         for formula in compact_form(factor(own), wording.symbol):
-            yield from _wrap(f"{formula} → {wording.outcome(target)}", 0, 4)
+            yield from wrap(f"{formula} → {wording.outcome(target)}", 0, 4)
 
 
-def _key(analysis: Analysis, index: int) -> Iterator[str]:
+def key_to_names(analysis: Analysis, index: int) -> dict[str, str]:
     wording, quantizer = Wording(analysis.networks, index), analysis.networks.folds[index].quantizer
     rules, key = analysis.folds[index].rules.rules, {}
     for used in sorted({clause.variable for rule in rules for clause in wording.clauses(rule)}):
@@ -166,7 +159,7 @@ def _key(analysis: Analysis, index: int) -> Iterator[str]:
             text += f", in {unit}" + " from the speaker's mean" * (variable.scaling != "none")
         gloss = variable.feature.high
         key[variable.name] = text + f" (high means {gloss})" * bool(gloss)
-    yield from _pairs(key)
+    return key
 
 
 def _stability(analysis: Analysis, stability: Stability) -> Iterator[str]:
@@ -178,7 +171,7 @@ def _stability(analysis: Analysis, stability: Stability) -> Iterator[str]:
             for clause in wording.clauses(rule):
                 text = f"{wording.outcome(rule.target)}: {wording.brief(clause)}"
                 rows[rule.target, text] = recurrences.of(clause, rule.target)
-    yield from _wrap(
+    yield from wrap(
         f"Of {len(stability.runs)} runs over the folds, with other validation sets and starting "
         "weights: how many use the condition for that class."
     )
@@ -187,21 +180,3 @@ def _stability(analysis: Analysis, stability: Stability) -> Iterator[str]:
         rows.items(), key=lambda row: (row[0][0], -row[1].any_frame, -row[1].same_frame)
     ):
         yield f"{each.same_frame:>10}{each.any_frame:>11}  {text}"
-
-
-def _pairs(rows: dict[str, str]) -> Iterable[str]:
-    width = max(map(len, rows), default=0) + 2
-    return [
-        line for name, text in rows.items() for line in _wrap(name.ljust(width) + text, 0, width)
-    ]
-
-
-def _wrap(text: str, first: int = 0, later: int = 0) -> list[str]:
-    return textwrap.wrap(
-        text,
-        WIDTH,
-        initial_indent=" " * first,
-        subsequent_indent=" " * later,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

@@ -106,9 +106,9 @@ def train_network(
             adam.step(gradients)
             _shrink(w1, w2, recipe)
         network = Network(slope * w1, slope * (b1 - centre @ w1), w2.copy(), b2.copy())
-        logits = network.logits(validation_x)
-        loss = float(relative_entropy(logits, targets[validation_y]).mean())
-        history.append((right / len(x), float(np.mean(logits.argmax(1) == validation_y)), loss))
+        outputs = network.logits(validation_x)
+        loss = float(relative_entropy(outputs, targets[validation_y]).mean())
+        history.append((right / len(x), float(np.mean(outputs.argmax(1) == validation_y)), loss))
         if epoch <= first_kept or loss < history[best_epoch][2]:
             best, best_epoch = network, epoch
         elif epoch - best_epoch >= recipe.patience:

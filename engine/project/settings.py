@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from engine.choices import check_range
+from engine.compare.settings import ApplicationSettings, CompareSettings, SweepSettings
 from engine.contrast.settings import ContrastSettings, SplitSettings
 from engine.corpus.settings import CorpusSettings
 from engine.features.settings import ConditionSettings, FeatureSettings
@@ -22,6 +23,9 @@ class Settings:
     pruning: PruningSettings = field(default_factory=PruningSettings)
     rules: RuleSettings = field(default_factory=RuleSettings)
     fusion: FusionSettings = field(default_factory=FusionSettings)
+    compare: CompareSettings = field(default_factory=CompareSettings)
+    sweep: SweepSettings = field(default_factory=SweepSettings)
+    application: ApplicationSettings = field(default_factory=ApplicationSettings)
     seed: int = 0
 
     def __post_init__(self) -> None:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from engine.compare.result import Application, Comparison, Sweep
 from engine.contrast.result import Contrast
 from engine.corpus.model import Corpus
 from engine.errors import PhonoscopeError
@@ -26,6 +27,9 @@ class Stage(StrEnum):
     PRUNING = "pruning"
     RULES = "analysis"
     STABILITY = "stability"
+    COMPARISON = "comparison"
+    SWEEP = "sweep"
+    APPLICATION = "application"
     FUSION = "fusion"
 
 
@@ -36,6 +40,7 @@ class _Step:
     effort: float  # its share of the progress bar
 
 
+_ANALYSIS = ("contrast", "split", "seed", "features", "network", "pruning", "rules")
 _STEPS = {
     Stage.CORPUS: _Step(None, ("corpus",), 1),
     Stage.CONTRAST: _Step(Stage.CORPUS, ("condition", "contrast", "split", "seed"), 2),
@@ -43,6 +48,9 @@ _STEPS = {
     Stage.PRUNING: _Step(Stage.NETWORK, ("pruning",), 3),
     Stage.RULES: _Step(Stage.PRUNING, ("rules",), 1),
     Stage.STABILITY: _Step(Stage.RULES, (), 10),
+    Stage.COMPARISON: _Step(Stage.CORPUS, (*_ANALYSIS, "condition", "compare"), 30),
+    Stage.SWEEP: _Step(Stage.CORPUS, (*_ANALYSIS, "sweep"), 60),
+    Stage.APPLICATION: _Step(Stage.RULES, ("application",), 4),
     Stage.FUSION: _Step(Stage.CORPUS, ("condition", "fusion", "seed"), 50),
 }
 
@@ -68,6 +76,9 @@ class Project:
     pruning: Pruning | None = None
     analysis: Analysis | None = None
     stability: Stability | None = None
+    comparison: Comparison | None = None
+    sweep: Sweep | None = None
+    application: Application | None = None
     fusion: FusionResult | None = None
     made_with: dict[str, Provenance] = field(default_factory=dict)  # by Stage value
 
@@ -134,7 +145,7 @@ def run_to(project: Project, stage: Stage, progress: Progress = silent) -> Proje
 
 
 def _reads_corpus(stages: list[Stage]) -> bool:
-    return any(each in (Stage.CONTRAST, Stage.NETWORK, Stage.FUSION) for each in stages)
+    return any(each is Stage.NETWORK or _STEPS[each].needs is Stage.CORPUS for each in stages)
 
 
 def _compute(project: Project, stage: Stage, progress: Progress, on_trials: Any) -> Any:
@@ -162,7 +173,19 @@ def _compute(project: Project, stage: Stage, progress: Progress, on_trials: Any)
             return extract_rules(earlier, settings, progress, project.analysis)
         case Stage.STABILITY:
             return measure_stability(earlier, progress)
-        case _:
+        case Stage.COMPARISON:
+            from engine.compare.job import run_comparison
+
+            return run_comparison(project, progress)
+        case Stage.SWEEP:
+            from engine.compare.sweep import run_sweep
+
+            return run_sweep(project, progress)
+        case Stage.APPLICATION:
+            from engine.compare.application import run_application
+
+            return run_application(project, progress)
+        case Stage.FUSION:
             from engine.fusion.job import run_fusion
 
             return run_fusion(earlier, settings, progress, on_trials)

@@ -1,0 +1,38 @@
+"""The layout of the text files that are written for people."""
+
+import textwrap
+from collections.abc import Iterable, Mapping
+
+WIDTH = 100
+
+
+def document(title: str, finding: str, sections: Mapping[str, Iterable[str]]) -> str:
+    """A section with no lines is left out."""
+    lines = [title, "=" * min(len(title), WIDTH), "", *wrap(finding)]
+    for heading, body in sections.items():
+        if body := list(body):
+            lines += ["", "", heading, "-" * len(heading), *body]
+    return "\n".join(line.rstrip() for line in lines) + "\n"
+
+
+def pairs(rows: Mapping[str, str]) -> list[str]:
+    width = max(map(len, rows), default=0) + 2
+    return [
+        line for name, text in rows.items() for line in wrap(name.ljust(width) + text, 0, width)
+    ]
+
+
+def bullets(items: Iterable[str]) -> list[str]:
+    return [line for each in items for line in wrap(f"- {each}", 0, 2)]
+
+
+def wrap(text: str, first: int = 0, later: int = 0) -> list[str]:
+    """`first` and `later` are the indents of the lines."""
+    return textwrap.wrap(
+        text,
+        WIDTH,
+        initial_indent=" " * first,
+        subsequent_indent=" " * later,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
