@@ -73,8 +73,10 @@ def run(arguments: argparse.Namespace) -> None:
     from engine.corpus.scan import open_corpus
     from engine.fusion.job import TRAINED_AT, fuse_ensemble, train_ensemble
     from engine.fusion.report import write_posteriors, write_report
-    from engine.fusion.summary import finding
+    from engine.fusion.summary import finding, warnings
     from engine.progress import part
+    from engine.project.stages import Project, Stage
+    from engine.project.storage import EXTENSION, save_project
 
     settings = _settings(arguments)
     settings.fusion.check_enough_models()
@@ -85,9 +87,15 @@ def run(arguments: argparse.Namespace) -> None:
         result = fuse_ensemble(ensemble, part(progress, TRAINED_AT, 1))
         if arguments.arrays:
             write_posteriors(result, ensemble.test, arguments.out / "posteriors.npz")
+        project = Project(corpus.root, settings).with_result(Stage.CORPUS, corpus)
+        save_project(
+            project.with_result(Stage.FUSION, result), arguments.out / f"analysis{EXTENSION}"
+        )
         write_report(result, arguments.out)
     print(finding(result))
-    print(f"The table and the weights are in {arguments.out / 'fusion.txt'}.")
+    for warning in warnings(result):
+        print(f"Warning: {warning}")
+    print(f"The table and the weights are in {arguments.out / 'fusion.txt'}")
 
 
 def _settings(arguments: argparse.Namespace) -> Settings:

@@ -178,7 +178,7 @@ class _Strings(QTableWidget):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.horizontalHeader().hide()
         self.horizontalHeader().setMinimumSectionSize(12)
-        line = self.fontMetrics().height() + 3
+        line = self.fontMetrics().height() + 7
         self.verticalHeader().setMinimumSectionSize(line)
         self.verticalHeader().setDefaultSectionSize(line)
         self.setFixedHeight(2 * line + self.horizontalScrollBar().sizeHint().height() + 4)

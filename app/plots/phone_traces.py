@@ -34,7 +34,7 @@ class PhoneTraces:
         joined = np.r_[np.diff(self.times) < 1.5 / FRAMES_PER_SECOND, False]
         legend = []
         for index, (name, values) in enumerate(self.singles.items()):
-            pen = plot.pen(plot.colours.muted)
+            pen = plot.pen(plot.colours.muted, 1.3)
             pen.setStyle(_STYLES[index % len(_STYLES)])
             axes.plot(self.times, values, pen=pen, connect=joined)
             legend.append((name, pen))

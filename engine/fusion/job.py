@@ -56,7 +56,10 @@ def fuse_ensemble(
     systems = []
     for index, contender in enumerate(contenders):
         reporter(0.82 + 0.18 * index / len(contenders), f"Scoring {contender.name}")
-        penalty, accuracy = validation.tune_penalty(contender)
+        if (mix := contender.mix) is None:
+            penalty, accuracy = validation.tune_penalty(contender)
+        else:
+            penalty, accuracy = float(mix.penalty[0]), float(mix.accuracy[0])
         systems.append(System(contender, penalty, accuracy, test.alignment(contender, penalty)))
     return FusionResult(material, ensemble.classifiers, tuple(systems), tuple(searches))
 

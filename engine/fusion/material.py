@@ -21,7 +21,8 @@ from engine.project.settings import Settings
 MOST_FRAMES = {"validation": 20_000, "test": 120_000}
 FEWEST_TRAINING_TOKENS = 150
 FEWEST_TOKENS, FEWEST_FRAMES = 3, 10  # of a phone, in training
-MINUTE = 60 * FRAMES_PER_SECOND
+SCANT_SECONDS, SCANT_VALIDATION_TOKENS = 120, 200
+OTHERS_TO_CONTRAST = 2  # in training frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,20 +44,24 @@ class Speech:
 def gather_speech(corpus: Corpus, settings: Settings, progress: Progress = silent) -> Speech:
     names, of_label = number_labels(corpus, settings)
     recordings = {each.key: each for each in corpus.recordings}
-    sets, share, split, notes = _choose_pieces(corpus, settings, progress)
-    spoken = [cutting.phones_in(recordings[each.key], each, of_label) for each in sets["train"]]
-    tokens = _count(np.concatenate(spoken), len(names))
+    sets, split, notes = _choose_pieces(corpus, settings, progress)
+    tokens, available = np.zeros((2, len(names)), np.intp)
+    for piece in sets["train"]:
+        progress(0, "Counting the phones")
+        spoken, lengths = cutting.phones_in(recordings[piece.key], piece, of_label)
+        tokens += _count(spoken, len(names))
+        available += _count(np.repeat(spoken, lengths), len(names))
     if tokens.sum() < FEWEST_TRAINING_TOKENS:
         raise PhonoscopeError(
             f"There is too little speech to train phone classifiers: the training set holds "
             f"{tokens.sum()} phones and needs at least {FEWEST_TRAINING_TOKENS}. Add recordings: "
             "useful results take five minutes of labelled speech or more."
         )
-    rate = analysis_rate(corpus, settings.condition)
-    measured, scaling = _measure(corpus, settings, sets, share, of_label, progress)
+    unscored = len(names) - 1 if settings.fusion.scope == "contrast" else NOTHING
+    shares = _training_shares(available, settings.fusion.training_frames, unscored)
+    measured, scaling = _measure(corpus, settings, sets, shares, of_label, progress)
     frames = _count(np.concatenate([measured[each][1] for each in sets["train"]]), len(names))
     learnt = np.flatnonzero((tokens >= FEWEST_TOKENS) & (frames >= FEWEST_FRAMES))
-    unscored = len(names) - 1 if settings.fusion.scope == "contrast" else NOTHING
     phones = PhoneSet(names, of_label, learnt, (frames + 1) / (frames + 1).sum(), unscored)
     joined = {
         name: Frames(
@@ -68,14 +73,15 @@ def gather_speech(corpus: Corpus, settings: Settings, progress: Progress = silen
         for name, own in sets.items()
     }
     _require_phones(phones, joined)
-    notes += _training_notes(phones, tokens, int(frames.sum() / share))
+    notes += _size_notes(available, frames, shares[0] < 1, joined["validation"])
+    notes += _unlearnt_notes(phones, tokens)
     material = Material(
         settings=settings.fusion,
         condition=settings.condition,
         seed=settings.seed,
         phones=phones,
         sets=sets,
-        rate=rate,
+        rate=analysis_rate(corpus, settings.condition),
         scaling=scaling,
         split=split,
         notes=tuple(notes),
@@ -91,8 +97,8 @@ def _count(phones: Ints, count: int) -> Ints:
 
 def _choose_pieces(
     corpus: Corpus, settings: Settings, progress: Progress
-) -> tuple[dict[str, tuple[Piece, ...]], float, str, list[str]]:
-    """The three sets, the share of training frames to use, the split in words, and notes."""
+) -> tuple[dict[str, tuple[Piece, ...]], str, list[str]]:
+    """The three sets, the split in words, and notes."""
     test_set, size_of, given, notes = settings.split.test_set, {}, [], []
     for recording in corpus.recordings:
         progress(0, "Dividing the recordings")
@@ -121,21 +127,25 @@ def _choose_pieces(
                 f"The {name} set is a random {len(rows[name]):,} of its {len(order):,} recordings, "
                 f"to stay within {most:,} frames."
             )
-    available, wanted = int(sizes[split.train].sum()), settings.fusion.training_frames
-    if available > wanted:
-        notes.append(
-            f"Training used about {wanted:,} of the {available:,} training frames, evenly spaced. "
-            "More frames take longer, and usually score higher."
-        )
     sets = {name: tuple(pieces[row] for row in own) for name, own in rows.items()}
-    return sets, min(1.0, wanted / available), split.describe(), notes
+    return sets, split.describe(), notes
+
+
+def _training_shares(available: Ints, wanted: int, unscored: int) -> Floats:
+    """The share of each phone's frames to train on, and last, of frames that are left out."""
+    shares = np.ones(len(available))
+    if unscored != NOTHING:
+        # Left whole, the other phones would outweigh the contrast and swallow its short tokens.
+        others = int(available[unscored])
+        shares[unscored] = min(1, OTHERS_TO_CONTRAST * (available.sum() - others) / max(others, 1))
+    return np.r_[shares * min(1, wanted / max(float(shares @ available), 1)), 0]
 
 
 def _measure(
     corpus: Corpus,
     settings: Settings,
     sets: dict[str, tuple[Piece, ...]],
-    share: float,
+    shares: Floats,
     of_label: dict[str, int],
     progress: Progress,
 ) -> tuple[dict[Piece, tuple[Floats, Ints]], dict[str, Floats]]:
@@ -143,7 +153,7 @@ def _measure(
     wanted = defaultdict(list)
     for name, own in sets.items():
         for piece in own:
-            wanted[piece.key].append((piece, share if name == "train" else 1.0))
+            wanted[piece.key].append((piece, shares if name == "train" else np.ones(len(shares))))
     random = np.random.default_rng(settings.seed)
     result, moments = {}, defaultdict[str, Floats](lambda: np.zeros(1))
     for recording, measured in measure_recordings(
@@ -157,7 +167,7 @@ def _measure(
             frames, tokens = cutting.labelled_frames(
                 recording, measured.times, piece.start, piece.end
             )
-            rows = _evenly_spaced(len(frames), kept, random)
+            rows = _evenly_spaced(kept[phones[tokens]], random)
             result[piece] = cutting.windows(measured.mfcc, frames[rows]), phones[tokens[rows]]
     return result, {speaker: _mean_and_spread(*own) for speaker, own in moments.items()}
 
@@ -166,9 +176,9 @@ def _token_phones(recording: Recording, of_label: dict[str, int]) -> Ints:
     return np.array([of_label[label] for label in recording.phones.labels], np.intp)
 
 
-def _evenly_spaced(count: int, share: float, random: np.random.Generator) -> Ints:
+def _evenly_spaced(shares: Floats, random: np.random.Generator) -> Ints:
     """Neighbouring frames are nearly alike, so even spacing loses less than a random draw."""
-    marks = np.floor(np.arange(count + 1) * share + random.random())
+    marks = np.floor(np.r_[0, np.cumsum(shares)] + random.random())
     return np.flatnonzero(np.diff(marks))
 
 
@@ -192,7 +202,7 @@ def _require_phones(phones: PhoneSet, sets: dict[str, Frames]) -> None:
             )
 
 
-def _training_notes(phones: PhoneSet, tokens: Ints, frames: int) -> list[str]:
+def _unlearnt_notes(phones: PhoneSet, tokens: Ints) -> list[str]:
     notes = []
     unlearnt = np.setdiff1d(np.arange(len(tokens)), phones.learnt)
     for cause, own in (
@@ -202,9 +212,20 @@ def _training_notes(phones: PhoneSet, tokens: Ints, frames: int) -> list[str]:
         if len(own):
             listed = ", ".join(f"“{phones.names[phone]}”" for phone in own)
             notes.append(f"{cause}: {listed}. Their tokens count as errors for every system.")
-    if frames < 2 * MINUTE:
+    return notes
+
+
+def _size_notes(available: Ints, used: Ints, capped: bool, validation: Frames) -> list[str]:
+    notes = []
+    if capped:
         notes.append(
-            f"Only {frames / FRAMES_PER_SECOND:.0f} s of speech was left for training, "
-            "so every system will score low."
+            f"Training used {used.sum():,} of the {available.sum():,} training frames, evenly "
+            "spaced. More frames take longer, and usually score higher."
         )
+    if (seconds := available.sum() / FRAMES_PER_SECOND) < SCANT_SECONDS:
+        notes.append(
+            f"Only {seconds:.0f} s of speech was left for training, so scores will be low."
+        )
+    if (count := sum(map(len, validation.references))) < SCANT_VALIDATION_TOKENS:
+        notes.append(f"The weights were chosen on only {count} tokens, so largely by chance.")
     return notes

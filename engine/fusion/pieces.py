@@ -45,15 +45,17 @@ def labelled_frames(
     return frames[inside], tokens[inside]
 
 
-def phones_in(recording: Recording, piece: Piece, of_label: dict[str, int]) -> Ints:
-    """The phone of each token in the piece, even of one too short to hold a frame."""
-    own = (recording.phones.ends > piece.start) & (recording.phones.starts < piece.end)
-    labels = (recording.phones.labels[token] for token in np.flatnonzero(own))
-    return np.array([of_label.get(label, NOTHING) for label in labels], np.intp)
+def phones_in(recording: Recording, piece: Piece, of_label: dict[str, int]) -> tuple[Ints, Ints]:
+    """The phone of each token in the piece, and its number of frames, which can be 0."""
+    spoken = recording.phones
+    own = np.flatnonzero((spoken.ends > piece.start) & (spoken.starts < piece.end))
+    edges = np.clip([spoken.starts[own], spoken.ends[own]], piece.start, piece.end)
+    first, stop = np.ceil(edges * FRAMES_PER_SECOND - 0.5).astype(np.intp)
+    return np.array([of_label.get(spoken.labels[i], NOTHING) for i in own], np.intp), stop - first
 
 
 def reference_string(recording: Recording, piece: Piece, phones: PhoneSet) -> Ints:
-    spoken = phones_in(recording, piece, phones.of_label)
+    spoken, _ = phones_in(recording, piece, phones.of_label)
     return scored_string(spoken[spoken != NOTHING], phones.unscored)
 
 

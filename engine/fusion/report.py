@@ -76,7 +76,6 @@ def _system_json(result: FusionResult, row: summary.Row) -> dict[str, Any]:
 
 
 def fusion_text(result: FusionResult) -> str:
-    rows = summary.table(result)
     mixes = [
         f"{summary.title(each.name)}: {summary.describe_mix(each.contender.mix, 0)}"
         for each in result.systems
@@ -85,11 +84,11 @@ def fusion_text(result: FusionResult) -> str:
     sections = {
         "Finding": _paragraphs([summary.finding(result)]),
         "Phone accuracy": [
-            *_accuracy_table(result, rows),
+            *_aligned(accuracy_rows(result)),
             "",
-            *_paragraphs([_key(result), summary.describe_intervals(result)]),
+            *_paragraphs([key_to_table(result), summary.describe_intervals(result)]),
         ],
-        "Errors on the test set": _error_table(rows),
+        "Errors on the test set": _aligned(_error_rows(result)),
         "Weights": _paragraphs(mixes),
         "Warnings": _paragraphs(summary.warnings(result)),
         "Data and settings": _paragraphs(describe_run(result)),
@@ -132,7 +131,7 @@ def describe_run(result: FusionResult) -> list[str]:
     return lines
 
 
-def _key(result: FusionResult) -> str:
+def key_to_table(result: FusionResult) -> str:
     return (
         "Accuracy is 1 − (substitutions + deletions + insertions) / reference phones. "
         "* marks the uninorm that did best on the validation set. Validation figures flatter "
@@ -141,41 +140,36 @@ def _key(result: FusionResult) -> str:
     )
 
 
-def _accuracy_table(result: FusionResult, rows: list[summary.Row]) -> list[str]:
-    return _aligned(
-        ["System", "Validation", "Test", "Over the best single", "Over the plain mean"],
+def accuracy_rows(result: FusionResult) -> list[list[str]]:
+    """The cells of the table of results, the header first."""
+    return [["System", "Validation", "Test", "Over the best single", "Over the plain mean"]] + [
         [
-            [
-                summary.title(row.system.name) + " *" * (row.system is result.chosen),
-                percent(row.system.validation),
-                percent(row.system.test),
-                str(row.over_single or "–"),
-                str(row.over_mean or "–"),
-            ]
-            for row in rows
-        ],
-    )
+            summary.title(row.system.name) + " *" * (row.system is result.chosen),
+            percent(row.system.validation),
+            percent(row.system.test),
+            str(row.over_single or "–"),
+            str(row.over_mean or "–"),
+        ]
+        for row in summary.table(result)
+    ]
 
 
-def _error_table(rows: list[summary.Row]) -> list[str]:
-    return _aligned(
-        ["System", "Substitutions", "Deletions", "Insertions", "Insertion penalty"],
+def _error_rows(result: FusionResult) -> list[list[str]]:
+    return [["System", "Substitutions", "Deletions", "Insertions", "Insertion penalty"]] + [
         [
-            [
-                summary.title(row.system.name),
-                *(f"{count:,}" for count in row.system.edits.values()),
-                f"{row.system.penalty:.2f}",
-            ]
-            for row in rows
-        ],
-    )
+            summary.title(each.name),
+            *(f"{count:,}" for count in each.edits.values()),
+            f"{each.penalty:.2f}",
+        ]
+        for each in result.systems
+    ]
 
 
-def _aligned(header: list[str], rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, cells)) for cells in zip(header, *rows, strict=True)]
+def _aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     return [
         "   ".join([cells[0].ljust(widths[0]), *map(str.rjust, cells[1:], widths[1:])])
-        for cells in (header, *rows)
+        for cells in rows
     ]
 
 

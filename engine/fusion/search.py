@@ -57,9 +57,18 @@ def search(
             if on_trials:
                 on_trials(scored)
         scored = _confirm_leaders(scorer, scored)
+    scored = _with_tuned_winner(scorer, scored)
     if on_trials:
         on_trials(scored)
     return scored
+
+
+def _with_tuned_winner(scorer: Scorer, trials: Trials) -> Trials:
+    """Tune the winner's penalty as every other contender's is tuned."""
+    row, penalty, accuracy = trials.winner, trials.penalty.copy(), trials.accuracy.copy()
+    best = Contender(trials.generator, "uninorm", mix=trials.take([row]))
+    penalty[row], accuracy[row] = scorer.tune_penalty(best)
+    return replace(trials, penalty=penalty, accuracy=accuracy)
 
 
 def draw_trials(

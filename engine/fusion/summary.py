@@ -1,6 +1,7 @@
 """A fusion result in words, and as the rows of its table."""
 
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from engine.contrast.accuracy import FEWEST_CLUSTERS, percent
 from engine.fusion.gains import Bootstrap, Gain
@@ -19,6 +20,9 @@ _TITLES = {
     "generalized-dombi": "Generalized Dombi",
     "aggregative": "Aggregative",
 }
+SHARED_SENTENCES = (
+    "Every TIMIT speaker reads sa1 and sa2, which flatters the scores. Exclude the files sa*."
+)
 _SYMBOLS = {"alpha": "α", "gamma": "γ", "nu": "ν"}
 
 
@@ -46,25 +50,24 @@ def table(result: FusionResult) -> list[Row]:
 
 
 def finding(result: FusionResult) -> str:
-    chosen, single, bootstrap = result.chosen, result.best_single, Bootstrap(result)
-    scored = "the contrast's tokens" if result.material.settings.scope == "contrast" else "phones"
-    over_single = _compare(bootstrap.gain(chosen, single))
-    over_mean = _compare(bootstrap.gain(chosen, result.system(MEAN)))
+    chosen, bootstrap = result.chosen, Bootstrap(result)
+    scored = "contrast tokens" if result.material.settings.scope == "contrast" else "phones"
+    over_single = compare(bootstrap.gain(chosen, result.best_single), "the best single classifier")
+    over_mean = compare(bootstrap.gain(chosen, result.system(MEAN)), "the plain mean")
     return (
-        f"The chosen uninorm ({title(chosen.name)}) scores {percent(chosen.test)} on {scored} in "
-        f"the test set. Against the best single classifier ({title(single.name)}) it "
-        f"{over_single}; against the plain mean it {over_mean}."
+        f"The {title(chosen.name)} uninorm scores {percent(chosen.test)} on test {scored}: "
+        f"{over_single}, and {over_mean}."
     )
 
 
-def _compare(gain: Gain) -> str:
+def compare(gain: Gain, rival: str) -> str:
     if gain.value == 0:
-        return "gains nothing"
+        return f"the same as {rival}"
     size = "under 0.1" if abs(gain.value) < 0.0005 else f"{100 * abs(gain.value):.1f}"
-    change = f"{'gains' if gain.value > 0 else 'loses'} {size} points"
+    change = f"{size} points {'above' if gain.value > 0 else 'below'} {rival}"
     if gain.low is None:
-        return f"{change}, on too few recordings to rule out chance"
-    return f"{change}, which {'could be' if gain.could_be_chance else 'is unlikely to be'} chance"
+        return f"{change} (too few recordings to rule out chance)"
+    return f"{change} ({'could be' if gain.could_be_chance else 'unlikely to be'} chance)"
 
 
 def describe_mix(trials: Trials, row: int) -> str:
@@ -104,6 +107,9 @@ def warnings(result: FusionResult) -> list[str]:
     found = list(material.notes)
     if set(material.speakers("train")) & set(material.speakers("test")):
         found.insert(0, material.split)
+    tested = (piece.key.lower() for piece in material.sets["test"])
+    if any(PurePosixPath(key).stem in ("sa1", "sa2") for key in tested):
+        found.insert(0, SHARED_SENTENCES)
     if material.synthetic:
         found.append("This is synthetic speech with model-made labels, not evidence about people.")
     return found

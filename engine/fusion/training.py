@@ -74,7 +74,7 @@ def network_recipe(frames: int) -> Recipe:
         input_noise=min(0.8, 10 * frames**-0.25),
         l2=0.75 / max(frames, 10_000),
         learning_rate=0.01,
-        batch=256,
+        batch=int(np.clip(frames // 80, 32, 256)),
         patience=4,
         max_epochs=40,
     )
