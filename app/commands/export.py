@@ -1,0 +1,96 @@
+"""`phonoscope export`: from a saved analysis to the files for a paper."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from app.commands import options
+from engine.errors import PhonoscopeError
+from engine.export.formats import FIGURE_FORMATS, FORMATS, Request
+from engine.export.job import Figures, Plan, available_formats, plan_export
+from engine.progress import Progress, part
+from engine.project.stages import Project
+from engine.project.storage import load_project
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("analysis", type=Path, metavar="ANALYSIS", help="a project, or a folder that `rules` wrote")
+    options.add_out_option(parser)
+    add(
+        "--formats",
+        type=_names,
+        metavar="NAMES",
+        help=f"some of {', '.join(FORMATS)}, with commas between (default: all that there is)",
+    )
+    add(
+        "--notation",
+        choices=("both", "sentences", "logic"),
+        default="both",
+        help="how rules are written (default: both)",
+    )
+    add(
+        "--figure-formats",
+        type=_names,
+        default=FIGURE_FORMATS,
+        metavar="NAMES",
+        help=f"(default: {','.join(FIGURE_FORMATS)})",
+    )
+    add("--replace", action="store_true", help="replace files in DIR without asking")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    path = arguments.analysis
+    project = load_project(path / "analysis.phonoscope" if os.path.isdir(path) else path)  # noqa: PTH112
+    formats = _all_there_is(project) if arguments.formats is None else arguments.formats
+    request = Request(formats, arguments.notation, arguments.figure_formats)
+    options.check_out_folder(arguments.out)
+    with options.ProgressPrinter() as progress:
+        figures = _draw(project, request, progress)
+        plan = plan_export(project, request, arguments.out, figures, part(progress, 0.3, 0.4))
+        if plan.existing and not arguments.replace:
+            _ask_to_replace(plan)
+        plan.write(part(progress, 0.4, 1))
+    print(plan.describe())
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(text.lower().replace(",", " ").split())
+
+
+def _all_there_is(project: Project) -> tuple[str, ...]:
+    formats = available_formats(project)
+    if not formats:
+        raise PhonoscopeError("The project holds no result that is up to date. Run it first.")
+    if "textgrids" in formats and not (project.folder and project.folder.is_dir()):
+        formats.remove("textgrids")
+        print(f"No TextGrids: the corpus is no longer in {project.folder}.", file=sys.stderr)
+    return tuple(formats)
+
+
+def _draw(project: Project, request: Request, progress: Progress) -> Figures:
+    if not request.drawings:
+        return {}
+    if sys.platform == "linux":  # elsewhere Qt needs no display, and finds fonts only this way
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+    from app.figures import draw_figures
+    from app.launch import start_application
+
+    start_application()
+    figures: dict[str, dict[str, bytes]] = {}
+    for title, kind, content in draw_figures(project, request.drawings):
+        progress(min(0.3, len(figures) / 60), f"Drawing: {title}")
+        figures.setdefault(title, {})[kind] = content
+    return figures
+
+
+def _ask_to_replace(plan: Plan) -> None:
+    if sys.stdin and sys.stdin.isatty():
+        print(f"\n{plan.describe_existing()} Replace? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() in ("y", "yes"):
+            return
+    raise PhonoscopeError(
+        f"{plan.describe_existing()} Nothing was written. Add --replace, or give another --out."
+    )

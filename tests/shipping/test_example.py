@@ -1,0 +1,12 @@
+from engine.contrast.presets import presets_for
+from engine.corpus.scan import open_corpus
+from resources import EXAMPLE_CORPUS
+
+
+def test_the_example_is_small_clean_and_marked_as_synthetic():
+    corpus = open_corpus(EXAMPLE_CORPUS)
+    assert sum(path.stat().st_size for path in EXAMPLE_CORPUS.rglob("*")) < 8_000_000
+    assert corpus.synthetic and not corpus.problems and not corpus.warnings
+    assert (len(corpus.speakers), len(corpus.recordings)) == (5, 200)
+    assert all(len(each.words) for each in corpus.recordings)
+    assert len({preset.group for preset in presets_for(corpus)}) >= 4
