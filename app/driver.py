@@ -1,5 +1,6 @@
 """Work the window as a user would: for the self-test, the tests and the benchmarks."""
 
+import sys
 import time
 from collections.abc import Callable
 
@@ -33,8 +34,13 @@ def pause(seconds: float) -> None:
 
 def settle(window: MainWindow) -> None:
     """Wait until all work has ended, with whatever work its results set off."""
+
+    def quiet() -> bool:
+        plots = sys.modules.get("app.plots.base")  # importing it here would load numpy
+        return window.tasks.idle and (plots is None or plots.figures_are_drawn())
+
     while True:
-        wait_until(lambda: window.tasks.idle)
+        wait_until(quiet)
         pause(0.05)
-        if window.tasks.idle:
+        if quiet():
             return

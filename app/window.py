@@ -1,5 +1,7 @@
 """The main window: the start screen, or one open project."""
 
+import gc
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -181,7 +183,10 @@ class MainWindow(QMainWindow):
 
 
 def _load_libraries(job: Job) -> None:
+    first = "app.document" not in sys.modules
     import_module("app.document")
+    if first:
+        gc.freeze()  # or every full collection would stall the window to look through them
 
 
 def _dropped_path(data: QMimeData) -> Path | None:

@@ -23,12 +23,12 @@ class Page(QWidget):
     """One step. A page is built when it is first shown, and follows the project while visible."""
 
     title: ClassVar[str]
-    stage: ClassVar[Stage | None] = None
+    stage: Stage | None = None
     run_text: ClassVar[str] = "Run"  # empty for a page with no such button
-    empty_text: ClassVar[str] = ""  # what to do, while there is no result
+    empty_text: str = ""  # what to do, while there is no result
     help_text: ClassVar[str] = ""  # Markdown: what the step does, and how to read its pictures
 
-    state_changed = Signal()  # for a page without a stage, when `step_state` has changed
+    state_changed = Signal()  # what the page shows has changed, though the project has not
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -51,6 +51,11 @@ class Page(QWidget):
         layout.addWidget(self._content(), 1)
         workspace.changed.connect(self._follow)
         self.state_changed.connect(self._follow)
+
+    @classmethod
+    def stages(cls) -> tuple[Stage, ...]:
+        """Every stage whose result the page can show."""
+        return (cls.stage,) if cls.stage else ()
 
     @property
     def project(self) -> Project:

@@ -1,16 +1,12 @@
 """The Contrast page: which phones are compared, in whose speech, and how it is tested."""
 
-from typing import Any
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
 from app.pages.base import Page
 from app.pages.contrast_settings import HELP, add_condition, add_filters, add_testing
-from app.playback import Player
-from app.plots.base import Plot
 from app.plots.contrast import ClassTokens, SpectraPlot, TokenPlot
-from app.widgets.basic import Banner, Chooser, Label, button, column, row
+from app.widgets.basic import Chooser, Label, button, column, row
 from app.widgets.class_editor import ClassEditor
 from app.widgets.speaker_filter import SpeakerFilter
 from app.workspace import Workspace
@@ -21,11 +17,9 @@ from engine.contrast.settings import ContrastSettings
 from engine.contrast.tokens import select_tokens
 from engine.corpus.model import Corpus
 from engine.errors import PhonoscopeError
-from engine.features.conditions import samples_under
 from engine.project.stages import Stage
 
 LONGEST_TITLE = 40  # letters; the finding stays on one line, so that the phones never jump
-SAMPLE_SECONDS = 4
 
 
 class ContrastPage(Page):
@@ -42,7 +36,6 @@ class ContrastPage(Page):
         self._presets: list[Preset] = []
         self._default: Classes = ((), ())
         self._counted: object = None
-        self.player = Player(self)
         self.presets = Chooser(placeholderText="Your own classes", maxVisibleItems=24)
         self.speakers = SpeakerFilter()
         self.editor = ClassEditor()
@@ -53,16 +46,12 @@ class ContrastPage(Page):
         self.presets.activated.connect(self._choose_preset)
         self.editor.edited.connect(self._set_classes)
         self.speakers.chosen.connect(lambda names: workspace.set("contrast.speakers", names))
-        self.player.failed.connect(self._no_sound.say)
 
     def result(self) -> Contrast | None:
         return self.project.contrast if self.project.is_current(Stage.CONTRAST) else None
 
     def has_content(self) -> bool:
         return self.project.corpus is not None
-
-    def figures(self) -> dict[str, Plot[Any]]:
-        return {plot.accessibleName(): plot for plot in (self.tokens, self.spectra)}
 
     def show_result(self, contrast: Contrast) -> None:
         self.workspace.tasks.cancel(self)
@@ -73,7 +62,6 @@ class ContrastPage(Page):
 
     def refresh(self) -> None:
         corpus, chosen = self.project.corpus, self.workspace.settings.contrast
-        self.hear_button.setEnabled(corpus is not None)
         if corpus is None:
             return
         if corpus is not self._corpus:
@@ -135,27 +123,10 @@ class ContrastPage(Page):
     def _set_classes(self, classes: Classes) -> None:
         self.workspace.set("contrast.classes", () if classes == self._default else classes)
 
-    def _hear(self) -> None:
-        """Play a few seconds from the first recording, as the analysis will get them."""
-        corpus, settings = self.project.result(Stage.CORPUS), self.workspace.settings
-        recording = corpus.recordings[0]
-        start = float(recording.phones.starts[:1].sum())
-
-        def work(_: object) -> Any:
-            span = (start, start + SAMPLE_SECONDS)
-            condition = settings.condition
-            return samples_under(corpus, recording.audio, condition, *span, seed=settings.seed)
-
-        self._no_sound.say("")
-        self.workspace.tasks.aside(self.player, work, lambda sound: self.player.play(*sound))
-
     def _add_settings(self) -> None:
         tip = "Ready-made classes, spelled in the alphabet of this corpus."
         self.form.add(self.presets, "Preset", tip)
         add_condition(self.form)
-        self.hear_button = button("Hear it", self._hear, "Play a few seconds in this condition.")
-        self.form.add(self.hear_button)
-        self._no_sound = self.form.add(Banner())
         add_testing(self.form, self.advanced)
         self.advanced.heading("Use only")
         self.advanced.add(self.speakers, "Speakers", "Whose tokens are used.")

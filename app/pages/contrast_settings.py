@@ -1,8 +1,7 @@
 """The Contrast page's plain settings, and its help."""
 
-from collections.abc import Callable
-
-from app.widgets.form import Form
+from app.widgets.condition_button import HearCondition
+from app.widgets.form import Form, When
 from engine.project.settings import Settings
 
 HELP = """
@@ -27,10 +26,15 @@ phones. *Shuffle the labels* is a control: the program should then say that it f
 """
 
 
-def add_condition(form: Form) -> None:
+def add_condition(
+    form: Form, path: str = "condition", label: str = "Speech", when: When = None
+) -> None:
+    def under(kind: str) -> When:
+        return lambda now: form.workspace.get(path).kind == kind and (not when or when(now))
+
     form.choice(
-        "condition.kind",
-        "Speech",
+        f"{path}.kind",
+        label,
         {
             "clean": "As recorded",
             "telephone": "Over the telephone",
@@ -39,34 +43,36 @@ def add_condition(form: Form) -> None:
         },
         "Analyse your recordings as they would sound in another condition. The files stay as "
         "they are.",
+        when=when,
     )
     form.choice(
-        "condition.noise",
+        f"{path}.noise",
         "Noise",
         {"white": "White", "pink": "Pink", "babble": "Babble"},
         "Babble is mixed from the voices of this corpus.",
-        when=_under("noise"),
+        when=under("noise"),
     )
     form.number(
-        "condition.snr_db",
+        f"{path}.snr_db",
         "Signal to noise",
         (-30, 80),
         "How far the speech is above the noise.",
         step=5,
         decimals=1,
         unit="dB",
-        when=_under("noise"),
+        when=under("noise"),
     )
     form.number(
-        "condition.rt60_seconds",
+        f"{path}.rt60_seconds",
         "RT60",
         (0.05, 5),
         "The time that the room's echo takes to fall by 60 dB.",
         step=0.1,
         decimals=2,
         unit="s",
-        when=_under("reverb"),
+        when=under("reverb"),
     )
+    form.add(HearCondition(form.workspace, path), when=when)
 
 
 def add_testing(form: Form, advanced: Form) -> None:
@@ -135,7 +141,3 @@ def add_filters(form: Form) -> None:
         unit="ms",
         none="no limit",
     )
-
-
-def _under(kind: str) -> Callable[[Settings], bool]:
-    return lambda settings: settings.condition.kind == kind

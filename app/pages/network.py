@@ -1,12 +1,10 @@
 """The Network page: what the network is given, and how well it tells the classes apart."""
 
 from dataclasses import replace
-from typing import Any
 
 from PySide6.QtWidgets import QHBoxLayout, QTabWidget
 
 from app.pages.base import Page
-from app.plots.base import Plot
 from app.plots.heat_map import HeatMap
 from app.plots.network import AccuracyPlot, LearningPlot, confusion_grid, information_grid
 from app.widgets.basic import FoldChooser, button, column, row
@@ -112,10 +110,6 @@ class NetworkPage(Page):
         self.folds.set_count(len(networks.folds))
         self._offer_folds()
         self._show_fold()
-
-    def figures(self) -> dict[str, Plot[Any]]:
-        plots = (self.accuracy, self.confusion, self.learning, self.information)
-        return {plot.accessibleName(): plot for plot in plots}
 
     def _offer_folds(self) -> None:
         """Accuracy is pooled over the folds; the other tabs show one."""

@@ -1,7 +1,6 @@
 """The pages, in the order of the sidebar."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -25,21 +24,21 @@ PAGES: tuple[type[Page], ...] = (
 )
 
 
-@contextmanager
-def project_figures(project: Project) -> Iterator[dict[str, Plot[Any]]]:
-    """The figures of every result that is up to date, by title, drawn with no window."""
+def project_figures(project: Project) -> Generator[tuple[str, Plot[Any]], None, None]:
+    """Each figure of the results that are up to date, with its title, drawn with no window.
+
+    The figures last until the generator ends or is closed.
+    """
     holder = QWidget()
     tasks = TaskRunner(holder)
     workspace = Workspace(project, tasks, holder)
     try:
-        figures: dict[str, Plot[Any]] = {}
         for kind in PAGES:
-            if kind.stage and project.is_current(kind.stage):
+            if any(map(project.is_current, kind.stages())):
                 page = kind(workspace)
                 page.setParent(holder)
                 page.sync()
-                figures |= page.figures()
-        yield {title: plot for title, plot in figures.items() if plot.data is not None}
+                yield from (each for each in page.figures().items() if each[1].data is not None)
     finally:
         tasks.close()
         delete(holder)

@@ -1,5 +1,6 @@
 """What every figure shares: the theme's colours, plain text, and drawing again for print."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
@@ -8,6 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QCoreApplication, QEvent, QRectF, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetricsF, QPen, QShowEvent
 from PySide6.QtWidgets import QMenu
+from shiboken6 import isValid
 
 from app.plots.axis import Axis
 from app.plots.caption import Caption, Mark
@@ -17,6 +19,7 @@ from app.widgets.basic import as_markup
 
 Data = TypeVar("Data")
 LONGEST_NAME = 260  # pixels
+BREATH_MS = 6
 
 pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 
@@ -25,11 +28,13 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
     """A figure. `draw` builds it from its data alone, so it can be redrawn in other colours."""
 
     print_size = (640, 400)  # in pixels at 96 to the inch: 17 cm, a journal's full width
+    # Draw only once visible, between other events. For figures that nothing touches after `draw`.
+    lazy = False
 
     def __init__(self, name: str = "Figure") -> None:
         self.data: Data | None = None
         self.colours = colours()
-        self._printing = False
+        self._printing = self._due = False
         self._axes: list[pg.PlotItem] = []
         super().__init__()
         self.setAccessibleName(name)
@@ -44,10 +49,12 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
 
     def display(self, data: Data | None) -> None:
         self.data = data
-        self._empty()
-        self.setBackground(self.colours.background)
-        if data is not None:
-            self.draw(data)
+        if self.lazy and data is not None:
+            self._empty()
+            self._due = True
+            self._draw_soon()
+        else:
+            self._draw_now([])
 
     def add_axes(
         self,
@@ -148,18 +155,21 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
     @contextmanager
     def on_paper(self) -> Iterator[QRectF]:
         """Lay the figure out on white at its print size, and give its area of the scene."""
-        area, before = QRectF(0, 0, *self.print_size), self.ci.geometry()
-        views = self._views()
+        before, views = self.ci.geometry(), self._views()
         try:
-            self._printing, self.colours = True, PAPER
-            self._redraw(views)
+            self._printing = True
+            self._draw_now(views)
+            area = QRectF(0, 0, *self.print_size)
             self.ci.setGeometry(area)
             self.settle()
             yield area.united(self.ci.geometry())
         finally:
-            self._printing, self.colours = False, colours()
+            self._printing = False
             self.ci.setGeometry(before)
-            self._redraw(views)
+            if self.lazy and not self.isVisible():
+                self._due = True
+            else:
+                self._draw_now(views)
 
     def settle(self) -> None:
         """Do now the layout that would wait for the event loop."""
@@ -171,13 +181,11 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if self.colours is not colours() and self.isVisible():
-            # Not at once: Qt is going through all widgets, and redrawing destroys some.
-            QTimer.singleShot(0, self, self._follow_theme)
+        self._draw_soon()  # not at once: Qt is restyling all widgets, and drawing destroys some
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._follow_theme()
+        self._draw_soon()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.data is None:
@@ -188,24 +196,48 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         menu.addAction("Copy figure", lambda: copy_figure(self))
         menu.popup(event.globalPos())
 
-    def _follow_theme(self) -> None:
-        if self.colours is not colours():
-            self.colours = colours()
-            self._redraw(self._views())
+    def _draw_soon(self) -> None:
+        """One figure at a time, so that a page of several does not hold up the window."""
+        if self.isVisible() and (self._due or self.colours is not colours()) and self not in _queue:
+            _queue.append(self)
+            if len(_queue) == 1:
+                QTimer.singleShot(0, _draw_next)
 
     def _views(self) -> list[QRectF | None]:
         """Where the user has zoomed and panned to."""
         boxes = [axes.getViewBox() for axes in self._axes]
         return [box.targetRect() if any(box.mouseEnabled()) else None for box in boxes]
 
-    def _redraw(self, views: list[QRectF | None]) -> None:
-        self.display(self.data)
-        for axes, view in zip(self._axes, views, strict=False):
-            if view is not None:
-                axes.getViewBox().setRange(view, padding=0)
-
     def _empty(self) -> None:
         for axes in self._axes:
             axes.ctrlMenu.deleteLater()
         self._axes.clear()
         self.ci.clear()
+
+    def _draw_now(self, views: list[QRectF | None]) -> None:
+        self._due, self.colours = False, PAPER if self._printing else colours()
+        self._empty()
+        self.setBackground(self.colours.background)
+        if self.data is not None:
+            self.draw(self.data)
+        for axes, view in zip(self._axes, views, strict=False):
+            if view is not None:
+                axes.getViewBox().setRange(view, padding=0)
+
+
+_queue: deque[Plot[Any]] = deque()
+
+
+def figures_are_drawn() -> bool:
+    return not _queue
+
+
+def _draw_next() -> None:
+    plot = _queue[0]
+    try:
+        if isValid(plot):
+            plot._draw_now([] if plot._due else plot._views())
+    finally:
+        _queue.popleft()
+        if _queue:
+            QTimer.singleShot(BREATH_MS, _draw_next)

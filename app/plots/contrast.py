@@ -21,6 +21,8 @@ class ClassTokens:
 class TokenPlot(Plot[ClassTokens]):
     """A stacked bar for each speaker."""
 
+    lazy = True
+
     def draw(self, data: ClassTokens) -> None:
         speakers, rows = np.unique(data.tokens.speakers, return_inverse=True)
         named = len(speakers) <= MOST_NAMED
@@ -49,6 +51,8 @@ class TokenPlot(Plot[ClassTokens]):
 
 
 class SpectraPlot(Plot[Contrast]):
+    lazy = True
+
     def draw(self, data: Contrast) -> None:
         axes = self.add_axes("Frequency (kHz)", "Level (dB)", "Mean spectra", grid=True)
         kilohertz, legend = spectrum_frequencies(data.rate) / 1000, []

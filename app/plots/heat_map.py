@@ -63,6 +63,8 @@ class Cells(pg.GraphicsObject):
 
 
 class HeatMap(Plot[Grid]):
+    lazy = True
+
     def __init__(self, name: str = "Heat map") -> None:
         super().__init__(name)
         self.scene().sigMouseMoved.connect(self._describe_cell)
@@ -109,7 +111,7 @@ class HeatMap(Plot[Grid]):
         ]
 
     def _describe_cell(self, position: Any) -> None:
-        if (data := self.data) is None:
+        if (data := self.data) is None or self._due:
             return
         point = self.axes.getViewBox().mapSceneToView(position)
         tip = ""

@@ -18,7 +18,7 @@ FRAME_TIMES = ("token", "−20", "−10", "0", "+10", "+20")
 class AccuracyPlot(Plot[dict[str, Accuracy]]):
     """A dot and an interval for each named model, against always saying the commonest class."""
 
-    print_size = (640, 240)
+    print_size, lazy = (640, 260), True
 
     def draw(self, data: dict[str, Accuracy]) -> None:
         axes = self.add_axes("Accuracy on test frames (%)")
@@ -50,6 +50,8 @@ class AccuracyPlot(Plot[dict[str, Accuracy]]):
 
 
 class LearningPlot(Plot[dict[str, LearningCurve]]):
+    lazy = True
+
     def draw(self, data: dict[str, LearningCurve]) -> None:
         axes = self.add_axes("Passes through the training frames", "Accuracy (%)", grid=True)
         legend = []

@@ -101,7 +101,7 @@ class Form(QWidget):
             box.setCurrentIndex(list(offered).index(value))
 
         box.currentIndexChanged.connect(lambda at: self.workspace.set(path, list(offered)[at]))
-        return self.add(self._bound(box, path, show), label, tip, when=when)
+        return self.add(self.bound(box, path, show), label, tip, when=when)
 
     def number(
         self,
@@ -136,12 +136,12 @@ class Form(QWidget):
                 box.setValue(shown)
 
         box.valueChanged.connect(store)
-        return self.add(self._bound(box, path, show), label, tip, when=when, beside=True)
+        return self.add(self.bound(box, path, show), label, tip, when=when, beside=True)
 
     def check(self, path: str, label: str, tip: str, *, when: When = None) -> QCheckBox:
         box = QCheckBox(without_mnemonic(label))
         box.toggled.connect(lambda ticked: self.workspace.set(path, ticked))
-        return self.add(self._bound(box, path, box.setChecked), tip=tip, when=when)
+        return self.add(self.bound(box, path, box.setChecked), tip=tip, when=when)
 
     def words(
         self, path: str, label: str, tip: str, *, placeholder: str = "", when: When = None
@@ -159,7 +159,7 @@ class Form(QWidget):
                 line.setText(" ".join(words))
 
         line.editingFinished.connect(store)
-        return self.add(self._bound(line, path, show), label, tip, when=when)
+        return self.add(self.bound(line, path, show), label, tip, when=when)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Scrolling the column must not change a setting that passes under the pointer.
@@ -169,7 +169,9 @@ class Form(QWidget):
             return True
         return False
 
-    def _bound(self, control: Control, path: str, show: Callable[[Any], object]) -> Control:
+    def bound(self, control: Control, path: str, show: Callable[[Any], object]) -> Control:
+        """Keep `control` in step with a setting, by `show`. Storing a change is up to it."""
+
         def update() -> None:
             with QSignalBlocker(control):
                 show(self.workspace.get(path))

@@ -6,6 +6,8 @@ from PySide6.QtTest import QTest
 
 from app.driver import settle
 from app.pages.registry import project_figures
+from app.plots.saving import figure_svg
+from app.widgets.condition_button import HearCondition
 from app.workspace import StepState
 from engine.contrast.accuracy import percent
 from engine.project.settings import Settings
@@ -78,9 +80,10 @@ def test_a_refused_value_is_explained_and_its_control_goes_back(window):
 def test_hear_it_plays_the_chosen_condition(new_window, monkeypatch):
     window, played = new_window(EXAMPLE_CORPUS), []
     page = window.opened.bench.show_page("Contrast")
-    monkeypatch.setattr(page.player, "play", lambda *sound: played.append(sound))
+    hearing = page.findChild(HearCondition)
+    monkeypatch.setattr(hearing.player, "play", lambda *sound: played.append(sound))
     page.workspace.set("condition.kind", "telephone")
-    page.hear_button.click()
+    hearing.button.click()
     settle(window)
     ((samples, rate),) = played
     assert rate == 8000 and np.std(samples) > 0.001
@@ -105,8 +108,9 @@ def test_the_papers_set_up_and_back(window):
 
 
 def test_figures_can_be_had_without_a_window(finished):
-    with project_figures(load_project(finished)) as figures:
-        assert {"Mean spectra of the classes", "Learning curves"} <= set(figures)
+    drawn = {title: figure_svg(plot) for title, plot in project_figures(load_project(finished))}
+    assert "/S Z/" in drawn["Mean spectra of the classes"]
+    assert "Quantized, validation" in drawn["Learning curves"]
 
 
 @pytest.mark.corpora
