@@ -7,10 +7,13 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import delete
 
 from app.pages.base import Page
+from app.pages.compare import ComparePage
 from app.pages.contrast import ContrastPage
 from app.pages.corpus import CorpusPage
 from app.pages.fusion import FusionPage
 from app.pages.network import NetworkPage
+from app.pages.pruning import PruningPage
+from app.pages.rules import RulesPage
 from app.plots.base import Plot
 from app.tasks import TaskRunner
 from app.workspace import Workspace
@@ -20,6 +23,9 @@ PAGES: tuple[type[Page], ...] = (
     CorpusPage,
     ContrastPage,
     NetworkPage,
+    PruningPage,
+    RulesPage,
+    ComparePage,
     FusionPage,
 )
 

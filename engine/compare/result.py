@@ -70,6 +70,10 @@ class UseMap:
     use: Floats  # sides × features × frames, over all classes; NaN where it was not measured
     chance: Floats  # features × frames
 
+    @property
+    def difference(self) -> Floats:
+        return self.use[1] - self.use[0]
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -128,7 +132,7 @@ class AppliedRule:
     sentence: str
     target: int
     frames: int  # that it decides
-    right: int
+    accuracy: float | None  # on those
 
 
 @dataclass(frozen=True, eq=False)

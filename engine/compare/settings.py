@@ -15,7 +15,7 @@ class CompareSettings:
 
     against: Literal["condition", "speakers", "corpus", "analysis"] = "condition"
     condition: ConditionSettings = field(default_factory=lambda: ConditionSettings("telephone"))
-    group_a: tuple[str, ...] = ()
+    group_a: tuple[str, ...] = ()  # an empty group is everyone who is not in the other
     group_b: tuple[str, ...] = ()
     folder: str = ""  # of another corpus
     file: str = ""  # of a saved project

@@ -1,0 +1,30 @@
+"""`phonoscope compare`: the rules in two folders that `rules` wrote, side by side."""
+
+import argparse
+from pathlib import Path
+
+from app.commands import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    for side in "ab":
+        parser.add_argument(
+            side, type=Path, metavar=f"DIR_{side.upper()}", help="a folder that `rules` wrote"
+        )
+    options.add_out_option(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from engine.compare.comparison import compare_folders
+    from engine.compare.reports import check_report_folder, write_comparison
+    from engine.compare.wording import finding
+
+    options.check_out_folder(arguments.out)
+    check_report_folder(arguments.out, "comparison.txt")
+    with options.ProgressPrinter() as progress:
+        comparison = compare_folders(arguments.a, arguments.b, progress)
+        write_comparison(comparison, arguments.out)
+    print(finding(comparison))
+    for note in comparison.notes:
+        print(f"Note: {note}")
+    print(f"The comparison is in {arguments.out / 'comparison.txt'}")

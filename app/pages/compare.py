@@ -1,0 +1,166 @@
+"""The Compare page: two analyses side by side, a sweep through noise, or rules on new speech."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QStackedWidget
+
+from app import dialogs
+from app.pages.base import Page
+from app.pages.compare_settings import HELP, add_application, add_comparison, add_sweep
+from app.pages.compare_views import ApplicationView, ComparisonView, SweepView
+from app.plots.base import Plot
+from app.widgets.basic import button
+from app.workspace import Workspace
+from engine.compare import reports, wording
+from engine.errors import PhonoscopeError
+from engine.project.stages import Stage
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    stage: Stage
+    against: str  # for a comparison, the setting that it stands for
+    advice: str
+
+
+TASKS = (
+    Task(
+        "Two conditions",
+        Stage.COMPARISON,
+        "condition",
+        "See which cues survive the telephone, noise or a room's echo. Both sides are made from "
+        "your own recordings.",
+    ),
+    Task(
+        "Two groups of speakers",
+        Stage.COMPARISON,
+        "speakers",
+        "Choose the speakers of each group on the left. With five or more in each, a difference "
+        "can be said to hold beyond the speakers at hand.",
+    ),
+    Task(
+        "Two corpora",
+        Stage.COMPARISON,
+        "corpus",
+        "Choose another folder of recordings on the left. It is analysed with the same contrast "
+        "and settings, in its own alphabet.",
+    ),
+    Task(
+        "This and a saved project",
+        Stage.COMPARISON,
+        "analysis",
+        "Choose a saved project that holds rules. Its recordings are not needed.",
+    ),
+    Task(
+        "A sweep through noise",
+        Stage.SWEEP,
+        "",
+        "Follow accuracy, and the cues that survive, as noise grows. Each step is a whole "
+        "analysis, so this takes a minute or so.",
+    ),
+    Task(
+        "These rules on a new corpus",
+        Stage.APPLICATION,
+        "",
+        "Choose another folder of recordings on the left, and see how this project's rules do "
+        "there, with no training.",
+    ),
+)
+# For each stage: its finding, its text file, and how it is written.
+OUTPUTS: dict[Stage, tuple[Callable[[Any], str], str, Callable[[Any, Path], None]]] = {
+    Stage.COMPARISON: (wording.finding, "comparison.txt", reports.write_comparison),
+    Stage.SWEEP: (wording.sweep_finding, "sweep.txt", reports.write_sweep),
+    Stage.APPLICATION: (wording.application_finding, "application.txt", reports.write_application),
+}
+
+
+class ComparePage(Page):
+    title, stage = "Compare", Stage.COMPARISON
+    run_text = "Compare"
+    help_text = HELP
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.views: dict[Stage, Any] = {
+            Stage.COMPARISON: ComparisonView(),
+            Stage.SWEEP: SweepView(),
+            Stage.APPLICATION: ApplicationView(),
+        }
+        self._stack = QStackedWidget()
+        for view in self.views.values():
+            self._stack.addWidget(view)
+        self.body.addWidget(self._stack)
+        self.tasks = QComboBox()
+        self.tasks.addItems([task.name for task in TASKS])
+        self.tasks.currentIndexChanged.connect(self._choose)
+        self.form.add(self.tasks, "Compare", "What is put side by side.")
+        add_comparison(self.form, lambda: self.task.against)
+        add_sweep(self.form, lambda _: self.stage is Stage.SWEEP)
+        add_application(self.form, lambda: self.stage is Stage.APPLICATION)
+        tip = "Write this result into a folder, as text and as JSON. Right-click a plot to save it."
+        self.save_button = button("Save…", self._ask_and_save, tip)
+        self.corner.addWidget(self.save_button)
+        self.stage = next((s for s in self.views if self.project.result(s)), Stage.COMPARISON)
+
+    @classmethod
+    def stages(cls) -> tuple[Stage, ...]:
+        return tuple(OUTPUTS)
+
+    @property
+    def task(self) -> Task:
+        against = self.workspace.settings.compare.against
+        return next(t for t in TASKS if t.stage is self.stage and t.against in ("", against))
+
+    def show_result(self, result: Any) -> None:
+        stage = self.task.stage
+        self.set_finding(OUTPUTS[stage][0](result))
+        self.set_warnings(result.notes)
+        self.views[stage].show_result(result)
+        self._stack.setCurrentWidget(self.views[stage])
+
+    def refresh(self) -> None:
+        self.empty_text = self.task.advice
+        with QSignalBlocker(self.tasks):
+            self.tasks.setCurrentIndex(TASKS.index(self.task))
+
+    def figures(self) -> dict[str, Plot[Any]]:
+        plots: list[Plot[Any]] = []
+        for stage, view in self.views.items():
+            if self.project.is_current(stage):
+                view.show_result(self.project.result(stage))
+                plots += view.findChildren(Plot)
+        return {plot.accessibleName(): plot for plot in plots}
+
+    def save_to(self, folder: Path) -> None:
+        result, (_, name, write) = self.result(), OUTPUTS[self.task.stage]
+        corpora = [Path(self.workspace.settings.application.folder), self.project.folder]
+        try:
+            has_table = self.stage is Stage.APPLICATION
+            reports.check_report_folder(folder, name, filter(None, corpora) if has_table else ())
+        except PhonoscopeError as error:
+            self.workspace.report(error)
+            return
+        question = f"{folder.name} already holds {name}. Replace it, and the files that go with it?"
+        if not (folder / name).exists() or dialogs.ask(self, question, "", "Replace"):
+            self.workspace.tasks.aside(
+                (self, folder),
+                lambda _: write(result, folder),
+                lambda _: None,
+                on_error=self.workspace.report,
+            )
+
+    def _choose(self, index: int) -> None:
+        task = TASKS[index]
+        self.stage = task.stage
+        if task.against:
+            self.workspace.set("compare.against", task.against)
+        self.state_changed.emit()
+
+    def _ask_and_save(self) -> None:
+        if folder := dialogs.ask_for_folder(self, "Choose a folder for the results"):
+            self.save_to(folder)

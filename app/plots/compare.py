@@ -1,0 +1,165 @@
+"""What two sides rely on, how their rules fare on each other's speech, and the sweep in noise."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+
+from app.plots.base import Plot
+from app.plots.heat_map import Grid
+from engine.arrays import Floats
+from engine.compare.result import Sweep, Trial, UseMap
+from engine.compare.wording import noise_level
+from engine.contrast.accuracy import Estimate
+
+FRAME_LABEL = "Frame of the window (F3 is the centre)"
+
+
+class TrialPlot(Plot[Sequence[tuple[str, Trial | None]]]):
+    """Accuracy and coverage of each named trial, as dots with their intervals."""
+
+    print_size = (640, 260)
+    lazy = True
+
+    def draw(self, data: Sequence[tuple[str, Trial | None]]) -> None:
+        axes = self.add_axes("Share of frames (%), with 95% intervals")
+        inks, guess = (self.colours.of_class(0), self.colours.of_class(1)), self.colours.muted
+        for place, (_, trial) in enumerate(data):
+            if trial is None:
+                self.add_text(axes, "not tried", 50, place, colour=guess)
+                continue
+            for score, ink, shift in zip(
+                (trial.accuracy, trial.coverage), inks, (-0.12, 0.12), strict=True
+            ):
+                if score.low is not None and score.high is not None:
+                    ends = [100 * score.low, 100 * score.high]
+                    axes.plot(ends, [place + shift] * 2, pen=self.pen(ink, 2))
+                if score.value is not None:
+                    spot = [100 * score.value], [place + shift]
+                    axes.addItem(pg.ScatterPlotItem(*spot, size=9, pen=None, brush=ink))
+            if trial.majority is not None:
+                axes.plot(
+                    [100 * trial.majority] * 2, [place - 0.3, place + 0.06], pen=self.pen(guess, 2)
+                )
+        axes.invertY()
+        axes.setRange(xRange=(-2, 102), yRange=(-0.5, len(data) - 0.5), padding=0)
+        self.name_ticks(axes.getAxis("left"), [name for name, _ in data])
+        legend = [("Accuracy", inks[0]), ("Coverage", inks[1])]
+        self.add_legend(axes, [*legend, ("Commonest class", self.pen(guess, 2))])
+
+
+class SweepPlot(Plot[Sweep]):
+    lazy = True
+
+    def draw(self, data: Sweep) -> None:
+        axes = self.add_axes(_noise_label(data), "Accuracy (%), with 95% intervals", grid=True)
+        curves = {
+            "Continuous network": [step.continuous for step in data.steps],
+            "Rules made at that level": [step.retrained.accuracy for step in data.steps],
+            "Rules of clean speech": [
+                step.original.accuracy if step.original else Estimate(None) for step in data.steps
+            ],
+        }
+        legend = []
+        for number, (name, scores) in enumerate(curves.items()):
+            ink, places = self.colours.of_class(number), np.arange(len(scores)) + (number - 1) / 20
+            values, lows, highs = (
+                100 * np.array([(s.value, s.low, s.high) for s in scores], float).T
+            )
+            for place, low, high in zip(places, lows, highs, strict=True):
+                if np.isfinite(low):
+                    axes.plot([place, place], [low, high], pen=self.pen(ink))
+            known = np.isfinite(values)
+            axes.plot(places[known], values[known], pen=self.pen(ink, 2))
+            dots = pg.ScatterPlotItem(places[known], values[known], size=8, pen=None, brush=ink)
+            dots.setSymbol("ost"[number])
+            axes.addItem(dots)
+            legend.append((name, self.pen(ink, 2)))
+        guess = self.pen(self.colours.muted, dashed=True)
+        majority = np.array([step.retrained.majority for step in data.steps], float)
+        axes.plot(100 * majority, pen=guess, connect="finite")
+        axes.setXRange(-0.3, len(data.steps) - 0.7, padding=0)
+        self.name_ticks(axes.getAxis("bottom"), _levels(data))
+        self.add_legend(axes, [*legend, ("Commonest class", guess)])
+
+
+def difference_grids(use_map: UseMap) -> tuple[Grid, Grid]:
+    """B's use less A's, and on the same scale how far two runs on one side differ."""
+    lacking = np.isnan(use_map.use).min(axis=2)
+    rows = [
+        f"{name} (not in {'AB'[int(sides[1])]})" if sides.any() else name
+        for name, sides in zip(use_map.features, lacking.T, strict=True)
+    ]
+    columns = [f"F{frame}" if frame else "token" for frame in use_map.frames]
+    difference, chance = 100 * use_map.difference, 100 * use_map.chance
+    reach = max(20.0, *(float(np.nan_to_num(np.abs(each)).max()) for each in (difference, chance)))
+    return (
+        Grid(
+            difference,
+            rows,
+            columns,
+            FRAME_LABEL,
+            title="Between A and B",
+            scale_label="← A uses it more · points · B uses it more →",
+            limits=(-reach, reach),
+            diverging=True,
+            texts=_texts(difference, "{:+.0f}", 5),
+        ),
+        Grid(
+            chance,
+            use_map.features,
+            columns,
+            FRAME_LABEL,
+            title="Between two runs on the same data",
+            scale_label="Mean difference in use (points)",
+            limits=(0, reach),
+            texts=_texts(chance, "{:.0f}", 5),
+        ),
+    )
+
+
+def sweep_grids(sweep: Sweep) -> tuple[Grid, Grid]:
+    rows, levels, label = (
+        [each.name for each in sweep.features],
+        _levels(sweep),
+        _noise_label(sweep),
+    )
+    use = 100 * np.column_stack([step.use for step in sweep.steps])
+    areas = np.column_stack([step.separation for step in sweep.steps])
+    return (
+        Grid(
+            use,
+            rows,
+            levels,
+            label,
+            title="What the rules use",
+            scale_label="Use (% of the frames decided)",
+            limits=(0, 100),
+            texts=_texts(use, "{:.0f}", 5),
+        ),
+        Grid(
+            areas,
+            rows,
+            levels,
+            label,
+            title="What each cue tells alone",
+            scale_label="Separation (area under the ROC curve)",
+            limits=(0.5, 1),
+            texts=_texts(areas, "{:.2f}", 0),
+        ),
+    )
+
+
+def _texts(values: Floats, form: str, smallest: float) -> list[list[str]]:
+    return [
+        [form.format(value).replace("-", "−") if abs(value) >= smallest else "" for value in row]
+        for row in values
+    ]
+
+
+def _levels(sweep: Sweep) -> list[str]:
+    return [noise_level(step.condition) for step in sweep.steps]
+
+
+def _noise_label(sweep: Sweep) -> str:
+    return f"Signal-to-noise ratio in {sweep.steps[-1].condition.noise} noise (dB)"

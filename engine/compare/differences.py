@@ -1,0 +1,120 @@
+"""Tell the differences between two rule sets that are findings from those that are not.
+
+Rules swap neighbouring frames and correlated cues from one run to the next, and from one sample
+of speakers to the next. So frames are pooled, and a cue is a finding only if two things hold:
+one side's rules use it more, by more than two runs on one side differ; and it really separates
+the classes better in that side's speech.
+"""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from engine.compare.result import CueDifference, UseMap, Verdict
+from engine.compare.separation import by_speaker, chance_of_gap, clusters_of, measure_separation
+from engine.compare.side import DIRECTIONS, Side, typical_gap
+
+SMALLEST_USE = 0.15  # a smaller use, or a smaller gap in use, is not worth a word
+SMALLEST_SEPARATION_GAP = 0.05
+FALSE_ALARMS = 0.05  # at most this share of comparisons finds something where nothing differs
+RANK: tuple[Verdict, ...] = (
+    *("differs", "absent", "stands in", "redefined", "interchangeable", "chance"),
+)
+
+
+def cue_differences(a: Side, b: Side) -> tuple[CueDifference, ...]:
+    """One for each cue that either side relies on or lacks, the findings first."""
+    if not set(a.vocabulary.features) & set(b.vocabulary.features):
+        return ()
+    judge = _Judge(a, b)
+    cues = [judge.cue(name) for name in a.vocabulary.features | b.vocabulary.features]
+    used = [each for each in cues if max(each.use) >= SMALLEST_USE]
+    deprived = {1 - each.side for each in used if each.verdict in ("differs", "absent")}
+    cues = [
+        replace(each, verdict="stands in")
+        if each.verdict in ("redefined", "interchangeable") and each.side in deprived
+        else each
+        for each in cues
+        if each in used or each.verdict == "absent"
+    ]
+    return tuple(sorted(cues, key=_importance))
+
+
+def use_map(a: Side, b: Side) -> UseMap:
+    variables = (*a.vocabulary.variables, *b.vocabulary.variables)
+    features = tuple(dict.fromkeys(each.feature.name for each in variables))
+    frames = tuple(sorted({each.frame for each in variables}))
+    use, gaps = np.full((2, 2, len(features), len(frames)), np.nan)
+    for index, side in enumerate((a, b)):
+        runs = side.variable_use.mean(axis=1)
+        for variable, column in zip(side.vocabulary.variables, runs.T, strict=True):
+            cell = index, features.index(variable.feature.name), frames.index(variable.frame)
+            use[cell], gaps[cell] = column.mean(), typical_gap(column)
+    return UseMap(features, frames, use, np.fmax(*gaps))
+
+
+def _importance(cue: CueDifference) -> tuple[int, float]:
+    size = min(cue.use) if cue.verdict == "chance" else abs(cue.use[0] - cue.use[1])
+    return RANK.index(cue.verdict), -size
+
+
+class _Judge:
+    def __init__(self, a: Side, b: Side) -> None:
+        self.sides = a, b
+        contrasts = [side.analysis.contrast for side in self.sides]
+        self.clusters = [clusters_of(each, by_speaker(contrasts)) for each in contrasts]
+        self.redefined = a.vocabulary.redefined_in(b.vocabulary)
+        self.class_count = len(a.classes)
+        # The rules chose the cue and its frame from all there are, so all count as tested.
+        shared = set(a.vocabulary.columns) & set(b.vocabulary.columns)
+        self.level = FALSE_ALARMS / len(shared) / (1 if self.class_count == 2 else self.class_count)
+
+    def cue(self, name: str) -> CueDifference:
+        cases = product(range(self.class_count), range(len(DIRECTIONS)))
+        used = [
+            case for case in cases if any(side.use_of(name, *case).any() for side in self.sides)
+        ]
+        found = sorted((self._case(name, *case) for case in used or [(0, 0)]), key=_importance)
+        # "High → one class" and "low → the other" are one fact, and the first reads better.
+        mirrored = (
+            each
+            for each in found
+            if (each.verdict, each.side, each.direction)
+            == (found[0].verdict, found[0].side, "high")
+            and _importance(each)[1] <= _importance(found[0])[1] * 0.7
+        )
+        return next(mirrored, found[0])
+
+    def _case(self, name: str, target: int, direction: int) -> CueDifference:
+        runs = [side.use_of(name, target, direction) for side in self.sides]
+        use, chance = (float(runs[0].mean()), float(runs[1].mean())), max(map(typical_gap, runs))
+        has = [name in side.vocabulary.features for side in self.sides]
+        user = int(use[1] > use[0] or not has[0])
+        variable = self.sides[user].favourite_variable(name, target)
+        found = [
+            measure_separation(side.values_of(variable), side.members(target), clusters)
+            if measured
+            else None
+            for side, clusters, measured in zip(self.sides, self.clusters, has, strict=True)
+        ]
+        own, other = found[user], found[1 - user]
+        assert own is not None
+        way = DIRECTIONS[direction]
+        sign = 1 if way == "high" or (way == "middle" and own.area >= 0.5) else -1
+        area_a, area_b = (0.5 + sign * (each.area - 0.5) if each else None for each in found)
+        verdict: Verdict = "interchangeable"
+        if other is None:
+            verdict = "absent"
+        elif abs(use[0] - use[1]) <= max(chance, SMALLEST_USE):
+            verdict = "chance"
+        elif name in self.redefined:
+            verdict = "redefined"
+        elif (
+            sign * (own.area - 0.5) >= SMALLEST_SEPARATION_GAP
+            and sign * (own.area - other.area) >= SMALLEST_SEPARATION_GAP
+            and chance_of_gap(own, other) < self.level
+        ):
+            verdict = "differs"
+        feature = self.sides[user].vocabulary.features[name]
+        return CueDifference(feature, target, way, use, chance, (area_a, area_b), verdict)

@@ -1,0 +1,88 @@
+"""Find the same classes of phones in another analysis, or in another corpus's alphabet."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+
+from engine.contrast.presets import Classes, spell_presets, without_prosody
+from engine.contrast.settings import ContrastSettings, SplitSettings
+from engine.corpus.model import Corpus
+from engine.errors import PhonoscopeError
+from engine.project.settings import Settings
+
+
+def pair_classes(a: Sequence[str], b: Sequence[str]) -> tuple[list[int], list[str]]:
+    """For each class of A the one of B that shares most phones with it, and notes on misfits."""
+    if len(a) != len(b):
+        raise PhonoscopeError(
+            f"One analysis has {len(a)} classes and the other {len(b)}. "
+            "Compare two analyses of the same contrast."
+        )
+
+    def unlikeness(pair: tuple[int, ...]) -> tuple[float, ...]:
+        first, second = a[pair[0]].split(), b[pair[1]].split()
+        return (
+            set(first) != set(second),
+            -len(_plain(first) & _plain(second)),
+            pair[0] != pair[1],
+        )
+
+    found: dict[int, int] = {}
+    for own, other in sorted(product(range(len(a)), repeat=2), key=unlikeness):
+        if own not in found and other not in found.values():
+            found[own] = other
+    partners = [found[own] for own in range(len(a))]
+    misfits = [
+        f"/{name}/ with /{b[other]}/"
+        for name, other in zip(a, partners, strict=True)
+        if _plain(name.split()) != _plain(b[other].split())
+    ]
+    note = f"The classes have different labels, and were paired thus: {', '.join(misfits)}."
+    return partners, [note] if misfits else []
+
+
+def settings_for(corpus: Corpus, settings: Settings, home: Mapping[str, int]) -> Settings:
+    """`settings` as they apply to `corpus`. `home` counts the labels that they were made for."""
+    contrast, counts = settings.contrast, corpus.phone_counts
+    preset = next(
+        (
+            there.classes
+            for here, there in zip(spell_presets(home), spell_presets(counts), strict=True)
+            if list(map(set, here.classes)) == list(map(set, contrast.classes))
+        ),
+        None,
+    )
+    classes: Classes = (
+        preset
+        if preset and all(preset)
+        else tuple(_respell(labels, corpus, home) for labels in contrast.classes)
+    )
+    moved: ContrastSettings = replace(
+        contrast,
+        classes=classes,
+        preceded_by=_respell(contrast.preceded_by, corpus, home),
+        followed_by=_respell(contrast.followed_by, corpus, home),
+        speakers=(),
+    )
+    return replace(settings, contrast=moved, split=SplitSettings(settings.split.folds))
+
+
+def _respell(labels: Sequence[str], corpus: Corpus, home: Mapping[str, int]) -> tuple[str, ...]:
+    """Each label itself where the corpus has it, or else what differs only in case or stress."""
+    counts, found = corpus.phone_counts, []
+    for label in labels:
+        # In an alphabet that tells s from S, such as SAMPA, another case is another sound.
+        other_sounds = {each for each in home if each not in labels}
+        variants = [each for each in counts if _plain([each]) == _plain([label])]
+        found += [label] if label in counts else [e for e in variants if e not in other_sounds]
+    if labels and not found:
+        raise PhonoscopeError(
+            f"{corpus.root.name} has none of the phones /{' '.join(labels)}/. Its commonest labels "
+            f"are {' '.join(list(counts)[:12])}. Say which of its labels belong to each class, "
+            "or analyse it in a project of its own."
+        )
+    return tuple(dict.fromkeys(found))
+
+
+def _plain(labels: Iterable[str]) -> set[str]:
+    return {without_prosody(label).casefold() for label in labels}

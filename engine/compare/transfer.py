@@ -1,0 +1,100 @@
+"""Try rules on speech other than their own."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.compare.meanings import Vocabulary
+from engine.compare.result import Trial
+from engine.contrast.accuracy import Resampler
+from engine.contrast.result import Contrast
+from engine.rules.model import NONE, RuleSet
+from engine.rules.result import Analysis
+
+
+def encode(analysis: Analysis, fold: int, there: Vocabulary, values: Floats) -> tuple[Bools, Bools]:
+    """Frames × the fold's inputs, from `values` by name; and which inputs could be measured."""
+    quantizer = analysis.networks.folds[fold].quantizer
+    columns = np.array([there.columns.get(each.name, -1) for each in analysis.networks.variables])
+    known = columns[[each.variable for each in quantizer.inputs]] >= 0
+    return quantizer.encode(values[:, columns]) & known, known
+
+
+def decide(ruleset: RuleSet, x: Bools, known: Bools) -> tuple[Ints, Ints]:
+    """Each frame's deciding rule, with `otherwise` after the last, and its class; or NONE.
+
+    A rule that needs an unknown input decides nothing. Unless it is proved, it also holds back
+    the frames that it might have matched, since a later rule may say something else of them.
+    """
+    deciding, waiting = np.full(len(x), NONE), np.ones(len(x), bool)
+    for index, rule in enumerate(ruleset.rules):
+        testable = replace(rule, conditions=tuple(c for c in rule.conditions if known[c[0]]))
+        matched = waiting & testable.matches(x)
+        if testable == rule:
+            deciding[matched] = index
+        if testable == rule or not rule.proved:
+            waiting &= ~matched
+    if ruleset.otherwise is not None:
+        deciding[waiting] = len(ruleset.rules)
+    return deciding, np.array([*ruleset.targets, NONE])[deciding]
+
+
+def score(contrast: Contrast, frames: Ints, classes: Ints) -> Trial:
+    truth, covered = contrast.frame_classes[frames], classes != NONE
+    resampler = Resampler(contrast, frames)
+    return Trial(
+        len(np.unique(frames)),
+        resampler.share(covered),
+        resampler.share(classes == truth, covered),
+        float(np.bincount(truth[covered]).max() / covered.sum()) if covered.any() else None,
+    )
+
+
+def trial_at_home(analysis: Analysis, folds: range) -> Trial:
+    tests = [analysis.contrast.folds[fold].test for fold in folds]
+    classes = [
+        analysis.folds[fold].rules.classify(analysis.networks.binary_inputs(fold, frames))
+        for fold, frames in zip(folds, tests, strict=True)
+    ]
+    return score(analysis.contrast, np.concatenate(tests), np.concatenate(classes))
+
+
+def trial_abroad(analysis: Analysis, other: Analysis, partners: list[int]) -> Trial | None:
+    """Each fold's rules on the speech of `other` that the fold never heard, under any condition.
+
+    `partners` gives each class's index in `other`. None if there is no such speech.
+    """
+    there = Vocabulary.of(other.contrast, other.networks.variables)
+    renamed = np.array([*partners, NONE])  # the index NONE picks the last
+    frames, classes = [], []
+    for fold in range(len(analysis.folds)):
+        frames.append(np.flatnonzero(unheard(analysis.contrast, fold, other.contrast)))
+        x, known = encode(analysis, fold, there, other.networks.values[frames[-1]])
+        classes.append(renamed[decide(analysis.folds[fold].rules, x, known)[1]])
+    pooled = np.concatenate(frames)
+    return score(other.contrast, pooled, np.concatenate(classes)) if len(pooled) else None
+
+
+def unheard(home: Contrast, fold: int, other: Contrast) -> Bools:
+    """The frames of `other` that are as new to a fold as its own test frames are.
+
+    Speakers and recordings of the same name are taken to be the same, which errs on the safe side.
+    """
+    split = home.folds[fold]
+    heard = np.concatenate([split.train, split.validation])
+    speakers = home.speakers_of(heard)
+    recordings = np.array(other.tokens.recordings)
+    new = ~np.isin(recordings, np.array(home.tokens.recordings)[home.frames.tokens[heard]])
+    if set(speakers) & set(home.speakers_of(split.test)):  # the split was not by speaker
+        tested = {
+            (home.tokens.recordings[token], home.tokens.starts[token])
+            for token in home.frames.tokens[split.test]
+        }
+        new |= [
+            each in tested
+            for each in zip(other.tokens.recordings, other.tokens.starts, strict=True)
+        ]
+    else:
+        new &= ~np.isin(other.tokens.speakers, speakers)
+    return new[other.frames.tokens]
