@@ -82,7 +82,7 @@ def run(arguments: argparse.Namespace) -> None:
     settings.fusion.check_enough_models()
     check_out_folder(arguments.out)
     with ProgressPrinter() as progress:
-        corpus = open_corpus(arguments.corpus, settings.corpus, part(progress, 0, 0.02))
+        corpus = open_corpus(arguments.corpus.absolute(), settings.corpus, part(progress, 0, 0.02))
         ensemble = train_ensemble(corpus, settings, part(progress, 0.02, TRAINED_AT))
         result = fuse_ensemble(ensemble, part(progress, TRAINED_AT, 1))
         if arguments.arrays:

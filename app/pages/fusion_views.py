@@ -129,8 +129,18 @@ class TrianglesView(QWidget):
                 box.addItems([summary.title(name) for name in names])
                 box.setCurrentIndex(place)
             self._corner_row.setVisible(len(names) > 3)
+        self.plot.display(Searches(trials, planned, self._corners, self._surviving_pick(trials)))
+
+    def _surviving_pick(self, trials: dict[str, Trials]) -> tuple[str, int] | None:
+        """The picked trial, if the search has only grown since it was picked."""
+        if (data := self.plot.data) and data.picked:
+            generator, index = data.picked
+            before, now = data.trials[generator], trials.get(generator)
+            if now and np.array_equal(now.weights[: len(before)], before.weights):
+                self.readout.setText(summary.describe_trial(now, index))
+                return data.picked
         self.readout.setText(CLICK_HINT)
-        self.plot.display(Searches(trials, planned, self._corners))
+        return None
 
     def _choose_corners(self) -> None:
         """A classifier that is already at another corner swaps places."""

@@ -19,12 +19,13 @@ _STYLES = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class PhoneTraces:
     times: Floats
     singles: dict[str, Floats]  # by title
     title: str
     fused: Floats
+    overlay: Overlay | None = None  # held here, or it would be collected
 
     def draw(self, plot: SignalPlot, axes: pg.PlotItem) -> None:
         """Fill `axes`, and repeat the fusion in colour over the spectrogram."""
@@ -51,4 +52,4 @@ class PhoneTraces:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.strokePath(to_pixels.map(path), plot.pen(plot.colours.of_class(1), 2))
 
-        Overlay(plot.ci.getItem(1, 0).vb, paint)
+        self.overlay = Overlay(plot.ci.getItem(1, 0).vb, paint)

@@ -13,7 +13,8 @@ from engine.network.mlp import Network
 from engine.progress import Progress, silent
 
 FLOOR = 1e-6  # no classifier can veto a phone
-BLOCK = 2_000  # frames at a time, which bounds memory and the wait for Cancel
+SCALES = np.geomspace(0.1, 10, 41).tolist()  # tried as 1 / temperature
+BLOCK = 500  # frames at a time, which bounds memory and the wait for Cancel
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +56,16 @@ class Classifier:
         offsets = np.full(scores.shape[1], network_outputs.mean() - scale * float(scores.mean()))
         return replace(self, calibration=Calibration("linear", scale, offsets))
 
-    def with_temperature(self, scores: Floats, y: Ints) -> "Classifier":
+    def with_temperature(
+        self, scores: Floats, y: Ints, progress: Progress = silent
+    ) -> "Classifier":
         """A softmax whose temperature gives held-out frames of the phones `y` most likelihood."""
-        offsets, rows = self.calibration.offsets, np.arange(len(y))
-        options = [
-            Calibration("softmax", each, offsets) for each in np.geomspace(0.1, 10, 41).tolist()
-        ]
-        fits = [np.log(each.apply(scores)[rows, y] + FLOOR).sum() for each in options]
-        return replace(self, calibration=options[int(np.argmax(fits))])
+        fits = {}
+        for scale in SCALES:
+            progress(len(fits) / len(SCALES), "Calibrating on held-out speech")
+            option = Calibration("softmax", scale, self.calibration.offsets)
+            fits[option] = np.log(option.apply(scores)[np.arange(len(y)), y] + FLOOR).sum()
+        return replace(self, calibration=max(fits, key=fits.__getitem__))
 
 
 def for_fusion(probabilities: Floats, learnt: Ints, phone_count: int) -> Floats:

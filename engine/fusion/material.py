@@ -112,6 +112,8 @@ def _choose_pieces(
         seed=settings.seed,
         given_test=None if test_set == "random" else given,
     )
+    if corpus.problems:
+        notes.append(f"Files that could not be read were left out: {len(corpus.problems):,}.")
     if long := {each.key for each in pieces if each.start > 0}:
         notes.append(
             f"Recordings with over 40 s of labels ({len(long):,} of them) were cut between phones "

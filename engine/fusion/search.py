@@ -4,6 +4,7 @@ A few pilot trials are decoded in full, and their segments make a lattice. Every
 screened on that lattice, and the leaders are decoded in full again. Only those can win.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -24,6 +25,7 @@ RANGES = {"alpha": (0.1, 3.0), "gamma": (0.01, 100.0), "nu": (0.005, 0.995)}
 PENALTY_SPREAD = 1.5  # a trial's penalty lies within this factor of the equal mix's
 PILOTS = 48
 SCREENED_AT_ONCE = 1_000
+REPORTS = 10  # a generator, so that drawing keeps up with the search
 DECODED_AT_ONCE = 16
 MOST_FINALISTS = 192
 MARGIN = 0.002  # of accuracy: a screened trial this near the leader is decoded in full
@@ -47,6 +49,7 @@ def search(
     steps = REFINEMENT_STEPS if settings.refine else ()
     each_step = max(1, settings.trials // 10)
     total = settings.trials + len(steps) * each_step
+    between_reports = SCREENED_AT_ONCE * math.ceil(settings.trials / SCREENED_AT_ONCE / REPORTS)
     for step in (None, *steps):
         if step:
             batch = _near(scored.take([scored.winner] * each_step), step, random)
@@ -54,7 +57,7 @@ def search(
             progress(len(scored) / total, f"Searching {generator}: {len(scored):,} of {total:,}")
             some = batch.take(slice(start, start + SCREENED_AT_ONCE))
             scored = scored.followed_by(replace(some, accuracy=_screen(scorer, lattices, some)))
-            if on_trials:
+            if on_trials and start % between_reports == 0:
                 on_trials(scored)
         scored = _confirm_leaders(scorer, scored)
     scored = _with_tuned_winner(scorer, scored)

@@ -72,7 +72,7 @@ def compare(gain: Gain, rival: str) -> str:
 
 def describe_mix(trials: Trials, row: int) -> str:
     weights = zip(trials.classifiers, trials.weights[row], strict=True)
-    parts = [f"{title(name)} {weight:.2f}" for name, weight in weights]
+    parts = [f"{weight:.2f} for {title(name)}" for name, weight in weights]
     parts += [f"{_SYMBOLS[name]} = {value:.3g}" for name, value in trials.parameters(row).items()]
     if trials.neutral == "prior":
         parts.append("ν = each phone's prior")
@@ -83,7 +83,7 @@ def describe_trial(trials: Trials, row: int) -> str:
     """A screened trial's score is an estimate, and says so."""
     score = f"{'' if trials.exact[row] else 'about '}{percent(trials.accuracy[row])}"
     return (
-        f"{title(trials.generator)} scores {score} on the validation set with "
+        f"{title(trials.generator)} scores {score} on the validation set with weights "
         f"{describe_mix(trials, row)} and an insertion penalty of {trials.penalty[row]:.2f}."
     )
 

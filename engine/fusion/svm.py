@@ -39,9 +39,13 @@ class SupportVectors:
     def scores(self, x: Floats) -> Floats:
         return couple(self.margins(x), self.slope)
 
-    def with_fitted_slope(self, x: Floats, y: Ints) -> "SupportVectors":
+    def with_fitted_slope(self, x: Floats, y: Ints, progress: Progress) -> "SupportVectors":
         """Choose the slope that best tells each held-out frame's phone from each other one."""
-        own = self.margins(x)[np.arange(len(y)), y]
+        blocks = []
+        for rows in np.array_split(np.arange(len(y)), 5):
+            progress(1, "Calibrating the SVM")
+            blocks.append(self.margins(x[rows])[np.arange(len(rows)), y[rows]])
+        own = np.concatenate(blocks)
         slopes = np.geomspace(0.5, 8, 17).tolist()
         losses = [np.logaddexp(0, -slope * own).sum() for slope in slopes]
         return replace(self, slope=slopes[int(np.argmin(losses))])

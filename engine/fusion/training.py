@@ -7,13 +7,15 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.fusion.adaboost import train_adaboost
-from engine.fusion.classifiers import BLOCK, Calibration, Classifier, for_fusion
+from engine.fusion.classifiers import Calibration, Classifier, for_fusion
 from engine.fusion.material import Frames, Speech
 from engine.fusion.scoring import Scorer
 from engine.fusion.settings import KINDS
 from engine.fusion.svm import frames_a_phone, train_svm
 from engine.network.training import Recipe, train_network
 from engine.progress import Progress, part, silent
+
+SLOPE_FRAMES = 2_000  # held-out frames, to fit the one slope of the SVM's sigmoid
 
 Examples = tuple[Floats, Ints]
 
@@ -53,11 +55,13 @@ def train_classifiers(speech: Speech, progress: Progress = silent) -> Ensemble:
         if kind == "ann":
             network = network or classifier
         else:
-            scores = classifier.scores(held_out[0], part(step, 0.8, 0.85))
+            scores = classifier.scores(held_out[0], part(step, 0.8, 0.84))
             if kind == "adaboost" and network and material.settings.calibration == "paper":
                 classifier = classifier.like(scores, network.probabilities(held_out[0]))
             else:
-                classifier = classifier.with_temperature(scores, held_out[1])
+                classifier = classifier.with_temperature(
+                    scores, held_out[1], part(step, 0.84, 0.85)
+                )
         trained[index] = classifier
         for name, start, end in (("validation", 0.85, 0.9), ("test", 0.9, 1)):
             probabilities = classifier.probabilities(speech.sets[name].x, part(step, start, end))
@@ -103,9 +107,9 @@ def _train(
     if kind == "adaboost":
         rounds = speech.material.settings.boosting_rounds
         return Classifier(train_adaboost(*training, count, rounds, random, progress), plain)
-    some = random.permutation(len(held_out[1]))[:BLOCK]
+    some = random.permutation(len(held_out[1]))[:SLOPE_FRAMES]
     machine = train_svm(*training, count, random, progress)
-    machine = machine.with_fitted_slope(held_out[0][some], held_out[1][some])
+    machine = machine.with_fitted_slope(held_out[0][some], held_out[1][some], progress)
     # Give the common phones back the prior that they lost when their frames were capped.
     frames = np.bincount(training[1])
     lost = np.log(frames / np.minimum(frames, frames_a_phone(training[1])))
