@@ -1,5 +1,6 @@
 """Turn measurements into the binary inputs that rules are made of."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -53,12 +54,13 @@ class Quantizer:
             indexes.setdefault(each.variable, []).append(index)
         return indexes
 
-    def encode(self, values: Floats) -> Bools:
-        """From frames × variables to frames × inputs."""
-        columns = np.ascontiguousarray(values.T, dtype=np.float64)
-        encoded = np.empty((len(self.inputs), len(values)), bool)
-        for row, each in zip(encoded, self.inputs, strict=True):
-            row[:] = (columns[each.variable] >= each.low) & (columns[each.variable] < each.high)
+    def encode(self, values: Floats, only: Iterable[int] | None = None) -> Bools:
+        """From frames × variables to frames × inputs. With `only`, the others are left off."""
+        encoded = np.zeros((len(self.inputs), len(values)), bool)
+        for index in range(len(self.inputs)) if only is None else only:
+            each = self.inputs[index]
+            column = values[:, each.variable].astype(np.float64)
+            encoded[index] = (column >= each.low) & (column < each.high)
         return np.ascontiguousarray(encoded.T)
 
     @cached_property

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from engine.arrays import Bools, Floats, Ints
 from engine.contrast.accuracy import Accuracy
 from engine.contrast.result import Contrast
@@ -88,3 +90,15 @@ class Pruning:
     networks: Networks
     folds: tuple[PrunedFold, ...]
     accuracy: Accuracy  # pooled over the folds
+
+    def weights_left(self, fold: int) -> Floats:
+        """For each variable, the share of its weights that elimination left."""
+        inputs = self.networks.folds[fold].quantizer.inputs
+        owners, count = [each.variable for each in inputs], len(self.networks.variables)
+        left = np.bincount(owners, (self.folds[fold].network.w1 != 0).mean(axis=1), count)
+        return left / np.maximum(np.bincount(owners, minlength=count), 1)
+
+    def variables_kept(self, fold: int, inputs: int) -> set[int]:
+        """The variables of the small network with that many inputs."""
+        cuts = self.folds[fold].ladder[inputs - 1].cuts
+        return set(self.networks.folds[fold].quantizer.variables[cuts].tolist())

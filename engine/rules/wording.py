@@ -35,7 +35,7 @@ class Clause:
 
     @property
     def direction(self) -> str:
-        """ "high", "low", "middling", or "mixed" where there are several ranges."""
+        """High, low or middling; mixed where there are several ranges."""
         if len(self.ranges) > 1:
             return "mixed"
         return "high" if self.high == inf else "low" if self.low == -inf else "middling"

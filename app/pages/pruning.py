@@ -1,0 +1,112 @@
+"""The Pruning page: how much of the network can go, and how simple the user wants it."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout
+
+from app.pages.base import Page
+from app.plots.heat_map import Grid, HeatMap
+from app.plots.network import information_grid
+from app.plots.pruning import PruningCurve, TradeOff, TradeOffPlot
+from app.widgets.basic import FoldChooser, column
+from app.widgets.marker import MarkerSlider, marker_place, move_marker, options_for
+from app.workspace import Workspace
+from engine.network.result import Pruning
+from engine.project.stages import Stage
+from engine.rules.summary import pruning_finding
+
+HELP = """
+Most of a trained network is not needed, and what is left after **pruning** is easier to explain.
+It is pruned in two ways.
+
+**Removing weights.** Each connection is cut in turn, the weakest first, and put back if accuracy
+falls. The dot is where nothing more could go. KT rules and short rules describe that network.
+The validation frames help to judge each cut, so this curve flatters it; the sentence at the top
+gives the figure on the test frames.
+
+**Removing whole inputs.** Proved rules need a network with only a few inputs. The blue line shows
+how often such a network is right, and the dashed line how much of the speech its rules cover.
+Drag the marker, or use the slider: to the left the rules are fewer and shorter, to the right the
+network is more accurate. The Rules page follows at once.
+
+**The map** has a cell for each measurement at each place in the window. The stronger its colour,
+the more of its weights survived. A dot marks the inputs that are kept at the marker.
+"""
+
+
+class PruningPage(Page):
+    title, stage = "Pruning", Stage.PRUNING
+    run_text = "Prune the network"
+    empty_text = (
+        "Cut away what the network does not need, and see which measurements survive. "
+        "Then choose between simpler and more accurate rules."
+    )
+    help_text = HELP
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.form.heading("Proved rules")
+        self.marker = self.form.add(MarkerSlider(workspace))
+        self.form.heading("Removing weights")
+        self.form.number(
+            "pruning.delta",
+            "Accuracy it may cost (δ)",
+            (0, 50),
+            "A weight stays out if accuracy is at most this far below the unpruned network's.",
+            scale=100,
+            step=0.5,
+            decimals=1,
+            unit="points",
+        )
+        self.advanced.check(
+            "pruning.judge_on_training",
+            "Judge on training frames too",
+            "The paper judges each weight on the validation frames alone, which overfits them.",
+        )
+        self.curve = PruningCurve("Pruning curve")
+        self.trade_off = TradeOffPlot("Simpler or more accurate")
+        # Queued, since the marker is drawn anew and must first finish its own mouse event.
+        self.trade_off.moved.connect(self._move, Qt.ConnectionType.QueuedConnection)
+        self.survivors = HeatMap("Inputs that survive pruning")
+        self.folds = FoldChooser(self.refresh)
+        self.corner.addWidget(self.folds)
+        pictures = QHBoxLayout()
+        pictures.addWidget(column(self.curve, self.trade_off), 4)
+        pictures.addWidget(self.survivors, 5)
+        self.body.addLayout(pictures)
+
+    def show_result(self, pruning: Pruning) -> None:
+        self.set_finding(pruning_finding(pruning))
+        self.set_warnings(pruning.networks.warnings)
+        self.folds.set_count(len(pruning.folds))
+
+    def refresh(self) -> None:
+        pruning, index = self.result(), self.folds.fold
+        self.marker.follow(pruning, index)
+        if pruning is None:
+            return
+        fold, place = pruning.folds[index], marker_place(self.project, pruning, index)
+        if self.curve.data is not fold:
+            self.curve.display(fold)
+        trade_off = TradeOff(fold, options_for(self.project, pruning, index), place)
+        if trade_off != self.trade_off.data:
+            self.trade_off.display(trade_off)
+            self.survivors.display(_survivors(pruning, index, place))
+
+    def _move(self, inputs: int) -> None:
+        move_marker(self.workspace, inputs)
+
+
+def _survivors(pruning: Pruning, fold: int, place: int | None) -> Grid:
+    variables = pruning.networks.variables
+    kept = pruning.variables_kept(fold, place) if place else set()
+    marks = information_grid(variables, np.isin(np.arange(len(variables)), list(kept)) * 1.0, True)
+    short_names = pruning.settings.features.kind == "mfcc"
+    return replace(
+        information_grid(variables, 100 * pruning.weights_left(fold), short_names),
+        title="What survives",
+        scale_label="Weights left (%)",
+        texts=[["●" if each == 1 else "" for each in row] for row in marks.values],
+    )

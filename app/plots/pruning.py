@@ -1,0 +1,85 @@
+"""What pruning costs: weight by weight, and input by input."""
+
+from dataclasses import dataclass
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+
+from app.plots.base import Plot
+from engine.network.result import PrunedFold
+from engine.rules.result import Option
+
+
+class PruningCurve(Plot[PrunedFold]):
+    print_size = (640, 320)
+
+    def draw(self, data: PrunedFold) -> None:
+        axes = self.add_axes(
+            "Weights removed (%)", "Validation accuracy (%)", "Removing weights", grid=True
+        )
+        x, y, stop = 100 * data.removed, 100 * data.validation_accuracy, data.stop
+        kept, beyond = self.pen(self.colours.accent, 2), self.pen(self.colours.muted, dashed=True)
+        axes.plot(x[stop:], y[stop:], pen=beyond)
+        axes.plot(x[: stop + 1], y[: stop + 1], pen=kept)
+        dot = pg.ScatterPlotItem([x[stop]], [y[stop]], size=10, pen=None, brush=self.colours.accent)
+        axes.addItem(dot)
+        label = f"stopped at {x[stop]:.1f}% "
+        self.add_text(axes, label, x[stop], y[stop], anchor=(float(x[stop] > 40), -0.2))
+        self.add_legend(axes, [("Pruning", kept), ("If it went on", beyond)])
+        axes.setRange(xRange=(0, 101), yRange=(y.min() - 2, min(y.max() + 3, 100.5)), padding=0)
+
+
+@dataclass(frozen=True)
+class TradeOff:
+    fold: PrunedFold
+    options: tuple[Option, ...]  # empty until there are proved rules
+    place: int | None
+
+
+class TradeOffPlot(Plot[TradeOff]):
+    """Accuracy and coverage against the number of inputs, with a marker to drag."""
+
+    print_size = (640, 320)
+    moved = Signal(int)
+
+    def draw(self, data: TradeOff) -> None:
+        axes = self.add_axes(
+            "Inputs kept (simpler ← → more accurate)",
+            "Validation frames (%)",
+            "Removing whole inputs",
+            grid=True,
+        )
+        count = len(data.fold.ladder)
+        series = [
+            ("Network is right", [each.validation_accuracy for each in data.fold.ladder], False),
+            ("Rules cover", [each.coverage for each in data.options], True),
+        ]
+        legend = []
+        for name, shares, dashed in (each for each in series if each[1]):
+            colour = self.colours.text if dashed else self.colours.accent
+            pen = self.pen(colour, 1.5 if dashed else 2, dashed=dashed)
+            x, y = list(range(1, count + 1)), [100 * share for share in shares]
+            axes.plot(x, y, pen=pen)
+            axes.addItem(pg.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
+            legend.append((name, pen))
+        lowest = 100 * min(share for _, shares, _ in series for share in shares)
+        axes.setRange(xRange=(0.5, count + 0.5), yRange=(lowest - 2, 101), padding=0)
+        self.name_ticks(axes.getAxis("bottom"), [str(n) for n in range(1, count + 1)], start=1)
+        if data.place is not None:
+            self._add_marker(axes, data.place, count)
+        self.add_legend(axes, legend)
+
+    def _add_marker(self, axes: pg.PlotItem, place: int, count: int) -> None:
+        pen = self.pen(self.colours.of_class(1), 3)
+        hover = self.pen(self.colours.of_class(1), 6)
+        self.marker = pg.InfiniteLine(place, pen=pen, hoverPen=hover, movable=True)
+        self.marker.setBounds((1, count))
+        self.marker.addMarker("<|>", position=0.08, size=9)
+        self.marker.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.marker.sigPositionChangeFinished.connect(self._snap)
+        axes.addItem(self.marker)
+
+    def _snap(self) -> None:
+        place = round(self.marker.value())
+        self.marker.setValue(place)
+        self.moved.emit(place)

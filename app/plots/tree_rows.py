@@ -1,0 +1,81 @@
+"""The rule tree as rows of text: what is drawn, apart from how."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from engine.contrast.accuracy import percent
+from engine.rules.result import Analysis
+from engine.rules.summary import counted
+from engine.rules.tree import Branch, factor
+from engine.rules.wording import Clause, Wording
+
+Path = tuple[int, ...]
+MOST_LINES = 6  # in one node: a KT rule can have a hundred conditions
+
+
+@dataclass(frozen=True)
+class Node:
+    lines: tuple[str, ...]
+    target: int
+    children: tuple["Node", ...] = ()
+    rule: int | None = None
+    verdict: str = ""  # a leaf's last line
+    is_heading: bool = False
+
+    @property
+    def rules(self) -> list[int]:
+        own = [] if self.rule is None else [self.rule]
+        return own + [rule for child in self.children for rule in child.rules]
+
+
+def rule_name(analysis: Analysis, fold: int, index: int) -> str:
+    return f"Rule {index + 1}" if index < len(analysis.folds[fold].rules.rules) else "Otherwise"
+
+
+def build_tree(analysis: Analysis, fold: int) -> tuple[Node, ...]:
+    """A heading for each class, with its rules factored below. Short rules keep their order."""
+    found, wording = analysis.folds[fold], Wording(analysis.networks, fold)
+    rules, targets = found.rules, found.rules.targets
+    clauses = dict(enumerate(wording.clauses(rule) for rule in rules.rules))
+
+    def node(branch: Branch[Clause], target: int, first_word: str) -> Node:
+        lines = [
+            f"{'and' if place else first_word} {wording.brief(clause)}"
+            for place, clause in enumerate(branch.terms)
+        ]
+        if len(lines) > MOST_LINES:
+            lines[MOST_LINES - 1 :] = [f"and {len(lines) - MOST_LINES + 1} more conditions"]
+        verdict = ""
+        if branch.rule is not None:
+            score = found.rule_scores[branch.rule]
+            verdict = (
+                f"{rule_name(analysis, fold, branch.rule)} → {wording.outcome(target)}   "
+                f"covers {percent(score.coverage)}"
+            ) + f", {percent(score.accuracy)} right" * bool(score.frames)
+        children = tuple(node(child, target, "and") for child in branch.children)
+        return Node(tuple(lines), target, children, branch.rule, verdict)
+
+    if rules.otherwise is not None:
+        return tuple(
+            node(Branch(tuple(clauses.get(n, ())), rule=n), target, "else if" if n else "if")
+            for n, target in enumerate(targets)
+        )
+    roots = []
+    for target in sorted(set(targets)):
+        own = {number: terms for number, terms in clauses.items() if targets[number] == target}
+        heading = f"{wording.outcome(target)}: {counted(len(own), 'rule')}"
+        if (covered := found.score.class_coverage[target]) is not None:
+            heading += f"; {percent(covered)} of its frames are covered"
+        children = tuple(node(branch, target, "if") for branch in factor(own))
+        roots.append(Node((heading,), target, children, is_heading=True))
+    return tuple(roots)
+
+
+def visible_nodes(
+    nodes: tuple[Node, ...], folded: Collection[Path], above: Path = ()
+) -> Iterator[tuple[Path, Node]]:
+    for place, node in enumerate(nodes):
+        path = (*above, place)
+        yield path, node
+        if path not in folded:
+            yield from visible_nodes(node.children, folded, path)
