@@ -121,7 +121,8 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
         self.set_warnings(summary + [each.message for each in corpus.warnings if not each.file])
 
     def _add_tier_question(self) -> None:
-        self.candidates = QComboBox(minimumWidth=220, maximumWidth=420)
+        self.candidates = QComboBox()
+        self.candidates.setFixedWidth(300)
         self.candidates.setAccessibleName("Phone tier")
         self.use_tier = button(
             "Use this tier",

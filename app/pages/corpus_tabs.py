@@ -52,10 +52,6 @@ class CorpusTab(QWidget):
         self.fill()
         self._enable_buttons()
 
-    def selected_rows(self) -> list[int]:
-        order = self.table._model.order
-        return [order[index.row()] for index in self.table.selectionModel().selectedRows()]
-
     def ask_name(self, question: str, names: Sequence[str], current: str) -> str:
         """A name from the list or a new one; empty for Cancel."""
         dialog = QInputDialog(self)
@@ -111,7 +107,7 @@ class RecordingsTab(CorpusTab):
         self.viewer.show_recording(self.overview.corpus.recordings[number])
 
     def _selected(self) -> list[Recording]:
-        return [self.overview.corpus.recordings[number] for number in self.selected_rows()]
+        return [self.overview.corpus.recordings[number] for number in self.table.selected_rows]
 
     def _move(self) -> None:
         chosen, speakers = self._selected(), self.overview.corpus.speakers
@@ -151,7 +147,7 @@ class SpeakersTab(CorpusTab):
         self.viewer.show_recording(self.overview.by_speaker[self.overview.speakers[number].name][0])
 
     def _rename(self) -> None:
-        chosen = [self.overview.speakers[number].name for number in self.selected_rows()]
+        chosen = [self.overview.speakers[number].name for number in self.table.selected_rows]
         question = "New name, or the speaker to merge with:"
         if name := self.ask_name(question, self.overview.corpus.speakers, chosen[0]):
             settings = corrections.rename_speakers(self.workspace.settings.corpus, chosen, name)
@@ -193,10 +189,10 @@ class PhonesTab(CorpusTab):
         self.viewer.select((start, end), label)
 
     def _next(self) -> None:
-        self.show_row(self.selected_rows()[0], self._token + 1)
+        self.show_row(self.table.selected_rows[0], self._token + 1)
 
     def _rename(self) -> None:
-        chosen = [self.overview.phones[number].label for number in self.selected_rows()]
+        chosen = [self.overview.phones[number].label for number in self.table.selected_rows]
         question = "New name, or the label to merge with:"
         if name := self.ask_name(question, list(self.overview.by_phone), chosen[0]):
             settings = corrections.rename_labels(self.workspace.settings.corpus, chosen, name)
@@ -251,7 +247,9 @@ class CheckTab(CorpusTab):
             self.viewer.show_recording(recording)
 
     def _open(self, folder: bool = False) -> None:
-        path = path_named(self.overview.corpus.root, self.findings[self.selected_rows()[0]].file)
+        path = path_named(
+            self.overview.corpus.root, self.findings[self.table.selected_rows[0]].file
+        )
         path = path.parent if folder and not path.is_dir() else path
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path.absolute()))):
             self.detail.setText(f"No program on this computer opens {path}.")

@@ -95,9 +95,9 @@ class SignalPlot(Plot[Scene]):
         self._waveform = self._add_row("", stretch=2)
         self._waveform.getAxis("left").setTicks([[(0, "0")]])
         self._curve = self._waveform.plot(pen=self.pen(self.colours.text), antialias=False)
-        self._spectrogram = self._add_row("kHz", stretch=5)
+        self.spectrogram = self._add_row("kHz", stretch=5)
         self._image = pg.ImageItem(levels=(0, 1), lut=np.arange(255, -1, -1, dtype=np.uint8))
-        self._spectrogram.addItem(self._image)
+        self.spectrogram.addItem(self._image)
         for trace in data.traces:
             trace.draw(self, self._add_row(trace.label, stretch=4))
         labels = self._add_row("", stretch=0, x="Time (s)")
@@ -109,7 +109,7 @@ class SignalPlot(Plot[Scene]):
         labels.getAxis("left").setWidth(AXIS_WIDTH)
         self._overlays = (
             Overlay(self._waveform.vb, self._paint_highlights),
-            Overlay(self._spectrogram.vb, self._paint_over_spectrogram),
+            Overlay(self.spectrogram.vb, self._paint_over_spectrogram),
             Overlay(labels.vb, self._paint_tiers),
         )
         self.show_picture()
@@ -125,7 +125,7 @@ class SignalPlot(Plot[Scene]):
             self._curve.setData(picture.times, picture.amplitudes)
             peak = float(np.abs(picture.amplitudes).max(initial=1e-4))
             self._waveform.setYRange(-peak, peak, padding=0.02)
-            self._spectrogram.setYRange(0, picture.top_hz / 1000, padding=0)
+            self.spectrogram.setYRange(0, picture.top_hz / 1000, padding=0)
             self._image.setVisible(picture.darkness is not None)
             if picture.darkness is not None:
                 self._image.setImage(picture.darkness, autoLevels=False)

@@ -22,10 +22,10 @@ from engine.folders import cache_folder
 
 # Where a recording is stored in several, the first is used.
 AUDIO_SUFFIXES = (
-    *(".wav", ".wave", ".rf64", ".w64", ".bwf", ".flac", ".aiff", ".aif", ".aifc", ".caf", ".au"),
+    *(".wav", ".wave", ".rf64", ".w64", ".bwf", ".flac", ".aiff", ".aif", ".aifc", ".au"),
     *(".sph", ".nist", ".wv1", ".wv2", ".ogg", ".oga", ".opus", ".mp3"),
 )
-UNSUPPORTED_SUFFIXES = (".m4a", ".aac", ".wma", ".mp4", ".mov", ".webm", ".amr", ".3gp")
+UNSUPPORTED_SUFFIXES = (".m4a", ".aac", ".wma", ".mp4", ".mov", ".webm", ".amr", ".3gp", ".caf")
 BLOCK_SAMPLES = 1 << 20  # over all channels
 LARGEST_SHORTENED = 30_000_000  # bytes once unpacked; the decoder needs many times that in memory
 UNPACKED_CACHE_BYTES = 2_000_000_000

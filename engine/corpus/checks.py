@@ -131,8 +131,8 @@ def bandwidth_warnings(recordings: Sequence[Recording], root: Path) -> list[Find
     widest = max(each.audio.bandwidth for each in recordings)
     message = (
         f"The recordings differ in bandwidth, from {widths.min() / 1000:.1f} kHz "
-        f"({name_in(root, narrowest.audio.path)}) to {widest / 1000:.1f} kHz, so a rule could learn the "
-        "microphone and not the speech. Check that each class comes from both kinds."
+        f"({name_in(root, narrowest.audio.path)}) to {widest / 1000:.1f} kHz, so a rule could "
+        "learn the microphone and not the speech. Check that each class has both kinds."
     )
     # Name the odd ones out, where they are few.
     odd = narrow if narrow.mean() <= 0.5 else ~narrow
@@ -154,7 +154,7 @@ def look_alike_warnings(recordings: Sequence[Recording], root: Path) -> list[Fin
             holders[label].append(each)
     groups = defaultdict(list)
     for label in holders:
-        visible = "".join(c for c in label if unicodedata.category(c) != "Cf" and not c.isspace())
+        visible = "".join(c for c in label if c.isprintable() and not c.isspace())
         groups[unicodedata.normalize("NFD", visible).translate(LOOK_ALIKES)].append(label)
     findings = []
     for labels in (sorted(each, key=lambda x: len(holders[x])) for each in groups.values()):

@@ -58,7 +58,5 @@ def _without_suffixes(path: Path) -> str:
 
 
 def _renamed(pairs: Pairs, shown: Collection[str], name: str) -> Pairs:
-    names = dict.fromkeys(shown, name) | {
-        old: name if new in shown else new for old, new in pairs
-    }
+    names = dict.fromkeys(shown, name) | {old: name if new in shown else new for old, new in pairs}
     return tuple(sorted((old, new) for old, new in names.items() if old != new))

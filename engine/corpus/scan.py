@@ -24,7 +24,7 @@ from engine.progress import Progress, map_in_threads, part, silent
 DEFAULTS = CorpusSettings()
 SYNTHETIC_MARKER = "synthetic.txt"
 NAMING_SUFFIXES = (".mlf", ".ctm", ".eaf", ".csv", ".tsv")  # these can name their audio
-NO_AUDIO = "No audio file of the same name was found for it, so it is left out."
+NO_AUDIO = "It has no audio file of its own, with the same name, and is left out."
 
 
 def open_corpus(
@@ -63,10 +63,8 @@ def _place_stray(folder: Path, entry: Entry, takes: Takes, excluded: set[str]) -
         return [Finding(entry.name, NO_AUDIO)]
     try:
         annotations = read_labels(folder / entry.path)
-    except PhonoscopeError as error:
-        if isinstance(error, NoLabels) and entry.suffix in (".csv", ".tsv"):
-            return []  # a table of something else
-        raise
+    except NoLabels:
+        return []  # a transcript, or a table of something else
     if not all(each.recording for each in annotations):
         return [Finding(entry.name, NO_AUDIO)]
     lost = [each.recording for each in annotations if not takes.pair_named(entry, each)]

@@ -93,8 +93,8 @@ def _guess(takes: Sequence[Take], root_name: str, long: bool) -> tuple[list[str]
     prefixes = [_prefix(stem) for stem in stems]
     distinct = set(prefixes) - {""}
     if len(distinct) > 1 and prefixes.count("") <= len(stems) / 5:
-        endings = {stem[len(prefix) :] for stem, prefix in zip(stems, prefixes, strict=True)}
-        if len(distinct) <= len(set(stems)) / 2 or len(endings) <= len(set(stems)) / 2:
+        endings = {stem.replace(prefix, "") for stem, prefix in zip(stems, prefixes, strict=True)}
+        if len(distinct) <= 0.75 * len(stems) or len(endings) <= len(set(stems)) / 2:
             return [prefix or stem for prefix, stem in zip(prefixes, stems, strict=True)], NAMES
     if long and not all(_begins(stem, outer) for stem in stems):
         return stems, FILES

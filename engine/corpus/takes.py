@@ -1,5 +1,6 @@
 """Read one take's audio and labels into recordings, and note what is wrong with them."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -7,9 +8,9 @@ import numpy as np
 
 from engine.corpus.audio import UNSUPPORTED_SUFFIXES
 from engine.corpus.checks import audio_warnings, fit_to_audio, label_offset, within_audio
-from engine.corpus.labels.model import Annotation, NoLabels, clean_label, quoted
+from engine.corpus.labels.model import Annotation, NoLabels, clean_label, listed, quoted
 from engine.corpus.labels.read import PHONE_SUFFIXES, WORD_SUFFIXES, read_labels
-from engine.corpus.labels.tiers import AmbiguousTier, Voice, find_voices, tier_choices
+from engine.corpus.labels.tiers import WORDS, AmbiguousTier, Voice, find_voices, tier_choices
 from engine.corpus.labels.times import Timebase
 from engine.corpus.listing import Entry, bare_name
 from engine.corpus.model import AudioFile, Finding, Intervals, Recording
@@ -61,27 +62,31 @@ class TakeReader:
 
     def _read_labels(self, reading: Reading, sound: Entry, survey: Survey) -> None:
         """Only a transcript is passed over: nothing stands in for a broken file of phones."""
-        sources = [each for each in reading.take.sources if each.entry.suffix in PHONE_SUFFIXES]
+        sources = [each for each in reading.take.sources if not _holds_words(each, reading.take)]
         sources.sort(key=lambda each: each.closeness, reverse=True)
         sources.sort(key=lambda each: PHONE_SUFFIXES.index(each.entry.suffix))
-        passed_over = ""
+        transcripts = []
         for source in sources:
+            name, suffix = source.entry.name, source.entry.suffix
             try:
                 self._read_source(reading, source, sound, survey)
             except PhonoscopeError as error:
-                if isinstance(error, NoLabels) and source.entry.suffix not in (".phn", ".phones"):
-                    passed_over = passed_over or f" {source.entry.name}: {error}"
+                if isinstance(error, NoLabels) and suffix not in (".phn", ".phones"):
+                    transcripts += [] if suffix == ".txt" else [Finding(name, str(error))]
                     continue
-                reading.problems.append(Finding(source.entry.name, str(error)))
+                reading.problems.append(Finding(name, str(error)))
                 reading.ambiguity = error if isinstance(error, AmbiguousTier) else None
-            twins = [
-                s for s in sources if s is not source and s.entry.suffix == source.entry.suffix
-            ]
-            message = f"It is left out, because {source.entry.name} labels the same audio."
-            reading.warnings += [Finding(each.entry.name, message) for each in twins]
+            twins = [s.entry.name for s in sources if s is not source and s.entry.suffix == suffix]
+            message = f"It is left out, because {name} labels the same audio."
+            reading.warnings += [Finding(twin, message) for twin in twins]
             return
-        message = f"It has no phone labels, and is left out.{passed_over}"
-        reading.warnings.append(Finding(sound.name, message))
+        reading.problems += transcripts
+        if not transcripts:
+            others = listed([each.entry.name for each in reading.take.sources])
+            cause = others and f" Taken for transcripts or word labels: {others}."
+            reading.warnings.append(
+                Finding(sound.name, f"It has no phone labels, and is left out.{cause}")
+            )
 
     def _read_source(self, reading: Reading, source: Source, sound: Entry, survey: Survey) -> None:
         timebase = Timebase(survey.sample_rate, survey.seconds)
@@ -101,8 +106,8 @@ class TakeReader:
             offset = label_offset(annotation.span, survey.seconds)
             phones, warnings = fit_to_audio(voice.phones, annotation.span, offset, survey.seconds)
             words = voice.words or self._words_beside(reading.take, timebase)
-            notes += warnings
             if audio := self._audio_file(reading, sound, survey, annotation.channel, phones):
+                notes += warnings
                 speaker = _speaker(annotation, voice)
                 key = "/".join([*sound.folders, sound.stem])
                 recordings.append(
@@ -137,13 +142,14 @@ class TakeReader:
 
     def _words_beside(self, take: Take, timebase: Timebase) -> Intervals:
         for source in take.sources:
-            if source.entry.suffix in WORD_SUFFIXES:
-                try:
-                    return (
-                        read_labels(self._root / source.entry.path, timebase)[0].tiers[0].intervals
+            if _holds_words(source, take):
+                # Words only help to find a token: the phones stand without them.
+                with suppress(PhonoscopeError):
+                    found = source.annotations or read_labels(
+                        self._root / source.entry.path, timebase
                     )
-                except (PhonoscopeError, IndexError):
-                    break  # words only help to find a token; the phones stand without them
+                    tiers = [tier for each in found for tier in each.tiers]
+                    return tiers[0].intervals if len(tiers) == 1 else Intervals()
         return Intervals()
 
     def _audio_file(
@@ -178,6 +184,15 @@ class TakeReader:
     def _renamed(self, phones: Intervals) -> Intervals:
         labels = tuple(self._new_names.get(label) or label for label in phones.labels)
         return replace(phones, labels=labels)
+
+
+def _holds_words(source: Source, take: Take) -> bool:
+    """Formats with no tiers keep their words apart: a.wrd, words/a.lab or words.ctm."""
+    entry = source.entry
+    names = [name for name in entry.folders if name not in take.folders]
+    names += [entry.stem] if source.annotations else []
+    has_no_tiers = entry.suffix in (".lab", ".rec", ".mlf", ".ctm", ".txt")
+    return entry.suffix in WORD_SUFFIXES or (has_no_tiers and any(map(WORDS.search, names)))
 
 
 def _speaker(annotation: Annotation, voice: Voice) -> str:

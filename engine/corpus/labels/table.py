@@ -13,6 +13,7 @@ from engine.corpus.labels.times import (
     TIMIT_RATE,
     Timebase,
     parse_time,
+    typical_duration,
     units_per_second,
 )
 from engine.errors import PhonoscopeError
@@ -190,9 +191,15 @@ def _tiers(
     rows: dict[tuple[str | None, str], list[Row]], header: Header, audio: Timebase | None
 ) -> tuple[Tier, ...]:
     units: float = 1
-    if rows and _stated_unit(header, "start", audio) is None:
+    fullest = max(rows.values(), key=len, default=[])
+    if _stated_unit(header, "start", audio) is None:
         advice = "Name it in the heading, as in “start (ms)”, or give the times in seconds."
-        units = units_per_second(max(rows.values(), key=len), audio, advice)
+        units = units_per_second(fullest, audio, advice)
+    if 0 < typical_duration(fullest) < 0.001:
+        raise PhonoscopeError(
+            "Its labels typically last less than a millisecond. Check the unit in its headings, "
+            "and that its times have no thousands separator."
+        )
     return tuple(
         make_tier(name, own, per_second=units, speaker=speaker)
         for (name, speaker), own in rows.items()

@@ -24,7 +24,8 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(data: bytes) -> str:
     """The text, with plain line ends."""
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # By default it refuses text that is unlike prose, as a column of accented labels is.
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
     if match is None:
         raise PhonoscopeError(
             "It is not text in UTF-8, UTF-16 or Latin-1. If it is not damaged, save it as UTF-8."

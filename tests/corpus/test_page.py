@@ -1,0 +1,115 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QPushButton
+
+from app.driver import settle
+from app.pages.corpus_tabs import CorpusTab
+from app.plots.saving import figure_svg
+from engine.corpus.picture import file_source
+from tests.corpus.writers import PHONES, make_files, noise, textgrid, write, write_audio
+
+
+@pytest.fixture
+def folder(tmp_path):
+    names = (f"{s}/{n}.{suffix}" for s in "ab" for n in "12" for suffix in ("wav", "TextGrid"))
+    make_files(tmp_path / "c", *names)
+    return tmp_path / "c"
+
+
+def page_of(window):
+    page = window.opened.bench.show_page("Corpus")
+    settle(window)
+    return page
+
+
+def press(widget, text):
+    next(each for each in widget.findChildren(QPushButton) if each.text() == text).click()
+
+
+def test_corrections_take_effect_at_once(new_window, folder, monkeypatch):
+    window = new_window(folder)
+    page = page_of(window)
+    monkeypatch.setattr(CorpusTab, "ask_name", lambda *_: "<b>")
+    for tab in (page.speakers, page.phones):
+        tab.table.selectAll()
+        press(tab, "Rename or merge…")
+        settle(window)
+    page.recordings.table.select_row(1)
+    press(page.recordings, "Leave out")
+    settle(window)
+    assert [row[:2] for row in page.recordings.table.rows] == [
+        (key, "<b>") for key in ("a/1", "b/1", "b/2")
+    ]
+    assert [row[:2] for row in page.phones.table.rows] == [("<b>", 9)]
+    assert "&lt;b&gt;" in figure_svg(page.viewer.plot)
+
+
+def test_an_unclear_tier_is_asked_for(new_window, folder):
+    for path in folder.rglob("*.TextGrid"):
+        write(path, textgrid({"one": PHONES, "two": PHONES[:1]}))
+    window = new_window(folder)
+    page = page_of(window)
+    assert page.candidates.isVisible()
+    page.candidates.setCurrentText("two")
+    page.use_tier.click()
+    settle(window)
+    assert page.project.corpus.phone_counts == {"s": 4}
+    assert not page.candidates.isVisible()
+
+
+def test_a_finding_opens_its_file(new_window, folder, monkeypatch):
+    write(folder / "b/2.TextGrid", "")
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url) or True)
+    window = new_window(folder)
+    page = page_of(window)
+    page.check.table.select_row(0)
+    settle(window)
+    assert page.viewer.plot.data.recording.audio.path == folder / "b/2.wav"
+    press(page.check, "Open file")
+    assert [url.toLocalFile() for url in opened] == [(folder / "b/2.TextGrid").as_posix()]
+
+
+def test_the_viewer_reads_only_what_is_in_view(new_window, folder):
+    write_audio(folder / "a/1.wav", noise(1, 200))
+    window = new_window(folder)
+    page = page_of(window)
+    recording, asked = page.project.corpus.recordings[0], []
+
+    def source(start, end):
+        asked.append((start, end))
+        return file_source(recording.audio)(start, end)
+
+    page.viewer.show_recording(recording, 100, 102, source=source)
+    page.viewer.set_span(199, 201)
+    settle(window)
+    assert page.viewer.scene.span == (198, 200)
+    assert page.viewer.scene.picture.start < 198 < 200 <= page.viewer.scene.picture.end
+    assert [end - start < 5 for start, end in asked] == [True, True]
+
+
+def test_keys_select_a_phone_and_play_it(new_window, folder, qtbot, monkeypatch):
+    window = new_window(folder)
+    viewer, played = page_of(window).viewer, []
+    monkeypatch.setattr(viewer.player, "play", lambda *sound: played.append(sound))
+    for _ in range(2):
+        qtbot.keyClick(viewer, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
+    qtbot.keyClick(viewer, Qt.Key.Key_Space)
+    settle(window)
+    assert viewer.scene.selection == (0.2, 0.35)
+    assert [(len(samples), rate) for samples, rate in played] == [(2400, 16_000)]
+
+
+def test_with_no_sound_device_or_no_file_the_viewer_says_so(new_window, folder, monkeypatch):
+    media = pytest.importorskip("PySide6.QtMultimedia", exc_type=ImportError)
+    monkeypatch.setattr(media.QMediaDevices, "defaultAudioOutput", media.QAudioDevice)
+    window = new_window(folder)
+    page = page_of(window)
+    page.viewer.play()
+    settle(window)
+    assert "No sound device" in page.viewer.status.text()
+    (folder / "b/1.wav").unlink()
+    page.recordings.table.select_row(2)
+    settle(window)
+    assert "cannot be opened" in page.viewer.status.text()
