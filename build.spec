@@ -23,7 +23,8 @@ LINUX, MACOS, WINDOWS = (sys.platform == name for name in ("linux", "darwin", "w
 UNUSED_MODULES = """
     IPython PIL PyQt5 PyQt6 _pytest _ssl cupy h5py jax matplotlib mypy numba pandas
     parselmouth polars psutil pyarrow pygments pytest readline rich setuptools ssl tkinter
-    torch yaml pyqtgraph.examples pyqtgraph.opengl PySide6.QtPdf PySide6.QtQml PySide6.QtQuick
+    torch yaml scipy.cluster scipy.signal sklearn.cluster sklearn.manifold
+    pyqtgraph.examples pyqtgraph.opengl PySide6.QtPdf PySide6.QtQml PySide6.QtQuick
 """.split()  # noqa: SIM905
 
 UNUSED_FILES = re.compile(

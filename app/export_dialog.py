@@ -23,7 +23,7 @@ from app.widgets.basic import Banner, ElidedLabel, Label, button, column, row
 from app.workbench import Workbench
 from engine.errors import PhonoscopeError
 from engine.export.formats import FIGURE_FORMATS, FORMATS, OPTIONAL_STAGES, Request
-from engine.export.job import Plan, available_formats, plan_export, text_of_rules
+from engine.export.job import Figures, Plan, available_formats, plan_export, text_of_rules
 from engine.project.stages import Stage
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class ExportDialog(QDialog):
         self._bench, self._workspace = bench, bench.workspace
         self._project, self._request = bench.workspace.project, Request()
         self._drawing: Drawing | None = None
-        self._figures: dict[str, dict[str, bytes]] = {}
+        self._figures: Figures = {}
         self._job: Job | None = None
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)

@@ -16,7 +16,9 @@ from engine.project.storage import load_project
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("analysis", type=Path, metavar="ANALYSIS", help="a project, or a folder that `rules` wrote")
+    add(
+        "analysis", type=Path, metavar="ANALYSIS", help="a project, or the results of rules or fuse"
+    )
     options.add_out_option(parser)
     add(
         "--formats",
@@ -79,7 +81,7 @@ def _draw(project: Project, request: Request, progress: Progress) -> Figures:
     from app.launch import start_application
 
     start_application()
-    figures: dict[str, dict[str, bytes]] = {}
+    figures: Figures = {}
     for title, kind, content in draw_figures(project, request.drawings):
         progress(min(0.3, len(figures) / 60), f"Drawing: {title}")
         figures.setdefault(title, {})[kind] = content

@@ -1,7 +1,7 @@
 """Which files an export makes, and the writing of them."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -25,7 +25,7 @@ from engine.project.stages import Project, Stage, run_to
 from engine.rules.summary import counted
 
 Content = Callable[[Progress], str | bytes]
-Figures = Mapping[str, Mapping[str, bytes]]  # by title, and then by extension
+Figures = dict[str, dict[str, Callable[[], bytes]]]  # by title, and then by format
 TABLES = {"tokens": token_table, "frames": frame_table}
 TEXTS: dict[str, Callable[[Any], str]] = {
     "comparison": comparison_text,
@@ -137,9 +137,9 @@ def _files(
         case "figures":
             for stem, drawn in zip(_file_stems(list(figures)), figures.values(), strict=True):
                 for kind in request.figure_formats:
-                    yield f"{target}/{stem}.{kind}", partial(_as_it_is, drawn[kind])
+                    yield f"{target}/{stem}.{kind}", partial(_figure, drawn[kind])
         case "report":
-            drawings = {title: drawn["svg"] for title, drawn in figures.items()}
+            drawings = {title: drawn["svg"]() for title, drawn in figures.items()}
             yield target, lambda _: report_html(project, drawings, request.notation)
 
 
@@ -161,8 +161,8 @@ def _about_tables(project: Project) -> str:
     contrast = project.result(Stage.RULES).contrast
     return " ".join(
         [
-            f"{contrast.title} in the corpus {contrast.source.name}, "
-            f"as {contrast.settings.condition.describe()}.",
+            f"{contrast.title} in the corpus {contrast.source.name} "
+            f"({contrast.settings.condition.describe()}).",
             "Judge the predictions only by the rows whose set is test.",
             "The cues are not centred on the speaker; a token's are the mean of its frames'.",
             *contrast.warnings,
@@ -174,8 +174,8 @@ def _textgrid(copies: TextGridCopies, path: Path, progress: Progress) -> str:
     return copies.text(path)
 
 
-def _as_it_is(content: bytes, progress: Progress) -> bytes:
-    return content
+def _figure(content: Callable[[], bytes], progress: Progress) -> bytes:
+    return content()
 
 
 def _file_stems(titles: list[str]) -> list[str]:

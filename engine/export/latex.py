@@ -27,7 +27,8 @@ UNICODE_ENGINE = r"""\usepackage{fontspec}
 \IfFontExistsTF{Doulos SIL}{\setmainfont{Doulos SIL}}{%
 \IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}[Scale=0.88]}{%
 \setmainfont{Times New Roman}}}}"""
-RAGGED = r">{\raggedright\arraybackslash}"
+# Shares of the text's width. With every column fixed, one run of LaTeX is enough.
+WIDTHS = (0.04, 0.36, 0.11, 0.08, 0.105, 0.095, 0.105, 0.1)
 
 
 def rules_latex(analysis: Analysis, notation: Notation = "both") -> str:
@@ -66,9 +67,14 @@ def _prose(text: str) -> str:
     return escape(re.sub(r"(?<=[a-z]{4})'(?=s )", "’", text))
 
 
+def _column(share: float, side: str = "l") -> str:
+    ragged = r"\raggedright" if side == "l" else r"\raggedleft"
+    return rf">{{{ragged}\arraybackslash}}p{{\dimexpr{share:g}\textwidth-2\tabcolsep}}"
+
+
 def _rules_table(analysis: Analysis, index: int, notation: Notation) -> Iterator[str]:
-    columns = rf"r{RAGGED}p{{0.27\textwidth}}{RAGGED}p{{0.11\textwidth}}lrrrr"
-    yield rf"\begingroup\small\setlength{{\tabcolsep}}{{4pt}}\begin{{longtable}}{{{columns}}}"
+    columns = "".join(map(_column, WIDTHS, "rllrrrrr"))
+    yield rf"\begingroup\small\setlength{{\tabcolsep}}{{3pt}}\begin{{longtable}}{{{columns}}}"
     yield rf"\caption{{{escape(rules_caption(analysis, index))}}}\\"
     heading = rf"\toprule {' & '.join(['', 'If', 'Then', *SCORE_HEADINGS])} \\ \midrule"
     yield from (rf"{heading} \endfirsthead", rf"{heading} \endhead", r"\bottomrule \endfoot")
@@ -83,12 +89,13 @@ def _rule(row: RuleRow, notation: Notation) -> Iterator[str]:
     cells = " & ".join([row.number, condition, *map(escape, (row.outcome, *row.scores))])
     if notation == "both" and row.number:
         yield rf"{cells} \\*"
-        cells = rf"& \multicolumn{{7}}{{{RAGGED}p{{0.9\textwidth}}}}{{\footnotesize {sentence}}}"
+        rest = _column(sum(WIDTHS[1:]))
+        cells = rf"& \multicolumn{{{len(WIDTHS) - 1}}}{{{rest}}}{{\footnotesize {sentence}}}"
     yield rf"{cells} \\ \addlinespace"
 
 
 def _key_table(analysis: Analysis, index: int) -> Iterator[str]:
-    yield rf"\begingroup\small\begin{{longtable}}{{l{RAGGED}p{{0.74\textwidth}}}}"
+    yield rf"\begingroup\small\begin{{longtable}}{{{_column(0.2)}{_column(0.76)}}}"
     yield r"\caption{The names in the rules above.}\\"
     yield r"\toprule Name & Meaning \\ \midrule \endfirsthead \toprule \endhead"
     yield r"\bottomrule \endfoot"

@@ -3,10 +3,9 @@
 import base64
 from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import zip_longest
 
 from resources import RESOURCES
-
-Cell = str | Sequence[str]  # a cell of several lines shows all but the first in small type
 
 
 def page(title: str, parts: Iterable[str]) -> str:
@@ -33,14 +32,23 @@ def bullets(texts: Sequence[str], kind: str) -> str:
     return f'<ul class="{kind}">{items}</ul>' if texts else ""
 
 
-def table(caption: str, rows: Sequence[Sequence[Cell]], text_columns: int = 1) -> str:
-    """The first row is the heading. The columns after `text_columns` hold figures."""
-    lines = ["<table>", element("caption", caption)]
-    for number, row in enumerate(rows):
-        tag = "td" if number else "th"
-        cells = (_cell(tag, cell, place >= text_columns) for place, cell in enumerate(row))
-        lines.append(f"<tr>{''.join(cells)}</tr>")
-    return "\n".join([*lines, "</table>"])
+def table(
+    caption: str,
+    rows: Sequence[Sequence[str]],
+    text_columns: int = 1,
+    notes: Sequence[Sequence[str]] = (),
+) -> str:
+    """The first row is the heading, and the columns after `text_columns` hold figures.
+
+    `notes` has, for each of the other rows, lines of small type that go across under it.
+    """
+    heading, *body = rows
+    lines = [element("caption", caption), f"<thead>{_row('th', heading, text_columns)}</thead>"]
+    for row, note in zip_longest(body, notes):
+        under = "".join(element("small", line) for line in note or ())
+        under = under and f'<tr><td></td><td colspan="{len(row) - 1}">{under}</td></tr>'
+        lines.append(f"<tbody>{_row('td', row, text_columns)}{under}</tbody>")
+    return "\n".join(["<table>", *lines, "</table>"])
 
 
 def folded(summary: str, text: str) -> str:
@@ -54,7 +62,6 @@ def figure(title: str, svg: bytes) -> str:
     return f"<figure>{picture}{element('figcaption', title)}</figure>"
 
 
-def _cell(tag: str, cell: Cell, is_figure: bool) -> str:
-    first, *others = [cell] if isinstance(cell, str) else cell
-    opening = f'{tag} class="figure"' if is_figure else tag
-    return f"<{opening}>{escape(first)}{''.join(element('small', x) for x in others)}</{tag}>"
+def _row(tag: str, cells: Sequence[str], text_columns: int) -> str:
+    marked = (element(tag, cell, "figure" * (n >= text_columns)) for n, cell in enumerate(cells))
+    return f"<tr>{''.join(marked)}</tr>"

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.contrast.accuracy import RESAMPLES
+from engine.contrast.result import Contrast
 from engine.corpus.settings import CorpusSettings
 from engine.rules.result import Analysis
 from engine.rules.summary import counted, describe_settings
@@ -43,6 +44,7 @@ def methods_paragraph(analysis: Analysis, version: str) -> str:
         f"Rule extraction was set to give {said['Rules']}.",
         f"The evaluation used {said['Split']}.",
         contrast.split_note,
+        _set_sizes(contrast) * (len(contrast.folds) == 1),
         f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "
         f"test {analysis.accuracy.resampled}." * (analysis.accuracy.frames.low is not None),
     ]
@@ -64,6 +66,15 @@ def corpus_choices(settings: CorpusSettings) -> list[str]:
     if settings.speaker_names or settings.recording_speakers:
         sentences.append("The user corrected which speaker some recordings belong to.")
     return sentences
+
+
+def _set_sizes(contrast: Contrast) -> str:
+    fold = contrast.folds[0]
+    train, validation, test = (
+        f"{len(frames):,} frames of {counted(len(contrast.speakers_of(frames)), 'speaker')}"
+        for frames in (fold.train, fold.validation, fold.test)
+    )
+    return f"Training used {train}, validation {validation}, and testing {test}."
 
 
 def _small_network() -> str:

@@ -7,8 +7,8 @@ from engine.compare import wording as compare_wording
 from engine.compare.reports import application_text, comparison_text, sweep_text
 from engine.compare.result import Comparison
 from engine.contrast.accuracy import percent
-from engine.export.listing import SCORE_HEADINGS, RuleRow, rule_rows, rules_caption
-from engine.export.markup import Cell, bullets, element, figure, folded, page, table
+from engine.export.listing import SCORE_HEADINGS, rule_rows, rules_caption
+from engine.export.markup import bullets, element, figure, folded, page, table
 from engine.export.methods import corpus_choices, methods_paragraph
 from engine.export.text import HOW_TO_READ, Notation, key_to_names
 from engine.fusion import report as fusion_report
@@ -49,7 +49,12 @@ def report_html(project: Project, figures: Mapping[str, bytes], notation: Notati
     if project.is_current(Stage.FUSION):
         parts += _fusion(project)
     if figures:
-        parts += [element("h2", "Figures"), *map(figure, figures, figures.values())]
+        parts.append(element("h2", "Figures"))
+        if project.contrast and len(project.contrast.folds) > 1:
+            parts.append(
+                element("p", "A figure of a single network shows the first fold's.", "note")
+            )
+        parts += map(figure, figures, figures.values())
     byline = element("p", f"Corpus: {source}. Report written by Phonoscope {VERSION}.", "note")
     return page(title, [byline, *parts])
 
@@ -66,11 +71,7 @@ def _analysis(analysis: Analysis, version: str, notation: Notation) -> Iterator[
     yield element("h2", "Rules")
     yield from (element("p", each, "note") for each in HOW_TO_READ)
     for index in range(len(analysis.folds)):
-        rows = [
-            [row.number, _condition(row, notation), row.outcome, *row.scores]
-            for row in rule_rows(analysis, index)
-        ]
-        yield table(rules_caption(analysis, index), [["", "If", "Then", *SCORE_HEADINGS], *rows], 3)
+        yield _rules(analysis, index, notation)
         if notation != "sentences":
             key = [("Name", "Meaning"), *key_to_names(analysis, index).items()]
             yield table("The names in the rules above.", key, 2)
@@ -88,11 +89,14 @@ def _accuracy(analysis: Analysis) -> str:
     return table(caption, rows)
 
 
-def _condition(row: RuleRow, notation: Notation) -> Cell:
-    lines = [f"{'and ' * bool(place)}{phrase}" for place, phrase in enumerate(row.phrases)]
-    if notation == "sentences":
-        return ", ".join(lines)
-    return [row.logic, *lines] if notation == "both" and row.number else row.logic
+def _rules(analysis: Analysis, index: int, notation: Notation) -> str:
+    rows, notes = [["", "If", "Then", *SCORE_HEADINGS]], []
+    for row in rule_rows(analysis, index):
+        lines = [f"{'and ' * bool(place)}{phrase}" for place, phrase in enumerate(row.phrases)]
+        condition = ", ".join(lines) if notation == "sentences" else row.logic
+        rows.append([row.number, condition, row.outcome, *row.scores])
+        notes.append(lines if notation == "both" and row.number else [])
+    return table(rules_caption(analysis, index), rows, 3, notes)
 
 
 def _section(heading: str, found: str, warnings: Sequence[str]) -> list[str]:

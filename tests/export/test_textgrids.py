@@ -41,7 +41,7 @@ def test_praat_finds_the_old_tiers_unchanged_and_the_new_ones(project, tmp_path)
         predictions, rules = copy.pop("prediction"), copy.pop("rule")
         assert copy == read_with_praat(recording.label_path)
         assert list(copy) == ["words", "phones", "tones"]
-        rows = table[own].assign(prediction=table["prediction"].str.removeprefix("'"))
+        rows = table.assign(prediction=table["prediction"].str.removeprefix("'"))[own]
         assert predictions == list(rows[["start", "end", "prediction"]].itertuples(False, None))
         assert rules == list(rows[["start", "end", "rule"]].dropna().itertuples(False, None))
 
