@@ -104,14 +104,15 @@ def _section(heading: str, found: str, warnings: Sequence[str]) -> list[str]:
 
 
 def _comparison(comparison: Comparison, made: Provenance) -> Iterator[str]:
-    yield from _section("Comparison", compare_wording.finding(comparison), comparison.notes)
+    found = "A is {}, and B is {}. ".format(*comparison.names) + compare_wording.finding(comparison)
+    yield from _section("Comparison", found, comparison.notes)
     if evidence := comparison.evidence:
-        sides = zip("AB", comparison.names, evidence.descriptions, evidence.accuracy, strict=True)
+        sides = zip("AB", evidence.descriptions, evidence.accuracy, strict=True)
         said = [
             f"The comparison was made with Phonoscope {made.version} (seed {made.settings.seed}).",
             *(
-                f"Side {side} was {name}: {speech}; the network behind its rules scored {score}."
-                for side, name, speech, score in sides
+                f"Side {side} was {speech}; the network behind its rules scored {score}."
+                for side, speech, score in sides
             ),
         ]
         yield element("p", " ".join(said))
@@ -143,4 +144,4 @@ def _fusion(project: Project) -> Iterator[str]:
         f"The fusion was run with Phonoscope {made.version}.",
         *corpus_choices(made.settings.corpus),
     ]
-    yield element("p", " ".join([*said, *fusion_report.describe_run(result)]))
+    yield bullets([" ".join(said), *fusion_report.describe_run(result)], "methods")
