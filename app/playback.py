@@ -35,7 +35,7 @@ class Player(QObject):
         try:
             from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
         except ImportError as error:
-            self.failed.emit(f"Nothing can be played, because a sound library is missing: {error}")
+            self.failed.emit(f"No sound: a library is missing ({str(error).partition(': ')[0]}).")
             return
         device = QMediaDevices.defaultAudioOutput()
         if device.isNull():

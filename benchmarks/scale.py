@@ -82,7 +82,7 @@ def main(hours=10, source=CORPUS):
             run_rules(f"{length:g} h, another contrast", Path(scratch), *OTHER_CONTRAST)
     (wall, cpu), (long_wall, long_cpu) = times
     print(
-        f"{hours} h takes {long_wall / wall:.1f} times as long as 1 h ({long_cpu / cpu:.1f} in CPU)."
+        f"{hours} h against 1 h: {long_wall / wall:.1f} × the time, {long_cpu / cpu:.1f} × the CPU."
     )
 
 

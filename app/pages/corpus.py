@@ -82,7 +82,7 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
 
     def refresh(self) -> None:
         settings, error = self.workspace.settings.corpus, self.workspace.error
-        self._table_name.setText(settings.speaker_table or "None chosen")
+        self._table_name.setText(settings.speaker_table or "speakers.csv, if there is one")
         self._detach.setVisible(settings.speaker_table is not None)
         self._ask_for_tier(error if isinstance(error, AmbiguousTier) else None)
         if settings != self._read_with:

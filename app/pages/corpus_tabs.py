@@ -235,7 +235,7 @@ class CheckTab(CorpusTab):
         if recording := self.overview.by_file.get(finding.file):
             self.viewer.show_recording(recording)
             return
-        self.viewer.clear()
+        self.viewer.clear("There is no audio to show for this finding.")
         self.workspace.tasks.aside(
             self,
             lambda job: unlabelled_recording(path_named(root, finding.file), job),

@@ -10,10 +10,12 @@ from PySide6.QtCore import QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from app.plots.base import Plot
+from app.theme import PAPER
 from engine.corpus.model import Intervals, Recording
 from engine.corpus.picture import Picture
 
 Span = tuple[float, float]
+CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 TIER_HEIGHT = 24
 AXIS_WIDTH = 58
 TIME_AXIS_HEIGHT = 38
@@ -167,13 +169,13 @@ class SignalPlot(Plot[Scene]):
             return
         bar = QRectF(0, 0, area.width(), 6)
         self._fill(painter, bar, scene.marks, self.colours.of_class(scene.mark_class), 1)
-        painter.setPen(self.pen(self.colours.accent, dashed=True))
+        painter.setPen(self.pen(PAPER.accent, dashed=True))  # it is white in either theme
         for x in self._pixels(scene.selection or [], area).tolist():
             painter.drawLine(QLineF(x, 0, x, area.height()))
         if scene.picture and scene.picture.darkness is None:
             painter.setPen(self.colours.muted)
             painter.setFont(self.text_font())
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "Zoom in to see the spectrogram.")
+            painter.drawText(area, CENTRED, "Zoom in to see the spectrogram.")
 
     def _paint_tiers(self, painter: QPainter, area: QRectF) -> None:
         if not (scene := self.data):
@@ -193,7 +195,7 @@ class SignalPlot(Plot[Scene]):
         first, stop = np.searchsorted(tier.ends, span[0]), np.searchsorted(tier.starts, span[1])
         if (stop - first) * NARROWEST_INTERVAL > row.width():
             painter.setPen(self.colours.muted)
-            painter.drawText(row, Qt.AlignmentFlag.AlignCenter, f"{stop - first:,} labels")
+            painter.drawText(row, CENTRED, f"{stop - first:,} labels")
             return
         lefts = self._pixels(tier.starts[first:stop], row).tolist()
         rights = self._pixels(tier.ends[first:stop], row).tolist()
@@ -205,6 +207,4 @@ class SignalPlot(Plot[Scene]):
             text = " ".join(label[:80].split())
             if metrics.horizontalAdvance(text) <= right - left:
                 cell = QRectF(left, row.top(), right - left, row.height())
-                painter.drawText(
-                    cell, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text
-                )
+                painter.drawText(cell, CENTRED, text)

@@ -65,11 +65,11 @@ class SignalView(QWidget):
         self.select(None)
         self.set_span(start, start + FIRST_SPAN if end is None else end)
 
-    def clear(self) -> None:
+    def clear(self, reason: str = "") -> None:
         self._let_go()
         self.scene = None
         self.plot.display(None)
-        self._say("")
+        self._say(reason)
         self._scroller.setRange(0, 0)
         self.setEnabled(False)
 
@@ -181,10 +181,8 @@ class SignalView(QWidget):
         # A quick job may finish first, or nothing would be drawn while the view keeps moving.
         if self._job and not self._job.cancelled and not self._job_is_slow:
             return
-        start, end = self.scene.span
-        self._job_is_slow = end - start > LONGEST_SPECTROGRAM / 2
-        margin = 0 if self._job_is_slow else MARGIN * (end - start)
-        start, end = max(start - margin, 0), min(end + margin, self.scene.recording.audio.seconds)
+        start, end = _widened(self.scene, MARGIN)
+        self._job_is_slow = end - start > LONGEST_SPECTROGRAM
         self._job = self._tasks.aside(
             self._drawing,
             lambda job: make_picture(source, start, end, job),
@@ -275,13 +273,20 @@ def _span_of(phones: Intervals, index: int) -> Span:
     return float(phones.starts[index]), float(phones.ends[index])
 
 
+def _widened(scene: Scene, share: float) -> Span:
+    start, end = scene.span
+    margin = share * (end - start) if end - start < LONGEST_SPECTROGRAM / 2 else 0
+    return max(start - margin, 0), min(end + margin, scene.recording.audio.seconds)
+
+
 def _is_drawn(scene: Scene) -> bool:
-    """Whether the picture covers the span, and in enough detail."""
+    """Whether the picture covers the span with some to spare, and in enough detail."""
     picture, (start, end) = scene.picture, scene.span
+    first, last = _widened(scene, MARGIN / 2)
     return (
         picture is not None
-        and picture.start <= start + 1e-9
-        and picture.end >= end - 1e-9
+        and picture.start <= first
+        and picture.end >= last
         and picture.end - picture.start <= 2.2 * (end - start)
         and (picture.darkness is not None or end - start > LONGEST_SPECTROGRAM)
     )

@@ -21,8 +21,10 @@ CLUTTER = ("__macosx", "$recycle.bin", "recycler", "system volume information", 
 
 def bare_name(name: str) -> str:
     """Without the audio suffixes that converters leave, as in SA1.WAV.wav or a.wav.TextGrid."""
-    stem, suffix = os.path.splitext(name)  # noqa: PTH122
-    return bare_name(stem) if suffix.lower() in AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES else name
+    parts = name.split(".")
+    while len(parts) > 1 and f".{parts[-1].lower()}" in AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES:
+        parts.pop()
+    return ".".join(parts)
 
 
 @dataclass(frozen=True)

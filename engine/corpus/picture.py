@@ -21,6 +21,7 @@ WINDOW_SECONDS = 0.005
 RANGE_DB = 70
 TOP_HZ = 8_000
 FADE_SECONDS = 0.002
+SILENCE_SECONDS = 0.05, 0.25  # before and after: devices swallow the ends of a short sound
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +71,7 @@ def for_playback(samples: Floats, rate: int, new_rate: int, channels: int) -> by
     sound[: len(ramp)] *= ramp
     sound[len(sound) - len(ramp) :] *= ramp[::-1]
     sound /= max(1, np.abs(sound).max(initial=0))
+    sound = np.pad(sound, [round(each * new_rate) for each in SILENCE_SECONDS])
     return np.repeat((sound * 32767).astype(np.int16), channels).tobytes()
 
 
@@ -94,7 +96,7 @@ def _spectrogram(samples: Floats, rate: int, centres: Floats) -> tuple[Floats, f
     )
     size = 1 << (3 * half).bit_length()
     hertz = np.fft.rfftfreq(size, 1 / rate)
-    hertz = hertz[hertz <= TOP_HZ]
+    hertz = hertz[hertz < TOP_HZ + hertz[1]]
     power = np.abs(np.fft.rfft(frames * window.astype(np.float32), size)[:, : len(hertz)]) ** 2
     levels = 10 * np.log10(power * (hertz / 1000) ** 2 + 1e-20).T
     highest = max(levels.max(), -100)  # digital silence stays white

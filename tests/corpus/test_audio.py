@@ -61,6 +61,13 @@ def test_a_wav_that_was_streamed_has_its_real_length(riff, data, tmp_path):
     assert np.array_equal(read_samples(opened(write(path, bytes(content)))), expected)
 
 
+def test_a_flac_that_was_streamed_has_its_real_length(tmp_path):
+    path = write_audio(tmp_path / "a.flac")
+    expected, content = read_samples(opened(path), 0.2), bytearray(path.read_bytes())
+    content[22:26] = bytes(4)  # the count of samples
+    assert np.array_equal(read_samples(opened(write(path, bytes(content))), 0.2), expected)
+
+
 def test_shorten_is_unpacked_exactly_and_refused_when_cut(tmp_path):
     samples = (noise(1, 0.5) * 32768).astype(np.int16)
     data = shortened_sphere(samples)

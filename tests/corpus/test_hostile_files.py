@@ -78,6 +78,8 @@ PAST_A_LIMIT = {
     "laughs.eaf": f'<!DOCTYPE a [<!ENTITY e0 "ha">{LAUGHS}]>'
     + eaf({"phones": PHONES}).replace(">s<", ">&e12;<"),
     "long.sph": shortened_sphere(np.zeros(200)).replace(b"-i 200\n", b"-i 2000000000\n"),
+    "deep.eaf": "<a>" * 100_000,
+    "lines.phn": "0\n" * 5_000_001,
     "huge.csv": None,
 }
 UNDER_A_MEMORY_CAP = """

@@ -56,6 +56,12 @@ def test_textgrids_that_praat_writes_are_read_back(form, tmp_path):
         assert phones_in(tmp_path / "a.TextGrid") == rows
 
 
+@pytest.mark.parametrize(("label", "encoding"), [("β", "utf-8"), ("θ", "utf-8"), ("ü", "cp1252")])
+def test_one_letter_beyond_ascii_keeps_its_encoding(label, encoding, tmp_path):
+    rows = [(start, end, label) for start, end, _ in PHONES]
+    assert phones_in(write(tmp_path / "a.txt", WRITERS["txt"](rows).encode(encoding))) == rows
+
+
 def in_states(names):
     """Each of the three phones as two lines, named by `names(label)`."""
     halves = [(s, s + 0.05, e, names(label)) for s, e, label in PHONES]
@@ -126,6 +132,10 @@ REFUSALS = {
     "open quote.csv": ('start,end,label\n0.1,0.2,"a:\n0.2,0.3,b\n', "quotation mark"),
     "backwards.phn": ("0 1600 s\n3200 1600 a\n", "ends earlier"),
     "cut.phn": ("0 1600 s\n1600 3200", "Line 2"),
+    "cut.TextGrid": (
+        '"Praat chronological TextGrid text file" 0 1 1 "IntervalTier" "phones" 0 1 1 0 0.2 "s"',
+        "ends early",
+    ),
     "cut.mlf": ('#!MLF!#\n"a.lab"\n0 1000000 s\n', "ends early"),
     "low count.TextGrid": (textgrid({"phones": PHONES}).replace("size = 3", "size = 2"), "count"),
     "symbolic.eaf": (

@@ -8,6 +8,8 @@ from xml.parsers import expat
 from engine.corpus.labels.model import MOST_TIERS, Annotation, Row, Tier, make_tier, quoted
 from engine.errors import PhonoscopeError
 
+DEEPEST = 50  # ELAN needs five levels
+
 
 @dataclass
 class Entry:
@@ -28,9 +30,13 @@ class Document:
         self.media: list[dict[str, str]] = []
         self._open: Entry | None = None
         self._in_value = False
+        self._depth = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._in_value = tag == "ANNOTATION_VALUE"
+        self._depth += 1
+        if self._depth > DEEPEST:
+            raise ValueError(f"its elements nest past the limit of {DEEPEST}")
         if tag == "TIME_SLOT" and "TIME_VALUE" in attributes:
             self.times[attributes["TIME_SLOT_ID"]] = float(attributes["TIME_VALUE"])
         elif tag == "MEDIA_DESCRIPTOR":
@@ -44,6 +50,7 @@ class Document:
             self._add(attributes, Entry(None, attributes["ANNOTATION_REF"]))
 
     def end(self, tag: str) -> None:
+        self._depth -= 1
         self._in_value = False
 
     def characters(self, text: str) -> None:

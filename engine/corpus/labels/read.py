@@ -5,7 +5,7 @@ from pathlib import Path
 from engine.corpus.labels import lines, textgrid
 from engine.corpus.labels.elan import read_eaf
 from engine.corpus.labels.kaldi import read_ctm
-from engine.corpus.labels.model import Annotation, NoLabels
+from engine.corpus.labels.model import MOST_INTERVALS, Annotation, NoLabels
 from engine.corpus.labels.table import read_table
 from engine.corpus.labels.text import decode, read_bytes
 from engine.corpus.labels.times import Timebase
@@ -36,6 +36,8 @@ def _read_text(text: str, path: Path, audio: Timebase | None) -> tuple[Annotatio
     suffix = path.suffix.lower()
     if suffix == ".textgrid" or textgrid.is_praat_text(text):
         return (textgrid.read_textgrid(text),)
+    if text.count("\n") > MOST_INTERVALS:
+        raise PhonoscopeError(f"It has more than the limit of {MOST_INTERVALS:,} lines. Split it.")
     if suffix == ".mlf" or text.startswith(lines.MLF_START):
         return lines.read_mlf(text)
     if suffix == ".ctm":

@@ -7,6 +7,7 @@ from charset_normalizer import from_bytes
 from engine.errors import PhonoscopeError
 
 LARGEST_FILE = 128_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -24,8 +25,9 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(data: bytes) -> str:
     """The text, with plain line ends."""
-    # By default it refuses text that is unlike prose, as a column of accented labels is.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    # Labels are not prose: judged as prose, a column of ü is refused, and a lone β becomes Î².
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=10)
+    match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     if match is None:
         raise PhonoscopeError(
             "It is not text in UTF-8, UTF-16 or Latin-1. If it is not damaged, save it as UTF-8."

@@ -157,6 +157,14 @@ def _read_chronological(values: TextValues) -> Annotation:
         if not 1 <= number <= len(headings):
             raise values.misplaced()
         rows[int(number) - 1].append(_row(values, headings[int(number) - 1][1]))
+    # This form has no counts, but Praat writes blank intervals too, so some tier reaches the end.
+    ends = [
+        own[-1][1] if own else span[0]
+        for (_, points), own in zip(headings, rows, strict=True)
+        if not points
+    ]
+    if max(ends, default=span[1]) < span[1] - 0.001:
+        raise PhonoscopeError(CUT_OFF)
     tiers = (
         make_tier(name, own, is_points=is_points)
         for (name, is_points), own in zip(headings, rows, strict=True)
