@@ -11,7 +11,7 @@ from engine.compare.result import Application, Comparison, Sweep
 from engine.contrast.accuracy import percent
 
 MOST_LISTED = 200  # of each kind: KT rules make thousands of combinations
-USE, SEPARATION = wording.TERMS
+USE, CHANCE, SEPARATION = wording.TERMS
 TRIAL_COLUMNS = (
     Column("Frames", "{:,}"),
     Column("Coverage", str, "The share of the frames that some rule decides."),
@@ -36,9 +36,7 @@ class ComparisonView(QTabWidget):
                 Column("Verdict", tip="\n\n".join(wording.VERDICTS.values())),
                 Column("Use A", "{:.0%}", USE),
                 Column("Use B", "{:.0%}", USE),
-                Column(
-                    "Chance", "{:.0%}", "How far use differs between two runs on the same data."
-                ),
+                Column("Chance", "{:.0%}", CHANCE),
                 Column("Sep. A", "{:.2f}", SEPARATION),
                 Column("Sep. B", "{:.2f}", SEPARATION),
             ],
@@ -84,7 +82,7 @@ class ComparisonView(QTabWidget):
         self.cues.set_rows(
             [
                 (
-                    wording.cue_name(cue),
+                    wording.feature_name(cue.feature),
                     wording.cue_claim(comparison, cue),
                     wording.verdict(cue),
                     *(
@@ -149,6 +147,7 @@ class ApplicationView(QTabWidget):
         super().__init__()
         self.speech = Label(role="muted")
         self.plot = TrialPlot("The rules on a new corpus")
+        self.plot.setFixedHeight(190)
         self.speakers = Table([Column("Speaker", stretch=True), *TRIAL_COLUMNS], "Speakers")
         self.rules = Table(
             [

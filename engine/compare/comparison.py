@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.compare.differences import SMALLEST_USE, cue_differences, use_map
+from engine.compare.differences import cue_differences, use_map
 from engine.compare.labels import pair_classes
 from engine.compare.meanings import notes_on_meaning
 from engine.compare.overlap import NamedRules, count_groups, overlaps, read_named_rules
-from engine.compare.result import Agreement, Comparison, Evidence, Trial
+from engine.compare.result import SMALLEST_USE, Agreement, Comparison, Evidence, Trial
 from engine.compare.separation import by_speaker
 from engine.compare.side import Side, several_runs
 from engine.compare.transfer import trial_abroad, trial_at_home

@@ -11,11 +11,10 @@ from itertools import product
 
 import numpy as np
 
-from engine.compare.result import CueDifference, UseMap, Verdict
+from engine.compare.result import SMALLEST_USE, CueDifference, UseMap, Verdict
 from engine.compare.separation import by_speaker, chance_of_gap, clusters_of, measure_separation
 from engine.compare.side import DIRECTIONS, Side, typical_gap
 
-SMALLEST_USE = 0.15  # a smaller use, or a smaller gap in use, is not worth a word
 SMALLEST_SEPARATION_GAP = 0.05
 FALSE_ALARMS = 0.05  # at most this share of comparisons finds something where nothing differs
 RANK: tuple[Verdict, ...] = (
@@ -117,4 +116,4 @@ class _Judge:
         ):
             verdict = "differs"
         feature = self.sides[user].vocabulary.features[name]
-        return CueDifference(feature, target, way, use, chance, (area_a, area_b), verdict)
+        return CueDifference(feature, target, way, use, chance, (area_a, area_b), variable, verdict)

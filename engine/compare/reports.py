@@ -168,14 +168,18 @@ def _cues(comparison: Comparison, evidence: Evidence) -> Iterator[str]:
     for cue in evidence.cues:
         claim = wording.cue_claim(comparison, cue)
         yield from wrap(
-            f"{wording.verdict(cue)}: {wording.cue_name(cue)}{', ' * bool(claim)}{claim}", 0, 4
+            f"{wording.verdict(cue)}: {wording.feature_name(cue.feature)}{', ' * bool(claim)}{claim}",
+            0,
+            4,
         )
         a, b = ("n/a" if area is None else f"{area:.2f}" for area in cue.separation)
         if claim:
-            yield (
-                f"    use: A {cue.use[0]:.0%}, B {cue.use[1]:.0%}, and two runs differ by "
-                f"{100 * cue.chance:.0f} points; separation: A {a}, B {b}"
+            figures = (
+                f"use: A {cue.use[0]:.0%}, B {cue.use[1]:.0%}, chance "
+                f"{100 * cue.chance:.0f} points; "
+                f"separation by {cue.variable}: A {a}, B {b}"
             )
+            yield from wrap(figures, 4, 4)
     if evidence.cues:
         yield from ["", *bullets((*wording.TERMS, *wording.VERDICTS.values()))]
 

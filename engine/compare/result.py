@@ -14,6 +14,8 @@ from engine.contrast.result import Tokens
 from engine.features.catalogue import Feature
 from engine.features.settings import ConditionSettings
 
+SMALLEST_USE = 0.15  # a smaller use, or a smaller gap in use, is not worth a word
+
 Named = tuple[str, int]  # an input's name, and the value that a rule needs it to have
 Group = tuple[Named, ...]  # one condition, or two that stand together in a rule
 Direction = Literal["high", "low", "middle"]
@@ -55,6 +57,7 @@ class CueDifference:
     use: tuple[float, float]  # the mean of each side's runs
     chance: float  # how far use typically differs between two runs on one side
     separation: tuple[float | None, float | None]  # None where it was not measured
+    variable: str  # the cue in the frame where the rules use it most: separation is taken there
     verdict: Verdict
 
     @property
@@ -111,6 +114,7 @@ class Comparison:
 @dataclass(frozen=True, eq=False)
 class SweepStep:
     condition: ConditionSettings
+    found_something: bool  # the rules made in this noise beat guessing
     continuous: Estimate  # the accuracy of that network, trained in this noise
     retrained: Trial  # rules made in this noise
     original: Trial | None  # the rules of the speech as recorded

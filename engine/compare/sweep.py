@@ -32,6 +32,7 @@ def run_sweep(project: Project, progress: Progress = silent) -> Sweep:
         steps.append(
             SweepStep(
                 condition,
+                analysis.found_something,
                 analysis.networks.accuracy["continuous"].frames,
                 trial_at_home(analysis, range(len(analysis.folds))),
                 trial_abroad(original, analysis, classes),

@@ -1,12 +1,13 @@
 """Comparisons, sweeps and applications in plain words, for the window and the text files alike."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
-from engine.compare.differences import SMALLEST_USE
 from engine.compare.meanings import listed
 from engine.compare.result import (
+    SMALLEST_USE,
     Application,
     Comparison,
     CueDifference,
@@ -17,12 +18,14 @@ from engine.compare.result import (
     Trial,
 )
 from engine.contrast.accuracy import percent
+from engine.features.catalogue import Feature
 from engine.features.settings import ConditionSettings
 
 MOST_NAMED = 4  # cues in one sentence
 TERMS = (
     "Use: of the frames that the rules give to a class, the share decided by a rule that names "
     "the cue, in any frame of the window. It is a mean over the runs.",
+    "Chance: how far use differs between two runs on the same data, on average.",
     "Separation: how well the cue alone tells the class from the rest, as the area under the ROC "
     "curve: 0.5 is not at all, 1 is perfectly, and below 0.5 is the other way round.",
 )
@@ -86,20 +89,19 @@ def _about_side(cues: Sequence[CueDifference], side: int) -> list[str]:
         )
     if absent:
         lost = _named([each for each in absent if each.feature.band] or absent)
-        sentences.append(f"{own} uses {lost}, which {other} lacks: that is absent, not a finding.")
+        sentences.append(f"{own} uses {lost}: absent from {other}, and so no finding.")
     if instead and sentences:
-        sentences.append(f"{other} turns instead to {_named(instead)}.")
+        sentences.append(f"{other} turns to {_named(instead)}.")
     return sentences
 
 
-def cue_name(cue: CueDifference) -> str:
-    feature = cue.feature
+def feature_name(feature: Feature) -> str:
     is_mfcc = feature.name.startswith("C")
     return f"{feature.name} ({feature.description})" if is_mfcc else feature.description
 
 
 def _named(cues: Sequence[CueDifference]) -> str:
-    names = [cue_name(each) for each in cues]
+    names = [feature_name(each.feature) for each in cues]
     if len(names) > MOST_NAMED:
         names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
     return listed(names)
@@ -185,13 +187,18 @@ def trial_cells(trial: Trial | None) -> tuple[int | str | None, ...]:
 
 
 def sweep_finding(sweep: Sweep) -> str:
-    first, last = sweep.steps[0], sweep.steps[-1]
+    first = sweep.steps[0]
+    if not first.found_something:
+        return "Nothing found: even with no noise, the rules do no better than guessing."
+    last = list(takewhile(lambda step: step.found_something, sweep.steps))[-1]
+    start = f"With no noise, the rules are right on {percent(first.retrained.accuracy.value)}"
+    if last is first:
+        return f"{start} of the frames that they decide. The faintest noise leaves them guessing."
     best = sweep.features[int(np.argmax(last.separation))]
     return (
-        f"Rules made for each noise level go from {percent(first.retrained.accuracy.value)} right "
-        f"on speech as recorded to {percent(last.retrained.accuracy.value)} on "
-        f"{last.condition.describe()}, where guessing scores {percent(last.retrained.majority)}. "
-        f"The strongest single cue there is {best.description}."
+        f"{start} of the frames that they decide. Rules made at {noise_level(last.condition)} dB "
+        f"SNR get {percent(last.retrained.accuracy.value)}, and the strongest cue left there is "
+        f"{feature_name(best)}.{' In more noise they only guess.' * (last is not sweep.steps[-1])}"
     )
 
 

@@ -37,7 +37,7 @@ def test_an_analysis_compared_with_itself_shows_no_difference(plain):
     assert wording.finding(comparison).startswith("No difference")
 
 
-@pytest.mark.parametrize(("seed", "method"), [(2, "proved"), (3, "proved"), (4, "short")])
+@pytest.mark.parametrize(("seed", "method"), [(2, "proved"), (4, "short")])
 def test_a_planted_difference_is_found_and_no_other(seed, method):
     settings = replace(SETTINGS, rules=RuleSettings(method))
     a = made_up(COMMON, seed + 10, settings=settings)

@@ -1,0 +1,99 @@
+import json
+import shutil
+
+import pytest
+
+from app.driver import settle
+from app.pages.compare import TASKS
+from app.workspace import StepState
+from engine.compare.settings import SweepSettings
+from engine.project.stages import Stage
+from engine.project.storage import load_project, save_project
+
+
+@pytest.fixture
+def window(new_window, small_corpus, monkeypatch):
+    monkeypatch.setattr("engine.compare.comparison.RUNS", 2)
+    monkeypatch.setattr("engine.compare.sweep.RUNS", 1)
+    made = new_window(small_corpus)
+    made.opened.workspace.set("network.hidden_units", 10)
+    return made
+
+
+def run(window, task, **settings):
+    page = window.opened.bench.show_page("Compare")
+    page.tasks.setCurrentIndex([each.name for each in TASKS].index(task))
+    for path, value in settings.items():
+        page.workspace.set(path.replace("__", "."), value)
+    page.run_button.click()
+    settle(window)
+    return page
+
+
+def test_two_conditions_are_compared_saved_and_marked_out_of_date(window, tmp_path):
+    page = run(window, "Two conditions")
+    view = page.views[Stage.COMPARISON]
+    assert "Absent from B" in {row[2] for row in view.cues.rows}
+    assert "band5500 (not in B)" in view.difference.data.rows
+    assert len(page.figures()) == 3
+
+    page.save_to(tmp_path / "out")
+    settle(window)
+    saved = json.loads((tmp_path / "out" / "results.json").read_text(encoding="utf-8"))
+    assert saved["finding"] == page.finding.text()
+    save_project(page.project, tmp_path / "project.phonoscope")
+    reopened = load_project(tmp_path / "project.phonoscope")
+    assert reopened.is_current(Stage.COMPARISON)
+    assert reopened.comparison.evidence.cues == page.result().evidence.cues
+    assert reopened.comparison.classes == page.result().classes
+
+    page.workspace.set("compare.condition.kind", "reverb")
+    assert page.step_state() is StepState.OUT_OF_DATE and not page.figures()
+
+
+def test_a_group_is_compared_with_everyone_else(window):
+    speakers = window.opened.workspace.project.corpus.speakers
+    page = run(window, "Two groups of speakers", compare__group_b=speakers[:2])
+    assert page.result().names == (", ".join(speakers[2:]), ", ".join(speakers[:2]))
+    assert any("fewer than five speakers" in note for note in page.result().notes)
+
+
+def test_a_copy_of_the_corpus_and_a_saved_project_show_no_difference(
+    window, small_corpus, tmp_path
+):
+    copy = shutil.copytree(small_corpus, tmp_path / "copy")
+    page = run(window, "These rules on a new corpus", application__folder=str(copy))
+    assert len(page.views[Stage.APPLICATION].speakers.rows) == 5
+    save_project(page.project, tmp_path / "saved.phonoscope")
+    for task, setting in (
+        ("Two corpora", {"compare__folder": str(copy)}),
+        ("This and a saved project", {"compare__file": str(tmp_path / "saved.phonoscope")}),
+    ):
+        assert run(window, task, **setting).finding.text().startswith("No difference: ")
+    assert page.project.is_current(Stage.APPLICATION)
+
+
+def test_the_sweep_follows_accuracy_into_noise(window, tmp_path):
+    page = run(window, "A sweep through noise", sweep=SweepSettings("white", 20, -30, 2))
+    clean, faint, drowned = page.result().steps
+    assert [each.condition.snr_db for each in (faint, drowned)] == [20, -30]
+    assert clean.original == clean.retrained and clean.retrained.accuracy.value > 0.85
+    assert clean.separation.max() > 0.9 and drowned.separation.max() < 0.65
+    assert "Rules made at 20 dB" in page.finding.text() and not drowned.found_something
+    page.save_to(tmp_path)
+    settle(window)
+    assert "−30" in (tmp_path / "sweep.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("task", "settings", "message"),
+    [
+        ("Two conditions", {"compare__condition__kind": "clean"}, "Choose another condition"),
+        ("Two groups of speakers", {}, "Choose some of the speakers"),
+        ("Two corpora", {}, "Choose the corpus"),
+        ("This and a saved project", {"compare__file": "gone.phonoscope"}, "Could not open"),
+    ],
+)
+def test_a_comparison_that_cannot_be_made_says_why(window, task, settings, message):
+    page = run(window, task, **settings)
+    assert message in str(page.workspace.error) and page.result() is None
