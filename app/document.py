@@ -15,14 +15,14 @@ from app.workbench import Workbench
 from app.workspace import Workspace
 from engine.errors import PhonoscopeError
 from engine.project.stages import Project, Stage, chain, run_to
-from engine.project.storage import EXTENSION, load_project, save_project
+from engine.project.storage import EXTENSION, is_folder, load_project, save_project
 
 AUTOSAVE_AFTER_MS = 2000
 
 
 def read_project(path: Path) -> Project:
     """A new project for a folder, or the saved one in a file."""
-    return Project(folder=path) if path.is_dir() else load_project(path)
+    return Project(folder=path) if is_folder(path) else load_project(path)
 
 
 class Document(QObject):
@@ -67,7 +67,7 @@ class Document(QObject):
         project = self.workspace.project
         done = [stage for stage in chain(Stage.RULES) if project.result(stage) is not None]
         self.bench.show_stage(done[-1] if done else Stage.CORPUS)
-        if project.folder and project.folder.is_dir():
+        if project.folder and is_folder(project.folder):
             self.workspace.run(Stage.CORPUS)
         else:
             self.missing_banner.say(

@@ -5,7 +5,6 @@ from inspect import cleandoc
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
 from app.errors import log_path
@@ -28,7 +27,7 @@ class HelpWindow(QDialog):
         self.setWindowTitle("Phonoscope help")
         self._topics = help_topics()
         self.titles = QListWidget()
-        self.titles.setObjectName("topics")
+        self.titles.setSpacing(4)
         self.titles.setAccessibleName("Topics")
         self.titles.addItems(list(self._topics))
         self.titles.setFixedWidth(150)
@@ -49,7 +48,3 @@ class HelpWindow(QDialog):
 
     def _show_text(self, title: str) -> None:
         self.text.setMarkdown(f"## {title}\n\n{self._topics[title]}")
-        cursor, spacing = QTextCursor(self.text.document()), QTextBlockFormat()
-        spacing.setLineHeight(120, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
-        cursor.select(QTextCursor.SelectionType.Document)
-        cursor.mergeBlockFormat(spacing)

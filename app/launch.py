@@ -15,6 +15,7 @@ from app.window import MainWindow
 from engine.version import VERSION
 
 COLLECT_EVERY_MS = 500
+TITLE_BAR = 40
 
 
 def open_window(path: Path | None) -> int:
@@ -22,7 +23,10 @@ def open_window(path: Path | None) -> int:
     application = start_application()
     window = MainWindow()
     sys.excepthook = lambda _, error, __: window.show_error(error)
-    window.show()
+    if window.screen().availableSize().height() < window.height() + TITLE_BAR:
+        window.showMaximized()
+    else:
+        window.show()
     if path is not None:
         window.open_path(path)
     return application.exec()

@@ -32,7 +32,7 @@ class StepList(QListWidget):
 
 class _StepPainter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 2 * option.fontMetrics.height() + 18)
+        return QSize(100, 2 * option.fontMetrics.height() + 12)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme, area = colours(), QRectF(option.rect).adjusted(1, 1, -1, -1)
@@ -45,7 +45,7 @@ class _StepPainter(QStyledItemDelegate):
             painter.setBrush(QColor(theme.selection))
             painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
         _paint_mark(painter, QPointF(area.left() + 18, area.center().y()), state)
-        words, font = area.adjusted(36, 7, 0, -7), option.font
+        words, font = area.adjusted(36, 5, 0, -5), option.font
         painter.setPen(QColor(theme.warning if state is StepState.OUT_OF_DATE else theme.muted))
         painter.drawText(words, Qt.AlignmentFlag.AlignBottom, state.value)
         font.setBold(True)

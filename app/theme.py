@@ -5,12 +5,13 @@ from string import Template
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from resources import RESOURCES
 
 ThemeChoice = Literal["system", "light", "dark"]
+FONT = "Noto Sans"
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ def apply_theme(choice: ThemeChoice) -> None:
     _current = chosen
     if not application.styleSheet():
         application.setStyle("Fusion")
+        _use_own_font(application)
     application.setPalette(_palette(chosen))
     sheet = Template((RESOURCES / "theme" / "window.qss").read_text(encoding="utf-8"))
     size = application.font().pointSizeF()
@@ -108,6 +110,15 @@ def apply_theme(choice: ThemeChoice) -> None:
             huge=f"{size * 3:.1f}pt",
         )
     )
+
+
+def _use_own_font(application: QApplication) -> None:
+    """A system's font cannot be trusted with IPA: Linux's usual one puts the tilde under ɔ̃."""
+    for path in sorted((RESOURCES / "fonts").glob("*.ttf")):
+        QFontDatabase.addApplicationFont(str(path))
+    font = application.font()
+    font.setFamilies([FONT])
+    application.setFont(font)
 
 
 def _palette(chosen: Colours) -> QPalette:

@@ -48,6 +48,7 @@ class MainWindow(QMainWindow):
         self.start_screen.project_wanted.connect(self.choose_project)
         self.start_screen.path_chosen.connect(self.open_path)
         self.start_screen.orphan_chosen.connect(self.recover)
+        self.setMinimumSize(QSize(1080, 620).boundedTo(self.screen().availableSize()))
         self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
         self._show_document(None)
         QTimer.singleShot(50, self, lambda: self.tasks.aside("libraries", _load_libraries))
@@ -72,7 +73,7 @@ class MainWindow(QMainWindow):
         def opened(project: "Project") -> None:
             if path != EXAMPLE_CORPUS:
                 preferences.remember(path)
-            self._open_document(project, None if path.is_dir() else path)
+            self._open_document(project, None if path == project.folder else path)
 
         self._load(path, opened)
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QScrollArea, QVBoxLayout, QWidget
 
 from app.plots.base import Plot
 from app.widgets.basic import Banner, Label, button, column, row
@@ -50,6 +50,7 @@ class Page(QWidget):
         layout.addWidget(self._settings_column())
         layout.addWidget(self._content(), 1)
         workspace.changed.connect(self._follow)
+        workspace.tasks.progressed.connect(self._show_progress)
         self.state_changed.connect(self._follow)
 
     @classmethod
@@ -125,9 +126,15 @@ class Page(QWidget):
         self._filled.setVisible(filled)
         self._empty.setVisible(not filled)
         self._empty_label.setText("Working…" if awaited else self.empty_text)
+        self._bar.setVisible(awaited)
         for each in (self._empty_button, self._update_button):
             each.setVisible(bool(self.run_text) and not awaited)
         self.run_button.setVisible(bool(self.run_text))
+
+    def _show_progress(self, fraction: float, message: str) -> None:
+        if self._bar.isVisible():
+            self._bar.setValue(round(100 * fraction))
+            self._empty_label.setText(f"{message}…")
 
     def _show_warnings(self, unfolded: bool) -> None:
         hidden = 0 if unfolded else max(len(self._warnings) - 1, 0)
@@ -169,6 +176,9 @@ class Page(QWidget):
         self._empty_label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty_label.setFixedWidth(420)
         self._empty_button = button(self.run_text, self._run_clicked, role="primary")
-        centred = (row(None, each, None) for each in (self._empty_label, self._empty_button))
+        self._bar = QProgressBar(maximum=100, textVisible=False)
+        self._bar.setFixedWidth(260)
+        parts = (self._empty_label, self._bar, self._empty_button)
+        centred = (row(None, each, None) for each in parts)
         self._empty = column(None, *centred, None, spacing=14)
         return column(self._filled, self._empty, margin=16)

@@ -12,7 +12,7 @@ Space. The number under each phone is its count of tokens.
 **Tokens by speaker** shows whether each class is spread over the speakers. A class that comes
 mostly from one speaker or one word may give rules about that voice or that word.
 
-**Mean spectra** are the mean levels, in dB, of all frames in each class. Where the lines lie far
+**Mean spectra** are the mean levels of all frames in each class. Where the lines lie far
 apart, expect the rules to look.
 
 **Speech** can be put through a telephone line, noise or a reverberant room first. Your files are

@@ -68,7 +68,7 @@ class NetworkPage(Page):
             ],
             "Accuracy",
         )
-        self.scores.setFixedHeight(5 * self.scores.verticalHeader().defaultSectionSize() + 6)
+        self.scores.setFixedHeight(5 * self.scores.verticalHeader().defaultSectionSize() + 10)
         self.inputs = Table([Column("Input", stretch=True), Column("Bits", "{:.3f}")], "Inputs")
         self.inputs.setFixedWidth(210)
         self.folds = FoldChooser(self._show_fold)

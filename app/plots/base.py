@@ -39,6 +39,8 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # Axes paint a little outside their bounds, which a partial update would leave behind.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setMinimumSize(160, 110)
         self.setBackground(self.colours.background)
         self.ci.setContentsMargins(4, 6, 12, 4)
@@ -50,6 +52,7 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
     def display(self, data: Data | None) -> None:
         self.data = data
         if self.lazy and data is not None:
+            self.setUpdatesEnabled(False)  # or it would blink
             self._empty()
             self._due = True
             self._draw_soon()
@@ -167,6 +170,7 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
             self._printing = False
             self.ci.setGeometry(before)
             if self.lazy and not self.isVisible():
+                self._empty()
                 self._due = True
             else:
                 self._draw_now(views)
@@ -201,7 +205,7 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         if self.isVisible() and (self._due or self.colours is not colours()) and self not in _queue:
             _queue.append(self)
             if len(_queue) == 1:
-                QTimer.singleShot(0, _draw_next)
+                QTimer.singleShot(BREATH_MS, _draw_next)
 
     def _views(self) -> list[QRectF | None]:
         """Where the user has zoomed and panned to."""
@@ -217,6 +221,7 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
     def _draw_now(self, views: list[QRectF | None]) -> None:
         self._due, self.colours = False, PAPER if self._printing else colours()
         self._empty()
+        self.setUpdatesEnabled(True)
         self.setBackground(self.colours.background)
         if self.data is not None:
             self.draw(self.data)

@@ -54,7 +54,7 @@ class SpectraPlot(Plot[Contrast]):
     lazy = True
 
     def draw(self, data: Contrast) -> None:
-        axes = self.add_axes("Frequency (kHz)", "Level (dB)", "Mean spectra", grid=True)
+        axes = self.add_axes("Frequency (kHz)", "Level (dB/Hz)", "Mean spectra", grid=True)
         kilohertz, legend = spectrum_frequencies(data.rate) / 1000, []
         for index, name in enumerate(data.class_names):
             repeats_colour = index >= len(self.colours.classes)

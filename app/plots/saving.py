@@ -18,6 +18,8 @@ from PySide6.QtSvg import QSvgGenerator
 
 from app.dialogs import ask_where_to_save
 from app.plots.flattening import FlatteningDevice
+from app.tasks import TaskRunner
+from app.theme import FONT
 from engine.errors import PhonoscopeError
 from engine.files import replacing
 
@@ -29,35 +31,37 @@ LAYOUT_DPI = 96
 PRINT_DPI = 384
 
 
-def save_figure(plot: "Plot[Any]", path: Path) -> None:
-    """Write the figure in the format that the path's extension names."""
-    content = figure_bytes(plot, path.suffix.lower())
-    with replacing(path) as stream:
-        stream.write(content)
-
-
-def figure_bytes(plot: "Plot[Any]", extension: str) -> bytes:
-    return render_figure(plot, extension)()
-
-
 def render_figure(plot: "Plot[Any]", extension: str) -> Callable[[], bytes]:
     """Draw now, on the GUI thread. What is returned gives the file's bytes, on any thread."""
     if extension not in FORMATS:
         raise PhonoscopeError(f"A figure's name must end in one of {', '.join(FORMATS)}.")
     if extension == ".png":
-        return partial(_encode_png, _picture(plot))
+        return partial(encode_png, _picture(plot))
     with plot.on_paper() as area:
         content = _written(partial(_write_svg if extension == ".svg" else _write_pdf, plot, area))
+    if extension == ".svg":  # for readers who lack the font
+        named = f'font-family="{FONT}'.encode()
+        content = content.replace(named + b'"', named + b', Arial, sans-serif"')
     return lambda: content
 
 
 def figure_svg(plot: "Plot[Any]") -> str:
-    return figure_bytes(plot, ".svg").decode()
+    return render_figure(plot, ".svg")().decode()
 
 
 def ask_and_save_figure(plot: "Plot[Any]") -> None:
     if path := ask_where_to_save(plot, "Save figure", plot.accessibleName(), FORMATS):
-        save_figure(plot, path)
+        content, tasks = (
+            render_figure(plot, path.suffix.lower()),
+            plot.window().findChild(TaskRunner),
+        )
+        assert tasks is not None
+        tasks.aside(("save", path), lambda _: _write(path, content()))
+
+
+def _write(path: Path, content: bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(content)
 
 
 def copy_figure(plot: "Plot[Any]") -> None:
@@ -75,7 +79,7 @@ def _picture(plot: "Plot[Any]") -> QImage:
     return image
 
 
-def _encode_png(image: QImage) -> bytes:
+def encode_png(image: QImage) -> bytes:
     # PySide's stub asks for bytes as the format, but it takes only a str.
     return _written(lambda buffer: image.save(buffer, "PNG"))  # type: ignore[call-overload]
 

@@ -68,7 +68,7 @@ class PhoneList(QListWidget):
 
 
 def _chip_height(metrics: QFontMetrics) -> int:
-    return 2 * metrics.height() + 14
+    return 2 * metrics.height() + 8
 
 
 class _PhonePainter(QStyledItemDelegate):
@@ -105,7 +105,7 @@ class _PhonePainter(QStyledItemDelegate):
             shown = painter.fontMetrics().elidedText(
                 text, Qt.TextElideMode.ElideRight, WIDEST_PHONE - 8
             )
-            painter.drawText(area.adjusted(0, 4, 0, -3), middle | side, shown)
+            painter.drawText(area.adjusted(0, 2, 0, -2), middle | side, shown)
         painter.restore()
 
 

@@ -68,6 +68,11 @@ def load_project(path: Path) -> Project:
         raise _damaged(path, error) from error
 
 
+def is_folder(path: Path) -> bool:
+    """Unlike `Path.is_dir`, also false where the user may not look."""
+    return os.path.isdir(path)  # noqa: PTH112
+
+
 def _read(archive: ZipFile, path: Path) -> Project:
     _check_size(archive, path)
     header = json.loads(archive.read(HEADER))
@@ -145,10 +150,10 @@ def _find_folder(place: dict[str, Any] | None, path: Path) -> Path | None:
     if place.get("example"):
         return EXAMPLE_CORPUS
     old = Path(place["absolute"])
-    if not os.path.isdir(old) and "relative" in place:  # noqa: PTH112  (this one never raises)
+    if not is_folder(old) and "relative" in place:
         beside = Path(os.path.abspath(path.parent / place["relative"]))  # noqa: PTH100
         # ".." and "." lead to some folder wherever the project is, so the name must agree too.
-        if beside.name == old.name and os.path.isdir(beside):  # noqa: PTH112
+        if beside.name == old.name and is_folder(beside):
             return beside
     return old
 

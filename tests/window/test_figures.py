@@ -9,9 +9,8 @@ from PySide6.QtGui import QColor, QImage
 
 from app.plots.base import Plot
 from app.plots.heat_map import Grid, HeatMap
-from app.plots.saving import PRINT_DPI, figure_bytes, figure_svg, save_figure
+from app.plots.saving import PRINT_DPI, figure_svg, render_figure
 from app.theme import DARK, apply_theme
-from engine.errors import PhonoscopeError
 
 NASTY = ["<b>bold</b>", "&amp;", "t͡ʃ", '"{=A1}', "<img src=x>"]
 
@@ -33,6 +32,10 @@ def line():
     yield plot
     plot.deleteLater()
     apply_theme("light")
+
+
+def figure_bytes(plot, extension):
+    return render_figure(plot, extension)()
 
 
 def texts_of(svg):
@@ -60,7 +63,7 @@ def test_png_is_white_and_dense_with_lines_of_their_true_width(line):
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")
 def test_pdf_has_real_text(line, tmp_path):
-    save_figure(line, tmp_path / "line.PDF")
+    (tmp_path / "line.PDF").write_bytes(figure_bytes(line, ".pdf"))
     text = subprocess.check_output(["pdftotext", tmp_path / "line.PDF", "-"], encoding="utf-8")
     assert "<b>bold</b>" in text
 
@@ -70,12 +73,6 @@ def test_saving_leaves_the_figure_on_screen_as_it_was(line):
     assert "140" in texts_of(figure_svg(line))
     assert line.colours is DARK
     assert line.axes.viewRange()[0] == [100, 200]
-
-
-def test_an_unknown_format_is_refused_and_writes_nothing(line, tmp_path):
-    with pytest.raises(PhonoscopeError, match=r"\.png"):
-        save_figure(line, tmp_path / "line.jpg")
-    assert not list(tmp_path.iterdir())
 
 
 def test_a_heat_map_puts_the_first_row_on_top_and_leaves_nan_blank():

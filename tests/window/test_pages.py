@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from app.driver import settle
 from app.pages.registry import project_figures
-from app.plots.saving import figure_svg
+from app.plots.saving import ask_and_save_figure, figure_svg
 from app.widgets.condition_button import HearCondition
 from app.workspace import StepState
 from engine.contrast.accuracy import percent
@@ -105,6 +105,19 @@ def test_the_papers_set_up_and_back(window):
     assert page.workspace.get("rules.method") == "kt"
     page.defaults_button.click()
     assert page.workspace.settings == Settings()
+
+
+def test_a_saved_figure_gets_its_extension_and_asks_before_replacing(
+    window, answers, tmp_path, monkeypatch
+):
+    typed = (str(tmp_path / "fig. 1"), "PDF document (*.pdf)")
+    monkeypatch.setattr("app.dialogs.QFileDialog.getSaveFileName", lambda *_: typed)
+    (target := tmp_path / "fig. 1.pdf").write_bytes(b"mine")
+    for answer, start in ((None, b"mine"), ("Replace", b"%PDF")):
+        answers.append(answer)
+        ask_and_save_figure(window.opened.bench.show_page("Network").learning)
+        settle(window)
+        assert target.read_bytes().startswith(start)
 
 
 def test_figures_can_be_had_without_a_window(finished):

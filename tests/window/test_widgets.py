@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QTextDocumentFragment
+from PySide6.QtGui import QColor, QPainterPath, QTextDocumentFragment
 
 from app.theme import DARK, LIGHT
 from app.widgets.basic import as_markup
@@ -24,6 +24,23 @@ def test_a_table_sorts_by_value_and_keeps_its_selection():
 @pytest.mark.parametrize("text", ["<b>", "a &lt; b", "two  spaces", "<img src='x'>"])
 def test_a_tooltip_shows_text_to_the_letter(text):
     assert QTextDocumentFragment.fromHtml(as_markup(text)).toPlainText() == text
+
+
+@pytest.mark.parametrize("vowel", "ɔɛɪəɑ")
+@pytest.mark.parametrize(("mark", "above"), [("\u0303", True), ("\u0308", True), ("\u0330", False)])
+def test_a_diacritic_stands_on_its_own_side_of_the_letter(qapp, vowel, mark, above):
+    """A tilde above is nasal, and below it is creaky."""
+    font, boxes = qapp.font(), []
+    font.setPixelSize(100)
+    for text in (vowel, vowel + mark):
+        outline = QPainterPath()
+        outline.addText(0, 0, font, text)
+        boxes.append(outline.boundingRect())
+    bare, marked = boxes
+    assert (marked.top() < bare.top() - 5, marked.bottom() > bare.bottom() + 5) == (
+        above,
+        not above,
+    )
 
 
 def luminance(name):
