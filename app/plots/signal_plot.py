@@ -131,8 +131,10 @@ class SignalPlot(Plot[Scene]):
             self._image.setVisible(picture.darkness is not None)
             if picture.darkness is not None:
                 self._image.setImage(picture.darkness, autoLevels=False)
-                width = picture.end - picture.start
-                self._image.setRect(picture.start, 0, width, picture.top_hz / 1000)
+                # Each row is centred on its frequency.
+                row = picture.top_hz / 1000 / (len(picture.darkness) - 1)
+                width, height = picture.end - picture.start, row * len(picture.darkness)
+                self._image.setRect(picture.start, -row / 2, width, height)
         self.show_span()
 
     def _add_row(self, label: str, stretch: int, x: str = "") -> pg.PlotItem:

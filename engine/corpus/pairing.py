@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from engine.corpus.audio import AUDIO_SUFFIXES, UNSUPPORTED_SUFFIXES
 from engine.corpus.labels.model import Annotation
 from engine.corpus.listing import Entry, bare_name
 from engine.corpus.names import readable
+from engine.progress import Progress
 
 Folders = tuple[str, ...]
 Closeness = tuple[bool, int]  # whether two folders are the same, and how many names they share
@@ -51,19 +53,21 @@ class Takes:
         self.all = [Take(files) for _, files in sorted(groups.items())]
         self._by_stem: dict[str, dict[Folders, list[Take]]] = {}
         self._by_id: dict[str, Take] = {}
+        shared: dict[Folders, Folders] = {}  # one tuple for each folder compares much faster
         for take in self.all:
             places = self._by_stem.setdefault(take.stem.casefold(), {})
-            places.setdefault(take.folders, []).append(take)
+            places.setdefault(shared.setdefault(take.folders, take.folders), []).append(take)
             for joint in "_-" if take.folders else "":  # Kaldi's speaker_utterance
                 self._by_id[f"{take.folders[-1]}{joint}{take.stem}".casefold()] = take
         self._names_repeat = len(self._by_stem) < len(self.all)
 
-    def pair(self, labels: Sequence[Entry]) -> list[Entry]:
+    def pair(self, labels: Sequence[Entry], progress: Progress) -> list[Entry]:
         """Give each take the label files of its name, and return the files that have no take."""
         by_folder: dict[Folders, list[Entry]] = defaultdict(list)
         for entry in labels:
             by_folder[entry.folders].append(entry)
         for folders, entries in by_folder.items():
+            progress(0, "Pairing labels with audio")
             self._pair_folder(folders, entries)
         for take in self.all:
             # If speaker A's audio is lost, A's sa1.phn must not go to speaker B's sa1.wav.
@@ -79,7 +83,9 @@ class Takes:
         *folders, name = readable(annotation.recording).replace("\\", "/").split("/")
         stem = bare_name(name)
         places = self._by_stem.get(stem.casefold(), {})
-        closeness = {place: _closeness((*entry.folders, *folders), place) for place in places}
+        inner = tuple(folders[-1:])
+        near = [place for place in places if place[-1:] == inner] if inner else []
+        closeness = {each: _closeness((*entry.folders, *folders), each) for each in near or places}
         take = _closest(stem, places, closeness) or self._by_id.get(stem.casefold())
         if take is None or (self._names_repeat and _contradicts(folders, take.folders)):
             return False
@@ -87,8 +93,9 @@ class Takes:
         if earlier and earlier.annotations:
             earlier.annotations.append(annotation)
         else:
-            near = _closeness(entry.folders, take.folders)
-            take.sources.append(Source(entry, near, [annotation]))
+            take.sources.append(
+                Source(entry, _closeness(entry.folders, take.folders), [annotation])
+            )
         return True
 
     def _pair_folder(self, folders: Folders, entries: list[Entry]) -> None:
@@ -110,7 +117,12 @@ class Takes:
 
 
 def _closeness(first: Folders, second: Folders) -> Closeness:
-    return first == second, len({*map(str.casefold, first)} & {*map(str.casefold, second)})
+    return first == second, len(_names(first) & _names(second))
+
+
+@lru_cache(maxsize=20_000)
+def _names(folders: Folders) -> frozenset[str]:
+    return frozenset(map(str.casefold, folders))
 
 
 def _contradicts(named: Sequence[str], actual: Folders) -> bool:

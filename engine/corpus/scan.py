@@ -40,8 +40,8 @@ def open_corpus(
         raise PhonoscopeError(f"{folder} {state}. Choose a folder of recordings with phone labels.")
     listing = list_files(folder, settings.exclude, progress)
     takes, problems, warnings = Takes(listing.sounds), listing.problems, list[Finding]()
-    for entry in takes.pair(listing.labels):
-        progress(0, "Pairing labels with audio")
+    for entry in takes.pair(listing.labels, progress):
+        progress(0, f"Reading {entry.name}")
         try:
             warnings += _place_stray(folder, entry, takes, listing.excluded_stems)
         except PhonoscopeError as error:

@@ -87,6 +87,14 @@ def test_copies_count_once_within_a_speaker_and_are_a_warning_between_speakers(f
     assert "b/1.wav and a/1.wav" in corpus.warnings[0].message
 
 
+def test_a_broken_file_is_listed_and_its_copy_in_another_format_is_used(folder):
+    write(folder / "a/1.wav", "")
+    write_audio(folder / "a/1.flac")
+    corpus = open_corpus(folder)
+    assert [each.file for each in corpus.problems] == ["a/1.wav"]
+    assert corpus.recordings[0].audio.path == folder / "a/1.flac"
+
+
 @pytest.mark.parametrize(("gains", "channel"), [((1, -1), 0), ((0, 1), 1), ((1, 1.2), 0)])
 def test_one_channel_is_chosen_and_none_are_mixed(gains, channel, folder):
     write_audio(folder / "a/1.wav", np.outer(noise(1), gains), subtype="FLOAT")
