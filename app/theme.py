@@ -99,6 +99,7 @@ def apply_theme(choice: ThemeChoice) -> None:
     if not application.styleSheet():
         application.setStyle("Fusion")
         _use_own_font(application)
+    application.setStyleSheet("")  # replacing one sheet by another takes eight times as long
     application.setPalette(_palette(chosen))
     sheet = Template((RESOURCES / "theme" / "window.qss").read_text(encoding="utf-8"))
     size = application.font().pointSizeF()

@@ -156,8 +156,9 @@ class MainWindow(QMainWindow):
         document.changed.connect(self._show_title)
         document.said.connect(self.status.say)
         document.workspace.export_requested.connect(self.export)
-        self._show_document(document)
         document.begin()
+        self._show_document(document)
+        document.bench.steps.setFocus()
 
     def _show_document(self, document: "Document | None") -> None:
         if old := self.document:
@@ -169,7 +170,6 @@ class MainWindow(QMainWindow):
         self.document = document
         if document:
             self._stack.setCurrentIndex(self._stack.addWidget(document.bench))
-            document.bench.steps.setFocus()
         else:
             self.start_screen.refresh()
             self.start_screen.folder_button.setFocus()

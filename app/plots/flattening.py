@@ -4,6 +4,7 @@ pyqtgraph strokes in data coordinates with cosmetic pens, whose width is in devi
 dense PNG those come out as hairlines, and many SVG readers scale them with the data instead.
 """
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -20,6 +21,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DIRTY = QPaintEngine.DirtyFlag
 _CLIP_CHANGED = _DIRTY.DirtyClipEnabled | _DIRTY.DirtyClipPath | _DIRTY.DirtyClipRegion
 
@@ -70,7 +72,7 @@ class _Engine(QPaintEngine):
         target = self._prepared(self.painter().combinedTransform())
         target.setPen(self.painter().pen().color())
         target.setFont(item.font())
-        target.drawText(place, item.text())
+        target.drawText(place, _NOT_XML.sub("\ufffd", item.text()))
 
     def drawPixmap(self, area: Any, pixmap: Any, part: Any) -> None:
         self.drawImage(area, pixmap.toImage(), part)

@@ -18,8 +18,8 @@ from PySide6.QtSvg import QSvgGenerator
 
 from app.dialogs import ask_where_to_save
 from app.plots.flattening import FlatteningDevice
+from app.plots.svg_text import with_portable_text
 from app.tasks import TaskRunner
-from app.theme import FONT
 from engine.errors import PhonoscopeError
 from engine.files import replacing
 
@@ -39,9 +39,8 @@ def render_figure(plot: "Plot[Any]", extension: str) -> Callable[[], bytes]:
         return partial(encode_png, _picture(plot))
     with plot.on_paper() as area:
         content = _written(partial(_write_svg if extension == ".svg" else _write_pdf, plot, area))
-    if extension == ".svg":  # for readers who lack the font
-        named = f'font-family="{FONT}'.encode()
-        content = content.replace(named + b'"', named + b', Arial, sans-serif"')
+    if extension == ".svg":
+        content = with_portable_text(content)
     return lambda: content
 
 

@@ -46,6 +46,11 @@ def test_svg_holds_the_users_text_to_the_letter(line):
     assert set(NASTY) <= texts_of(figure_svg(line))
 
 
+def test_svg_keeps_a_line_whole_across_fonts_and_survives_a_control_character(line):
+    line.display(["−20 ms → /s/", "a\x01b", "A ∧ ¬B", "x", "y"])
+    assert {"−20 ms → /s/", "a\ufffdb", "A ∧ ¬B"} <= texts_of(figure_svg(line))
+
+
 def test_svg_lines_do_not_depend_on_a_feature_that_many_readers_lack(line):
     drawn = re.sub("<clipPath.*?</clipPath>", "", figure_svg(line), flags=re.DOTALL)
     assert "<path" in drawn and "non-scaling-stroke" not in drawn

@@ -79,7 +79,7 @@ def test_every_page_fits_a_small_screen_and_has_help(new_window, finished):
     for title in window.opened.bench.titles:
         window.opened.bench.show_page(title)
         settle(window)
-        size = window.minimumSizeHint()
+        size = window.layout().minimumSize()
         assert size.width() <= 1280 and size.height() <= 660, title
         window.show_help()
         assert len(help_topics()[title]) > 200
