@@ -10,8 +10,10 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
+    QHBoxLayout,
     QLineEdit,
     QProgressBar,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -40,8 +42,8 @@ def show_export(window: "MainWindow") -> "ExportDialog":
     if dialog is None:
         dialog = ExportDialog(bench)
         dialog.exported.connect(window.status.say)
-    dialog.open()
     dialog.refresh()
+    dialog.open()
     dialog.export_button.setFocus()
     return dialog
 
@@ -138,7 +140,7 @@ class ExportDialog(QDialog):
         self._timer.start()
         self.refresh()
         if self._request.drawings:
-            self._drawing = draw_figures(self._project, self._request.drawings)
+            self._drawing = draw_figures(self._project, self._request.drawings, self._figures)
         else:
             self._plan()
 
@@ -151,15 +153,12 @@ class ExportDialog(QDialog):
                 self.status.setText(self._job.status[1])
             return
         try:
-            title, kind, content = next(self._drawing)
+            self.status.setText(next(self._drawing))
         except StopIteration:
             self._drawing = None
             self._plan()
         except Exception as error:
             self._fail(error)
-        else:
-            self._figures.setdefault(title, {})[kind] = content
-            self.status.setText(f"Drawing: {title}")
 
     def _plan(self) -> None:
         wanted = (self._project, self._request, self._target(), self._figures)
@@ -218,11 +217,15 @@ class ExportDialog(QDialog):
         layout.setSpacing(10)
         self.setMinimumWidth(600)
         self._bar.setFixedWidth(90)
-        self.export_button.setDefault(True)
-        buttons = row(self.copy_button, self._bar, self.status, None)
-        ends = row(buttons, button("Cancel", self.reject), self.export_button)
-        for each in (self.notice, self._choices, self.error_banner, ends):
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        cancel = button("Cancel", self.reject)
+        ends = QHBoxLayout()
+        for part in (self.copy_button, self._bar, self.status, cancel, self.export_button):
+            ends.addWidget(part, int(part is self.status))
+        for each in (self.notice, self._choices, self.error_banner):
             layout.addWidget(each)
+        layout.addLayout(ends)
+        self.export_button.setDefault(True)  # it holds only once the button is in the dialog
 
 
 def _choice(name: str, choices: dict[str, str]) -> QComboBox:

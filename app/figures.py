@@ -1,18 +1,22 @@
-"""Every figure of a project as a file's content, a little at a time so that the window answers."""
+"""Draw every figure of a project for export, a little at a time so that the window answers."""
 
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Collection, Generator
 from contextlib import closing
 
 from app.pages.registry import project_figures
 from app.plots.saving import render_figure
+from engine.export.job import Figures
 from engine.project.stages import Project
 
-# A title, a format, and what gives the content, on any thread.
-Drawing = Generator[tuple[str, str, Callable[[], bytes]], None, None]
+Drawing = Generator[str, None, None]
 
 
-def draw_figures(project: Project, kinds: Collection[str]) -> Drawing:
-    with closing(project_figures(project)) as figures:
-        for title, plot in figures:
+def draw_figures(project: Project, kinds: Collection[str], figures: Figures) -> Drawing:
+    """Fill `figures`, pausing before each piece of work with a few words on it."""
+    with closing(project_figures(project)) as plots:
+        for title, plot in plots:
+            figures[title] = {}
             for kind in sorted(kinds):
-                yield title, kind, render_figure(plot, f".{kind}")
+                yield f"Drawing: {title}"
+                figures[title][kind] = render_figure(plot, f".{kind}")
+            yield f"Drawing: {title}"  # the next figure may need a whole page to be built

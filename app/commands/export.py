@@ -82,9 +82,8 @@ def _draw(project: Project, request: Request, progress: Progress) -> Figures:
 
     start_application()
     figures: Figures = {}
-    for title, kind, content in draw_figures(project, request.drawings):
-        progress(min(0.3, len(figures) / 60), f"Drawing: {title}")
-        figures.setdefault(title, {})[kind] = content
+    for message in draw_figures(project, request.drawings, figures):
+        progress(min(0.3, len(figures) / 60), message)
     return figures
 
 

@@ -1,6 +1,7 @@
 from xml.etree import ElementTree
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage
 
 from app.export_dialog import show_export
@@ -30,6 +31,13 @@ def test_one_click_gives_rules_txt_and_a_second_asks(dialog, qtbot, answers, tmp
         dialog.open()
         press_export(dialog, qtbot)
         assert path.read_bytes() == expected
+
+
+def test_return_in_the_folder_field_exports(dialog, qtbot, tmp_path):
+    dialog.folder.setFocus()
+    qtbot.keyClick(dialog.folder, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: not dialog.isVisible(), timeout=60_000)
+    assert (tmp_path / "out" / "rules.txt").exists()
 
 
 def test_the_clipboard_gets_the_chosen_notation(dialog):
