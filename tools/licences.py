@@ -20,7 +20,8 @@ def write_licences(sources: Iterable[str], folder: Path) -> None:
     shutil.copytree(ROOT / "tools" / "licence_texts", folder / "Qt")
     _copy(ROOT / "LICENSE", folder / "Phonoscope" / "LICENSE")
     _copy(_python_licence(), folder / "Python" / "LICENSE.txt")
-    listing = [f"Python {sys.version.split()[0]}"]
+    _copy(ROOT / "resources" / "fonts" / "OFL.txt", folder / "Noto Sans" / "OFL.txt")
+    listing = [f"Python {sys.version.split()[0]}", "Noto Sans"]
     for package in metadata.distributions():
         files = {Path(file.locate()).resolve(): file for file in package.files or ()}
         if package.name == "phonoscope" or unowned.isdisjoint(files):

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import resolve_library_path
+from PySide6.QtCore import QLibraryInfo
 
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, the kind
 
@@ -22,8 +23,16 @@ UNUSED_ICU_DATA = re.compile(
 
 
 def choose(binaries: list[Entry]) -> list[Entry]:
-    kept = [entry for entry in binaries if not ON_EVERY_DESKTOP.match(entry[0])]
-    return kept + [(name, resolve_library_path(name), "BINARY") for name in OPENGL]
+    added = {name: resolve_library_path(name) for name in OPENGL}
+    # QtMultimedia links to libva, for video. Qt's own stand-ins let it load wherever it was built.
+    qt = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.LibrariesPath))
+    added |= {f"lib{name}": qt / f"libQt6FFmpegStub-{name}" for name in ("va.so.2", "va-drm.so.2")}
+    kept = [
+        entry
+        for entry in binaries
+        if entry[0] not in added and not ON_EVERY_DESKTOP.match(entry[0])
+    ]
+    return kept + [(name, str(source), "BINARY") for name, source in added.items()]
 
 
 def shrink(binaries: list[Entry], work: Path) -> list[Entry]:
