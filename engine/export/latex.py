@@ -25,8 +25,9 @@ UNICODE_ENGINE = r"""\usepackage{fontspec}
 \tracinglostchars=3
 \IfFontExistsTF{Charis SIL}{\setmainfont{Charis SIL}}{%
 \IfFontExistsTF{Doulos SIL}{\setmainfont{Doulos SIL}}{%
+\IfFontExistsTF{Noto Serif}{\setmainfont{Noto Serif}[Scale=0.92]}{%
 \IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}[Scale=0.88]}{%
-\setmainfont{Times New Roman}}}}"""
+\setmainfont{Times New Roman}}}}}"""
 # Shares of the text's width. With every column fixed, one run of LaTeX is enough.
 WIDTHS = (0.04, 0.36, 0.11, 0.08, 0.105, 0.095, 0.105, 0.1)
 

@@ -75,8 +75,10 @@ def _token_columns(contrast: Contrast, speakers: SpeakerTable) -> Table:
         text_column("before", "the phone before; empty at an edge or a gap", tokens.before),
         text_column("phone", "the token's label", tokens.labels),
         text_column("after", "the phone after; empty at an edge or a gap", tokens.after),
-        Column("start", "the start of the token, in seconds", tokens.starts.round(9)),
-        Column("end", "the end of the token, in seconds", tokens.ends.round(9)),
+        Column(
+            "start", "the start of the token, in seconds into the audio", tokens.starts.round(9)
+        ),
+        Column("end", "its end", tokens.ends.round(9)),
         Column("duration_ms", "its length", (1000 * (tokens.ends - tokens.starts)).round(6)),
         text_column("class", "its class in the contrast", class_names(contrast, tokens.classes)),
     ]

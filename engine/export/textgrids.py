@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.contrast.tokens import rows_by_recording
 from engine.corpus.labels.model import Row, Tier
 from engine.corpus.labels.read import read_labels
@@ -42,7 +43,12 @@ class TextGridCopies:
                 own = {"words": recording.words, "phones": recording.phones}
                 tiers += [Tier(prefix + name, each) for name, each in own.items() if len(each)]
             rows = self._rows.get(recording.key, [])
-            starts, ends = self._tokens.starts[rows], self._tokens.ends[rows]
+            # A part that Praat cut out may keep its old times.
+            offset = recording.label_offset if _is_textgrid(recording) else 0.0
+            starts, ends = (
+                _on_boundaries(times[rows] + offset, tiers)
+                for times in (self._tokens.starts, self._tokens.ends)
+            )
             for name, labels in self._added.items():
                 intervals = Intervals(starts, ends, tuple(labels[row] for row in rows))
                 tiers.append(Tier(_unused(prefix + name, tiers), intervals))
@@ -97,6 +103,16 @@ def _end_to_end(intervals: Intervals, start: float, end: float) -> Iterator[Row]
             now = ends
     if end > now:
         yield now, end, ""
+
+
+def _on_boundaries(times: Floats, tiers: list[Tier]) -> Floats:
+    """Undo rounding errors, so that Praat sees the added boundaries as those of the phones."""
+    known = {
+        round(time, 9): time
+        for tier in tiers
+        for time in (*tier.intervals.starts.tolist(), *tier.intervals.ends.tolist())
+    }
+    return np.array([known.get(round(time, 9), time) for time in times.tolist()])
 
 
 def _is_textgrid(recording: Recording) -> bool:

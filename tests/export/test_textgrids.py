@@ -10,7 +10,7 @@ from engine.corpus.model import Intervals
 from engine.errors import PhonoscopeError
 from engine.export.textgrids import textgrid_text
 from engine.project.stages import Project, Stage, run_to
-from tests.export.conftest import analyse, export
+from tests.export.conftest import CLASSES, analyse, export
 from tests.export.test_tables import read_with_pandas
 
 
@@ -51,6 +51,19 @@ def test_overlaps_and_gaps_become_a_tier_that_praat_accepts(tmp_path):
     (tmp_path / "x.TextGrid").write_bytes(textgrid_text([Tier("t", intervals)], (0, 1)).encode())
     expected = [(0.1, 0.3, "a"), (0.3, 0.5, 'b"'), (0.9, 1.2, "c\nd")]
     assert read_with_praat(tmp_path / "x.TextGrid") == {"t": expected}
+
+
+def test_a_textgrid_that_kept_its_old_times_gets_tiers_in_them(project, tmp_path):
+    corpus = shutil.copytree(project.folder, tmp_path / "corpus")
+    name = project.corpus.recordings[0].label_path.relative_to(project.folder)
+    grid = parselmouth.read(str(corpus / name))
+    grid.shift_times_by(83.6123)
+    grid.save(str(corpus / name))
+    tiers = read_with_praat(
+        export(analyse(corpus), tmp_path / "out", "textgrids") / "textgrids" / name
+    )
+    tokens = [row[:2] for row in tiers["phones"] if row[2] in CLASSES[0] + CLASSES[1]]
+    assert tokens[0][0] > 83 and [row[:2] for row in tiers["prediction"]] == tokens
 
 
 def test_labels_that_changed_since_the_analysis_are_refused(project, tmp_path):
