@@ -55,7 +55,7 @@ def false_alarms(project, halvings):
 def main():
     project = run_to(Project(CORPUS), Stage.CORPUS)
     telephone(project)
-    false_alarms(project, int(sys.argv[1]) if len(sys.argv) > 1 else 20)
+    false_alarms(project, int(sys.argv[1]) if len(sys.argv) > 1 else 10)
 
 
 if __name__ == "__main__":
