@@ -23,6 +23,7 @@ class Recipe:
     batch: int = 128
     max_epochs: int = 60
     patience: int = 6
+    anneal: bool = False  # lower the learning rate evenly to zero, and keep the last epoch
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +88,10 @@ def train_network(
     best, best_epoch = None, first_kept
     for epoch in range(first_kept + recipe.max_epochs):
         slope = recipe.slope ** min(1.0, epoch / SLOPE_EPOCHS)
+        if recipe.anneal:
+            adam.learning_rate = recipe.learning_rate * (
+                1 - epoch / (first_kept + recipe.max_epochs)
+            )
         order, right = random.permutation(len(x)), 0
         for start in range(0, len(x), recipe.batch):
             if start % (32 * recipe.batch) == 0:
@@ -109,7 +114,7 @@ def train_network(
         outputs = network.logits(validation_x)
         loss = float(relative_entropy(outputs, targets[validation_y]).mean())
         history.append((right / len(x), float(np.mean(outputs.argmax(1) == validation_y)), loss))
-        if epoch <= first_kept or loss < history[best_epoch][2]:
+        if recipe.anneal or epoch <= first_kept or loss < history[best_epoch][2]:
             best, best_epoch = network, epoch
         elif epoch - best_epoch >= recipe.patience:
             break
