@@ -60,7 +60,7 @@ class Classifier:
         self, scores: Floats, y: Ints, progress: Progress = silent
     ) -> "Classifier":
         """A softmax whose temperature gives held-out frames of the phones `y` most likelihood."""
-        fits = {}
+        fits: dict[Calibration, float] = {}
         for scale in SCALES:
             progress(len(fits) / len(SCALES), "Calibrating on held-out speech")
             option = Calibration("softmax", scale, self.calibration.offsets)

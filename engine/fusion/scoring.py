@@ -12,6 +12,7 @@ from engine.fusion.mixes import Trials
 from engine.fusion.result import Contender, PhoneSet
 
 PENALTIES = np.geomspace(0.125, 64, 37)  # four steps to a doubling
+SMOOTHING = np.array([1, 8, 28, 56, 70, 56, 28, 8, 1])  # a bell, in those steps
 MOST_VALUES = 250_000  # fused at once: more would fall out of the processor's cache
 
 
@@ -55,14 +56,11 @@ class Scorer:
         return paths
 
     def tune_penalty(self, contender: Contender) -> tuple[float, float]:
-        """The best penalty and its accuracy. Among equals, the one with the best neighbours."""
-        penalties = PENALTIES
-        if contender.mix is not None:
-            penalties = np.sort(np.r_[penalties, contender.mix.penalty])
-        accuracy = self.accuracy(self._decode(contender, penalties))
-        around = np.convolve(np.pad(accuracy, 2, "edge"), np.ones(5), "valid")
-        best = np.lexsort((around, accuracy))[-1]
-        return float(penalties[best]), float(accuracy[best])
+        """The best penalty and its accuracy. The curve is smoothed, since its spikes are chance."""
+        accuracy = self.accuracy(self._decode(contender, PENALTIES))
+        padded = np.pad(accuracy, len(SMOOTHING) // 2, "edge")
+        best = np.convolve(padded, SMOOTHING, "valid").argmax()
+        return float(PENALTIES[best]), float(accuracy[best])
 
     def alignment(self, contender: Contender, penalty: float) -> Ints:
         """Rows of piece, reference phone and decoded phone."""

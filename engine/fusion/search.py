@@ -67,10 +67,12 @@ def search(
 
 
 def _with_tuned_winner(scorer: Scorer, trials: Trials) -> Trials:
-    """Tune the winner's penalty as every other contender's is tuned."""
+    """Tune the winner's penalty as every contender's is tuned, unless its own does better."""
     row, penalty, accuracy = trials.winner, trials.penalty.copy(), trials.accuracy.copy()
     best = Contender(trials.generator, "uninorm", mix=trials.take([row]))
-    penalty[row], accuracy[row] = scorer.tune_penalty(best)
+    tuned, score = scorer.tune_penalty(best)
+    if score >= accuracy[row]:
+        penalty[row], accuracy[row] = tuned, score
     return replace(trials, penalty=penalty, accuracy=accuracy)
 
 

@@ -77,10 +77,10 @@ def network_recipe(frames: int) -> Recipe:
         hidden_units=int(np.clip(round(2.5 * frames**0.5, -1), 100, 2_000)),
         input_noise=min(0.8, 10 * frames**-0.25),
         l2=0.75 / max(frames, 10_000),
-        learning_rate=0.01,
+        learning_rate=0.015,
         batch=int(np.clip(frames // 80, 32, 256)),
-        patience=4,
-        max_epochs=40,
+        max_epochs=16,
+        anneal=True,  # early stopping on a few speakers would keep a lucky, half-trained epoch
     )
 
 
