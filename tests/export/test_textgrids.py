@@ -57,7 +57,7 @@ def test_a_textgrid_that_kept_its_old_times_gets_tiers_in_them(project, tmp_path
     corpus = shutil.copytree(project.folder, tmp_path / "corpus")
     name = project.corpus.recordings[0].label_path.relative_to(project.folder)
     grid = parselmouth.read(str(corpus / name))
-    grid.shift_times_by(83.6123)
+    call(grid, "Shift times by", 83.6123)
     grid.save(str(corpus / name))
     tiers = read_with_praat(
         export(analyse(corpus), tmp_path / "out", "textgrids") / "textgrids" / name
