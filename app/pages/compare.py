@@ -13,7 +13,7 @@ from app.pages.base import Page
 from app.pages.compare_settings import HELP, add_application, add_comparison, add_sweep
 from app.pages.compare_views import ApplicationView, ComparisonView, SweepView
 from app.plots.base import Plot
-from app.widgets.basic import button
+from app.widgets.basic import Label, button
 from app.workspace import Workspace
 from engine.compare import reports, wording
 from engine.errors import PhonoscopeError
@@ -105,6 +105,7 @@ class ComparePage(Page):
         tip = "Write this result into a folder, as text and as JSON. Right-click a plot to save it."
         self.save_button = button("Save…", self._ask_and_save, tip)
         self.corner.addWidget(self.save_button)
+        self._saved = self.form.add(Label(role="muted"))
         self.stage = next((s for s in self.views if self.project.result(s)), Stage.COMPARISON)
 
     @classmethod
@@ -120,6 +121,7 @@ class ComparePage(Page):
         stage = self.task.stage
         self.set_finding(OUTPUTS[stage][0](result))
         self.set_warnings(result.notes)
+        self._saved.setText("")
         self.views[stage].show_result(result)
         self._stack.setCurrentWidget(self.views[stage])
 
@@ -150,7 +152,7 @@ class ComparePage(Page):
             self.workspace.tasks.aside(
                 (self, folder),
                 lambda _: write(result, folder),
-                lambda _: None,
+                lambda _: self._saved.setText(f"Saved in {folder}"),
                 on_error=self.workspace.report,
             )
 

@@ -106,7 +106,10 @@ def _add_group(form: Form, path: str, label: str, when: When) -> None:
     def show(speakers: tuple[str, ...]) -> None:
         if workspace.project.corpus:
             group.set_speakers(workspace.project.corpus, speakers)
-            group.setItemText(0, "Everyone else")
+            choice = workspace.settings.compare
+            group.setItemText(
+                0, "Everyone else" if choice.group_a or choice.group_b else "None yet"
+            )
 
     group.chosen.connect(lambda speakers: workspace.set(path, speakers))
     tip = "Groups come from the table of speakers on the Corpus page. Or tick them yourself."

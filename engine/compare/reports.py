@@ -166,12 +166,8 @@ def application_text(application: Application) -> str:
 
 def _cues(comparison: Comparison, evidence: Evidence) -> Iterator[str]:
     for cue in evidence.cues:
-        claim = wording.cue_claim(comparison, cue)
-        yield from wrap(
-            f"{wording.verdict(cue)}: {wording.feature_name(cue.feature)}{', ' * bool(claim)}{claim}",
-            0,
-            4,
-        )
+        claim, name = wording.cue_claim(comparison, cue), wording.feature_name(cue.feature)
+        yield from wrap(f"{wording.verdict(cue)}: {name}{', ' * bool(claim)}{claim}", 0, 4)
         a, b = ("n/a" if area is None else f"{area:.2f}" for area in cue.separation)
         if claim:
             figures = (
