@@ -60,8 +60,8 @@ def windows_version():
 analysis = Analysis(
     [ROOT / "app" / "__main__.py"],
     pathex=[ROOT],
-    # Commands and pages are imported by name, when they are first needed.
-    hiddenimports=collect_submodules("app") + collect_submodules("engine"),
+    # Commands are imported by name, and sklearn.neighbors by the compiled code of sklearn.tree.
+    hiddenimports=[*collect_submodules("app"), *collect_submodules("engine"), "sklearn.neighbors"],
     datas=[(ROOT / "resources", "resources")],
     hookspath=[ROOT / "tools" / "hooks"],
     excludes=UNUSED_MODULES,
