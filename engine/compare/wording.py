@@ -92,6 +92,9 @@ def _about_side(cues: Sequence[CueDifference], side: int) -> list[str]:
         sentences.append(f"{own} uses {lost}: absent from {other}, and so no finding.")
     if instead and sentences:
         sentences.append(f"{other} turns to {_named(instead)}.")
+    elif sentences and (rest := [each for each in cues if each.use[1 - side] >= SMALLEST_USE]):
+        rest.sort(key=lambda each: -each.use[1 - side])
+        sentences.append(f"{other} relies on {_named(rest)}.")
     return sentences
 
 
