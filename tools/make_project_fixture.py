@@ -5,8 +5,10 @@
 Once a format has been released, its fixture must never be made again.
 """
 
+import os
 from pathlib import Path
 
+from engine.compare.settings import ApplicationSettings, SweepSettings
 from engine.contrast.settings import ContrastSettings
 from engine.corpus.settings import CorpusSettings
 from engine.fusion.settings import FusionSettings
@@ -17,16 +19,21 @@ from engine.project.storage import EXTENSION, FORMAT, save_project
 from resources import EXAMPLE_CORPUS
 
 SMALL = Settings(
-    corpus=CorpusSettings(exclude=("*_1??.*", "*_2??.*")),
+    corpus=CorpusSettings(exclude=("*_0[4-9]?.*", "*_1??.*")),
     contrast=ContrastSettings(max_frames=1_000),
     network=NetworkSettings(hidden_units=6),
     fusion=FusionSettings(scope="contrast", trials=20, training_frames=1_000, boosting_rounds=10),
+    sweep=SweepSettings(steps=2),
+    application=ApplicationSettings(folder="resources/example/john"),
 )
 
 
 def main() -> None:
-    project = run_to(run_to(Project(EXAMPLE_CORPUS, SMALL), Stage.FUSION), Stage.STABILITY)
-    path = Path(__file__).parents[1] / "tests" / "project" / f"format-{FORMAT}{EXTENSION}"
+    os.chdir(Path(__file__).parents[1])  # so that the fixture holds no path of this machine
+    project = Project(EXAMPLE_CORPUS, SMALL)
+    for stage in Stage:
+        project = run_to(project, stage)
+    path = Path("tests", "project", f"format-{FORMAT}{EXTENSION}")
     save_project(project, path)
     print(f"{path}: {path.stat().st_size:,} bytes")
 

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 from app import dialogs
-from app.driver import settle
+from app.driver import settle, wait_until
 from app.errors import log_path
 from app.launch import start_application
+from app.plots.base import figures_are_drawn
 from app.window import MainWindow
 
 
@@ -36,6 +37,7 @@ def no_leaks(qapp):
     start_application()
     before = _alive()
     yield
+    wait_until(figures_are_drawn, 10)
     _flush()
     left = _alive() - before
     assert not left, f"Left behind: {left}"
