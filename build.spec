@@ -66,20 +66,22 @@ analysis = Analysis(
     hookspath=[ROOT / "tools" / "hooks"],
     excludes=UNUSED_MODULES,
 )
+# Nothing here starts another process, and these hooks would slow every start.
+scripts = [entry for entry in analysis.scripts if "multiprocess" not in entry[0]]
 binaries, datas = wanted(analysis.binaries), wanted(analysis.datas)
 if LINUX:
     binaries = linux_libraries.choose(binaries)
 
 licences = WORK / "licences"
 shutil.rmtree(licences, ignore_errors=True)
-write_licences([entry[1] for entry in (*analysis.scripts, *analysis.pure, *binaries)], licences)
+write_licences([entry[1] for entry in (*scripts, *analysis.pure, *binaries)], licences)
 datas += Tree(str(licences), prefix="licences")
 if LINUX:
     binaries = linux_libraries.shrink(binaries, WORK / "shrunk")
 
 program = EXE(
     PYZ(analysis.pure),
-    analysis.scripts,
+    scripts,
     exclude_binaries=True,
     name="phonoscope",
     # On Windows only a console program can print, so it is one, and hides a console of its own.

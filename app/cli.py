@@ -5,7 +5,6 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -71,6 +70,8 @@ def _dispatch(words: list[str]) -> None:
         command.run(parser.parse_args(words[1:]))
         return
     if words and not words[0].startswith("-") and not os.path.exists(words[0]):  # noqa: PTH110
+        from difflib import get_close_matches
+
         near = get_close_matches(words[0], COMMANDS, n=1)
         advice = f"Did you mean `{near[0]}`?" if near else "See `phonoscope --help`."
         raise PhonoscopeError(f"There is no command, folder or project {words[0]}. {advice}")
