@@ -75,7 +75,6 @@ class _Drawing(pg.GraphicsObject):
 
 
 class RuleTree(Plot[tuple[Node, ...]]):
-    lazy = False  # selecting and panning need the layout at once
     rule_clicked = Signal(int)
 
     def __init__(self, name: str) -> None:
