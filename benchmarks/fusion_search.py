@@ -38,18 +38,23 @@ def timed(work, *arguments):
 def measure(generator, scorer, settings, checked):
     _, seconds = timed(search, generator, scorer, settings, np.random.default_rng(0))
     fewer = replace(settings, trials=checked)
-    found = search(generator, scorer, fewer, np.random.default_rng(0))
+    found, cautious = (
+        search(generator, scorer, replace(fewer, selection=each), np.random.default_rng(0))
+        for each in ("best", "cautious")
+    )
     drawn = draw_trials(generator, scorer, fewer, np.random.default_rng(0))
     _, loop_seconds = timed(score_in_full, scorer, drawn.take(slice(LOOPED)), 1)
     full, full_seconds = timed(score_in_full, scorer, drawn, 32)
+    in_full = replace(cautious, accuracy=full, exact=np.ones(checked, bool))
     rate, loop_rate = settings.trials / seconds, LOOPED / loop_seconds
     error = np.abs(found.accuracy - full)[~found.exact]
     print(
         f"{generator}: {rate:,.0f} trials a second, {rate / loop_rate:.0f} times the loop's "
         f"{loop_rate:.0f} (batched with no screen: {checked / full_seconds:.0f}). Of {checked:,} "
         f"trials, the winner scores {100 * full[found.winner]:.2f}% and the full search's "
-        f"{100 * full.max():.2f}%. The screen is off by {100 * error.mean():.2f} points on "
-        f"average, {100 * error.max():.2f} at most.",
+        f"{100 * full.max():.2f}% (favouring even weights: {100 * full[cautious.winner]:.2f}% "
+        f"and {100 * full[in_full.winner]:.2f}%). The screen is off by "
+        f"{100 * error.mean():.2f} points on average, {100 * error.max():.2f} at most.",
         flush=True,
     )
 

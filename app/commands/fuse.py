@@ -1,6 +1,7 @@
 """`phonoscope fuse`: train phone classifiers, fuse them with uninorms, and score them."""
 
 import argparse
+from contextlib import suppress
 from dataclasses import replace
 
 from app.commands.options import (
@@ -47,6 +48,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="free the sum of the weights, and tune ν or set it to each phone's prior "
         "(default: fixed, where the weights sum to one)",
     )
+    add(
+        "--selection",
+        choices=("cautious", "best"),
+        default="cautious",
+        help="favour even weights unless others lead by more than chance, or take the best "
+        "validation score as the paper does (default: cautious)",
+    )
     add("--refine", action="store_true", help="also search around the best random trial")
     add(
         "--calibration",
@@ -85,8 +93,12 @@ def run(arguments: argparse.Namespace) -> None:
         corpus = open_corpus(arguments.corpus.absolute(), settings.corpus, part(progress, 0, 0.02))
         ensemble = train_ensemble(corpus, settings, part(progress, 0.02, TRAINED_AT))
         result = fuse_ensemble(ensemble, part(progress, TRAINED_AT, 1))
+        arrays = arguments.out / "posteriors.npz"
         if arguments.arrays:
-            write_posteriors(result, ensemble.test, arguments.out / "posteriors.npz")
+            write_posteriors(result, ensemble.test, arrays)
+        else:
+            with suppress(OSError):
+                arrays.unlink()  # an earlier run's would pass for this one's
         project = Project(corpus.root, settings).with_result(Stage.CORPUS, corpus)
         save_project(
             project.with_result(Stage.FUSION, result), arguments.out / f"analysis{EXTENSION}"
@@ -108,6 +120,7 @@ def _settings(arguments: argparse.Namespace) -> Settings:
         scope="contrast" if arguments.classes else "phones",
         phone_map=arguments.phone_map or "none",
         neutral=arguments.neutral,
+        selection=arguments.selection,
         refine=arguments.refine,
         calibration=arguments.calibration,
     )

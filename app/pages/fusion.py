@@ -24,8 +24,9 @@ not from the uninorm.
 
 **Weight triangles.** One for each *generator*, the formula behind a uninorm. At a corner, that \
 classifier has all the weight; in the middle they share it equally. Brighter is more accurate. A \
-ring marks the winner, and a click shows any other mix. With two classifiers the triangle is a \
-curve; with more than three, choose the corners.
+ring marks the winner, and a click shows any other mix. Uneven weights win only with a clear \
+lead, so a point far from the middle can score a little higher than the winner. With two \
+classifiers the triangle is a curve; with more than three, choose the corners.
 
 **Traces.** One phone's probability through a recording: each classifier in grey and their \
 fusion in bold, which is repeated in colour over the spectrogram. Click a phone to see its trace. \

@@ -104,6 +104,13 @@ def _add_advanced(form: Form) -> None:
         "Random mixes tried for each generator. The paper tries 10,000.",
         step=1_000,
     )
+    form.choice(
+        "fusion.selection",
+        "Winning mix",
+        {"cautious": "Favour even weights", "best": "Highest score (paper)"},
+        "On a small validation set, the highest score is mostly luck. Favouring even weights "
+        "makes uneven ones win only with a clear lead.",
+    )
     form.check(
         "fusion.refine",
         "Refine the best mix",

@@ -29,7 +29,7 @@ class PhoneTraces:
 
     def draw(self, plot: SignalPlot, axes: pg.PlotItem) -> None:
         """Fill `axes`, and repeat the fusion in colour over the spectrogram."""
-        axes.setYRange(0, 1, padding=0.03)
+        axes.setYRange(-0.03, 1.15, padding=0)
         axes.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
         # Lines break at unlabelled stretches, which were not classified.
         joined = np.r_[np.diff(self.times) < 1.5 / FRAMES_PER_SECOND, False]
@@ -41,7 +41,8 @@ class PhoneTraces:
             legend.append((name, pen))
         bold = plot.pen(plot.colours.text, 2)
         axes.plot(self.times, self.fused, pen=bold, connect=joined)
-        plot.add_legend(axes, [*legend, (self.title, bold)])
+        coloured = plot.pen(plot.colours.of_class(1), 2)
+        plot.add_legend(axes, [*legend, (self.title, bold), ("the same, from 0 to 1", coloured)])
         path = pg.arrayToQPath(self.times, self.fused, connect=joined)
 
         def paint(painter: QPainter, area: QRectF) -> None:
@@ -50,6 +51,6 @@ class PhoneTraces:
             to_pixels = QTransform(stretch, 0, 0, -rise, -start * stretch, rise + 1)
             painter.setClipRect(area)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.strokePath(to_pixels.map(path), plot.pen(plot.colours.of_class(1), 2))
+            painter.strokePath(to_pixels.map(path), coloured)
 
-        self.overlay = Overlay(plot.ci.getItem(1, 0).vb, paint)
+        self.overlay = Overlay(plot.spectrogram.vb, paint)

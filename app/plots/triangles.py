@@ -63,7 +63,7 @@ class _Triangle(pg.GraphicsWidget):
 
     def vertices(self) -> Floats:
         """Top, bottom left and bottom right, in pixels."""
-        area = self.rect().adjusted(30, 2 * LINE + 2, -30, -LINE - 6)
+        area = self.rect().adjusted(42, 2 * LINE + 2, -42, -LINE - 6)
         side = max(min(area.width(), area.height() / HEIGHT), 10)
         top = np.array([area.center().x(), area.top()])
         return top + side * np.array([[0, 0], [-0.5, HEIGHT], [0.5, HEIGHT]])
@@ -128,7 +128,7 @@ class _Triangle(pg.GraphicsWidget):
 class Triangles(Plot[Searches]):
     """With two classifiers, one curve for each generator."""
 
-    print_size = (640, 520)
+    print_size = (640, 470)
     picked = Signal(str, int)  # a generator and a row of its trials
 
     def draw(self, data: Searches) -> None:

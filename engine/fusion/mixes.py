@@ -19,6 +19,7 @@ class Trials:
     generator: str
     neutral: str  # as in FusionSettings
     classifiers: tuple[str, ...]
+    caution: float  # the accuracy that a unit of unevenness in the weights must make up for
     weights: Floats  # trials × classifiers
     alpha: Floats
     gamma: Floats
@@ -43,10 +44,18 @@ class Trials:
         return replace(self, **joined)
 
     @property
+    def unevenness(self) -> Floats:
+        """The squared distance of each trial's shares of the weight from equal shares."""
+        return sum_to_one(self.weights).var(axis=1) * self.weights.shape[1]
+
+    @property
+    def merit(self) -> Floats:
+        return self.accuracy - self.caution * self.unevenness
+
+    @property
     def winner(self) -> int:
         """The best fully decoded trial. Among equals, the one with the most even weights."""
-        unevenness = sum_to_one(self.weights).var(axis=1)
-        return int(np.lexsort((-unevenness, self.accuracy, self.exact))[-1])
+        return int(np.lexsort((-self.unevenness, self.merit, self.exact))[-1])
 
     def parameters(self, row: int) -> dict[str, float]:
         """Those of alpha, gamma and nu that shape this trial."""

@@ -108,6 +108,10 @@ def describe_run(result: FusionResult) -> list[str]:
         "tuned": "The sum of the weights was free, and ν was tuned.",
         "prior": "The sum of the weights was free, and ν is each phone's prior.",
     }[settings.neutral]
+    selection = {
+        "cautious": "Uneven weights had to beat even ones by more than chance.",
+        "best": "The highest score won.",
+    }[settings.selection]
     lines = [
         f"Corpus: {material.corpus_name}, {material.condition.describe()}. {material.split}",
         *(
@@ -116,11 +120,12 @@ def describe_run(result: FusionResult) -> list[str]:
         ),
         f"Classes: {'; '.join(phones)}. Only the contrast's own classes are scored."
         if settings.scope == "contrast"
-        else f"{len(phones)} phones (phone map: {settings.phone_map}): {' '.join(phones)}",
+        else f"{len(phones)} phones (phone map: {settings.phone_map}): {' '.join(phones)}.",
         f"Classifiers: {', '.join(map(summary.title, settings.names))}, on MFCCs scaled for each "
         "speaker. Decoding: Viterbi, at least three frames a phone, no language model.",
         f"Search: {settings.trials:,} random trials a generator on the validation set"
-        f"{', then a local refinement' * settings.refine}. {neutral} Seed: {material.seed}.",
+        f"{', then a local refinement' * settings.refine}. {neutral} {selection} "
+        f"Seed: {material.seed}.",
     ]
     if "adaboost" in settings.models:
         paper = settings.calibration == "paper" and "ann" in settings.models

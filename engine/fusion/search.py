@@ -23,6 +23,9 @@ from engine.progress import Progress, silent
 # Each is drawn evenly on a logarithmic scale.
 RANGES = {"alpha": (0.1, 3.0), "gamma": (0.01, 100.0), "nu": (0.005, 0.995)}
 PENALTY_SPREAD = 1.5  # a trial's penalty lies within this factor of the equal mix's
+# Chance moves the scores of similar mixes apart by about 0.17 / √phones. At this multiple of
+# 1 / √phones, leaving out one of three classifiers must gain one and a half times that.
+CAUTION = 1.5
 PILOTS = 48
 SCREENED_AT_ONCE = 1_000
 REPORTS = 10  # a generator, so that drawing keeps up with the search
@@ -80,6 +83,7 @@ def draw_trials(
     generator: str, scorer: Scorer, settings: FusionSettings, random: np.random.Generator
 ) -> Trials:
     count, classifiers = settings.trials, len(scorer.posteriors)
+    phones = sum(map(len, scorer.references))
 
     def draw(low: float, high: float) -> Floats:
         return np.exp(random.uniform(np.log(low), np.log(high), count))
@@ -95,6 +99,7 @@ def draw_trials(
         generator,
         settings.neutral,
         settings.names,
+        caution=CAUTION / phones**0.5 if settings.selection == "cautious" else 0.0,
         weights=random.dirichlet(np.ones(classifiers), count) * sums[:, None],
         alpha=signs * parameter("alpha"),
         gamma=parameter("gamma"),
@@ -157,13 +162,14 @@ def _screen(scorer: Scorer, lattices: list[Lattice], trials: Trials) -> Floats:
 
 def _confirm_leaders(scorer: Scorer, trials: Trials) -> Trials:
     """Decode the best screened trials in full, until no other comes near the leader."""
-    accuracy, exact = trials.accuracy.copy(), trials.exact.copy()
+    trials = replace(trials, accuracy=trials.accuracy.copy(), exact=trials.exact.copy())
     for _ in range(MOST_FINALISTS // DECODED_AT_ONCE):
-        waiting = np.flatnonzero(
-            ~exact & (accuracy >= accuracy.max(initial=-np.inf, where=exact) - MARGIN)
-        )
+        merit = trials.merit
+        leader = merit.max(initial=-np.inf, where=trials.exact)
+        waiting = np.flatnonzero(~trials.exact & (merit >= leader - MARGIN))
         if not len(waiting):
             break
-        rows = waiting[np.argsort(-accuracy[waiting], kind="stable")[:DECODED_AT_ONCE]]
-        accuracy[rows], exact[rows] = scorer.accuracy(scorer.decode_trials(trials.take(rows))), True
-    return replace(trials, accuracy=accuracy, exact=exact)
+        rows = waiting[np.argsort(-merit[waiting], kind="stable")[:DECODED_AT_ONCE]]
+        trials.accuracy[rows] = scorer.accuracy(scorer.decode_trials(trials.take(rows)))
+        trials.exact[rows] = True
+    return trials

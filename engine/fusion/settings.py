@@ -18,6 +18,8 @@ class FusionSettings:
     trials: int = 10_000  # for each generator
     # "fixed" is the paper's way: the weights sum to one, so ν cancels. The others free the sum.
     neutral: Literal["fixed", "tuned", "prior"] = "fixed"
+    # "best" is the paper's way: the highest validation score wins, however slight its lead.
+    selection: Literal["cautious", "best"] = "cautious"
     refine: bool = False  # after the random trials, search around the best one
     calibration: Literal["paper", "softmax"] = "paper"  # of AdaBoost; "paper" needs a network
     training_frames: int = 60_000  # past this, evenly spaced frames are used

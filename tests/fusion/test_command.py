@@ -73,6 +73,13 @@ def test_the_files_let_anyone_check_the_figures(folder, tmp_path, neutral):
     assert fusion_text(project.fusion) == (tmp_path / "fusion.txt").read_text(encoding="utf-8")
 
 
+def test_an_earlier_runs_arrays_do_not_stay(folder, tmp_path):
+    (tmp_path / "posteriors.npz").write_bytes(b"old")
+    options = ["--models", "ann,ann", "--trials", "1", "--training-frames", "1000"]
+    assert main(["fuse", str(folder), "--out", str(tmp_path), *options]) == 0
+    assert not (tmp_path / "posteriors.npz").exists()
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -96,10 +96,10 @@ def test_rare_and_missing_phones_are_reported_and_count_as_errors(corpus, result
 
 
 def test_a_contrast_is_scored_on_its_own_classes(corpus):
-    contrast = ContrastSettings(classes=(("S", "Z"), ("M", "N")))
+    contrast = ContrastSettings(classes=(("S", "Z"), ("IY", "IH")))
     found = run_fusion(corpus, replace(small(scope="contrast"), contrast=contrast))
     for side in ("reference", "decoded"):
-        assert {p for each in found.strings(found.chosen, side) for p in each} == {"S Z", "M N"}
+        assert {p for each in found.strings(found.chosen, side) for p in each} == {"S Z", "IY IH"}
     assert found.chosen.test > 0.4
     assert "contrast tokens" in summary.finding(found)
 

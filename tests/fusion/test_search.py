@@ -18,10 +18,13 @@ def run(ensemble, generator, on_trials=None, **changes):
 
 @pytest.mark.parametrize("generator", GENERATORS)
 def test_the_screened_search_finds_the_full_searchs_winner(ensemble, generator):
-    scorer, settings = ensemble.scorer("validation"), small(models=MODELS, trials=200).fusion
+    scorer, settings = (
+        ensemble.scorer("validation"),
+        small(models=MODELS, trials=200, selection="best").fusion,
+    )
     drawn = draw_trials(generator, scorer, settings, np.random.default_rng(0))
     full = scorer.accuracy(scorer.decode_trials(drawn))
-    found = run(ensemble, generator, trials=200)
+    found = run(ensemble, generator, trials=200, selection="best")
     assert not found.exact.all()
     assert full[found.winner] >= full.max() - 0.002
     assert np.abs(found.accuracy - full).mean() < 0.003
@@ -43,10 +46,24 @@ def test_refinement_adds_trials_near_the_best_and_reports_as_it_goes(ensemble):
     found = run(ensemble, "dombi", reports.append, trials=100, refine=True)
     assert [len(each) for each in reports] == [100, 110, 120, 130, 130]
     assert not reports[0].exact.any()
-    assert found.accuracy[found.winner] >= reports[1].accuracy[reports[1].winner]
+    assert found.merit[found.winner] >= reports[1].merit[reports[1].winner]
     centre = found.weights[reports[3].winner]
     assert np.abs(found.weights[120:] - centre).max() < 0.15
     np.testing.assert_allclose(found.weights.sum(axis=1), 1)
+
+
+@pytest.mark.parametrize(("lead", "wins"), [(0.009, False), (0.011, True)])
+def test_on_600_phones_dropping_a_classifier_must_gain_a_point(ensemble, lead, wins):
+    scorer = ensemble.scorer("validation")
+    drawn = draw_trials("product", scorer, small(trials=2).fusion, np.random.default_rng(0))
+    trials = replace(
+        drawn,
+        caution=drawn.caution * (sum(map(len, scorer.references)) / 600) ** 0.5,
+        weights=np.array([[1 / 3, 1 / 3, 1 / 3], [0.5, 0.5, 0]]),
+        accuracy=np.array([0.5, 0.5 + lead]),
+    )
+    assert trials.winner == wins
+    assert replace(trials, caution=0.0).winner == 1
 
 
 def test_each_tile_holds_the_best_trial_that_lies_in_it(result):
