@@ -15,8 +15,8 @@ from engine.features.settings import FeatureSettings
 from engine.network.settings import NetworkSettings
 from engine.project.settings import Settings
 from engine.project.stages import Project, Stage, run_to
-from engine.rules.kt import ThresholdNetwork
 from engine.rules.settings import RuleSettings
+from engine.rules.thresholds import ThresholdNetwork
 
 CASES = (("mean", 1), ("equal", 1), ("mdl", 1), ("mean", 4), ("mean", 16))
 

@@ -24,7 +24,7 @@ class MatchedSpectrum(Plot[Matched]):
     print_size = (480, 320)
 
     def draw(self, data: Matched) -> None:
-        axes = self.add_axes("Frequency (kHz)", "Level (dB)", grid=True)
+        axes = self.add_axes("Frequency (kHz)", "Level (dB/Hz)", grid=True)
         evidence, rate = data.evidence, data.evidence.contrast.rate
         colour, shade = self.colours.of_class(evidence.target), QColor(self.colours.muted)
         shade.setAlphaF(0.14)

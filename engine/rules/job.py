@@ -61,6 +61,11 @@ def rules_of_pruned(
             "KT's exhaustive search ran out of its budget, so it followed only the branches that "
             "real frames take. The network has many more such rules than were found."
         )
+    if search.recalibrated:
+        notes.append(
+            "With its hidden units taken as on or off, as KT needs, the network all but lost a "
+            "class, so the thresholds of its outputs were moved. A steeper slope avoids that."
+        )
     if search.found > len(search.rules.rules):
         notes.append(
             f"KT found more rules than the limit of {settings.rule_limit}. "

@@ -7,8 +7,8 @@ from itertools import zip_longest
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
-from engine.network.mlp import Network, sigmoid
+from engine.arrays import Bools
+from engine.network.mlp import Network
 from engine.network.quantizer import Quantizer
 from engine.progress import Progress, part, silent
 from engine.rules.kt_unit import (
@@ -17,12 +17,12 @@ from engine.rules.kt_unit import (
     OutOfBudget,
     shortest_rule_for,
     unit_rules,
-    without_small_weights,
 )
 from engine.rules.model import Rule, RuleSet
 from engine.rules.proved import holds_by_bounds
 from engine.rules.questions import tidy
 from engine.rules.settings import RuleSettings
+from engine.rules.thresholds import ThresholdNetwork
 
 EXHAUSTIVE_SHARE = 0.25  # of the budget
 MOST_GUIDES = 400  # frames
@@ -34,26 +34,7 @@ class Search:
     found: int  # before the best were kept
     exhaustive: bool
     steps: int
-
-
-class ThresholdNetwork:
-    """The network as KT sees it: each unit on or off, and its small weights ignored."""
-
-    def __init__(self, network: Network) -> None:
-        live = network.live_units
-        constant = np.setdiff1d(np.arange(len(network.b1)), live)
-        bias = network.b2 + sigmoid(network.b1[constant]) @ network.w2[constant]
-        self.hidden = [_unit(network.w1[:, unit], network.b1[unit]) for unit in live]
-        self.outputs = [_unit(w, b) for w, b in zip(network.w2[live].T, bias, strict=True)]
-
-    def hidden_unit(self, unit: int, on: int) -> tuple[Floats, float]:
-        """Weights and a threshold that are exceeded when the unit is on, or else off."""
-        weights, threshold = self.hidden[unit]
-        return (weights, threshold) if on else (-weights, -threshold)
-
-    def hidden_states(self, x: Bools) -> Bools:
-        weights = np.reshape([w for w, _ in self.hidden], (len(self.hidden), x.shape[1]))
-        return x @ weights.T > [threshold for _, threshold in self.hidden]
+    recalibrated: bool
 
 
 def kt_rules(
@@ -65,6 +46,7 @@ def kt_rules(
 ) -> Search:
     """Search exhaustively if the budget allows, and else along the branches that `x` takes."""
     units, longest = ThresholdNetwork(network), settings.kt_conditions
+    recalibrated = units.recalibrate(x, network.predict(x))
     first = Budget(int(EXHAUSTIVE_SHARE * settings.kt_budget), part(progress, 0, 0.4))
     second = Budget(settings.kt_budget - first.steps, part(progress, 0.4, 0.9))
     found: list[list[Conjunction]] = [[] for _ in units.outputs]
@@ -89,7 +71,7 @@ def kt_rules(
         Rule(rule.conditions, rule.target, holds_by_bounds(network, rule.conditions, rule.target))
         for rule in kept
     ]
-    return Search(RuleSet(tuple(rules)), count, exhaustive, first.used + second.used)
+    return Search(RuleSet(tuple(rules)), count, exhaustive, first.used + second.used, recalibrated)
 
 
 def all_rules(
@@ -163,11 +145,7 @@ def _inputs_to_fix(
         if more is None or (longest is not None and more.sum() > longest):
             return None
         fixed |= more
-    return fixed
-
-
-def _unit(weights: Floats, bias: float) -> tuple[Floats, float]:
-    return (without_small_weights(weights) if len(weights) else weights), -float(bias)
+    return fixed if longest else units.without_needless(target, frame, fixed, budget)
 
 
 def _is_consistent(rule: Conjunction) -> bool:

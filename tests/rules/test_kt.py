@@ -3,10 +3,12 @@ from itertools import product
 import numpy as np
 import pytest
 
+from engine.network.mlp import Network
 from engine.network.quantizer import Quantizer
-from engine.rules.kt import ThresholdNetwork, all_rules, guided_rules, kt_rules, most_general
+from engine.rules.kt import all_rules, guided_rules, kt_rules, most_general
 from engine.rules.kt_unit import Budget, OutOfBudget, unit_rules, without_small_weights
 from engine.rules.settings import RuleSettings
+from engine.rules.thresholds import ThresholdNetwork
 from engine.rules.tree import compact_form, factor
 from tests.network.oracles import random_network
 
@@ -93,12 +95,22 @@ def test_composed_rules_match_exactly_the_inputs_that_switch_an_output_on(seed):
     guided = list(guided_rules(units, x, Budget(10**6)))
     for target, (weights, threshold) in enumerate(units.outputs):
         on = hidden @ weights > threshold
-        for rules in (
-            all_rules(units, target, Budget(10**7)),
-            [rule for own, rule in guided if own == target],
-        ):
+        every = all_rules(units, target, Budget(10**7))
+        some = [rule for own, rule in guided if own == target]
+        assert set(some) <= set(every)
+        for rules in (every, some):
             covered = np.any([np.zeros(len(x), bool), *(meets(x, rule) for rule in rules)], axis=0)
             assert np.array_equal(covered, on)
+
+
+def test_a_class_that_on_or_off_units_would_lose_still_gets_rules():
+    # The second unit hovers just under a half: off for KT, yet worth 4.9 to the real network.
+    w1, b1 = np.array([[8.0, 0], [0, 0.01]]), np.array([-4, -0.05])
+    network = Network(w1, b1, np.array([[-4.0, 4], [-10, 10]]), np.array([6.9, -6.9]))
+    quantizer = Quantizer(np.arange(2), np.zeros(2), one_hot=False)
+    search = kt_rules(network, quantizer, table(2), RuleSettings(method="kt"))
+    assert search.recalibrated
+    assert set(search.rules.targets) == {0, 1}
 
 
 def test_the_search_keeps_to_its_budget_and_says_when_it_ran_out():

@@ -20,7 +20,7 @@ def every_input(w1, groups=None):
 
 
 def holds(arrays, conditions, target, x):
-    """Whether some row of `x` meets the conditions, and the network says `target` on all that do."""
+    """Whether any row of `x` meets the conditions, and the network says `target` on all such."""
     meets = np.ones(len(x), bool)
     for index, value in conditions:
         meets &= x[:, index] == value
