@@ -1,1 +1,31 @@
-"""Phonoscope's analyses, with no window."""
+"""Phonoscope's analyses, with no window. The names in `__all__` are public; all else is private."""
+
+from importlib import import_module
+from typing import Any
+
+# Imported on first use, so that the window can open before numpy has loaded.
+_HOMES = {
+    "find_rules": "api",
+    "fuse": "api",
+    "Outcome": "api",
+    "read_rules": "export.rules_json",
+    "PhonoscopeError": "errors",
+    "Cancelled": "errors",
+    "Settings": "project.settings",
+    "CorpusSettings": "corpus.settings",
+    "ConditionSettings": "features.settings",
+    "ContrastSettings": "contrast.settings",
+    "SplitSettings": "contrast.settings",
+    "FeatureSettings": "features.settings",
+    "NetworkSettings": "network.settings",
+    "PruningSettings": "network.settings",
+    "RuleSettings": "rules.settings",
+    "FusionSettings": "fusion.settings",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'engine' has no attribute {name!r}")
+    return getattr(import_module(f"engine.{_HOMES[name]}"), name)

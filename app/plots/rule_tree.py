@@ -104,8 +104,8 @@ class RuleTree(Plot[tuple[Node, ...]]):
         axes.showAxes(False, showValues=False)
         axes.invertY()
         axes.addItem(_Drawing(self))
-        self._box = axes.getViewBox()
-        self._box.sigResized.connect(self._look)
+        self.view_box = axes.getViewBox()
+        self.view_box.sigResized.connect(self._look)
         self._look()
 
     def select(self, rule: int) -> None:
@@ -117,7 +117,7 @@ class RuleTree(Plot[tuple[Node, ...]]):
             self.display(self.data)
         for box in self.boxes.values():
             if box.node.rule == rule and self.isVisible():
-                lowest = box.area.bottom() + GAP - self._box.height() / self._scale()
+                lowest = box.area.bottom() + GAP - self.view_box.height() / self._scale()
                 self.corner.setY(min(max(self.corner.y(), lowest), box.area.top() - GAP))
                 self._look()
         self.viewport().update()
@@ -143,7 +143,8 @@ class RuleTree(Plot[tuple[Node, ...]]):
         """Show the whole tree, or go back to fitting its width."""
         if self.data is not None:
             whole = min(
-                self._box.height() / self.area.height(), self._box.width() / self.area.width()
+                self.view_box.height() / self.area.height(),
+                self.view_box.width() / self.area.width(),
             )
             self.zoom, self.corner = (None if self.zoom else min(whole, 1)), QPointF()
             self._look()
@@ -171,7 +172,7 @@ class RuleTree(Plot[tuple[Node, ...]]):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked, self._grabbed = self._grabbed is not None and not self._dragged, None
         if clicked:
-            point = self._box.mapSceneToView(self.mapToScene(event.position().toPoint()))
+            point = self.view_box.mapSceneToView(self.mapToScene(event.position().toPoint()))
             for path, box in list(self.boxes.items()):
                 if box.area.contains(point) and box.node.children:
                     self.toggle(path)
@@ -209,7 +210,7 @@ class RuleTree(Plot[tuple[Node, ...]]):
     def _scale(self) -> float:
         if self._printing:
             return 1.0
-        return self.zoom or min(max(self._box.width() / self.area.width(), SMALLEST_FIT), 1.1)
+        return self.zoom or min(max(self.view_box.width() / self.area.width(), SMALLEST_FIT), 1.1)
 
     def _pan(self, step: QPointF) -> None:
         if self.data is not None:
@@ -217,11 +218,11 @@ class RuleTree(Plot[tuple[Node, ...]]):
             self._look()
 
     def _look(self) -> None:
-        size = self._box.size() / self._scale()
+        size = self.view_box.size() / self._scale()
         if self._printing:
-            self._box.setRange(QRectF(QPointF(), size), padding=0)
+            self.view_box.setRange(QRectF(QPointF(), size), padding=0)
             return
         spare = self.area.size() - size
         self.corner.setX(max(min(self.corner.x(), spare.width()), 0))
         self.corner.setY(max(min(self.corner.y(), spare.height()), 0))
-        self._box.setRange(QRectF(self.corner, size), padding=0)
+        self.view_box.setRange(QRectF(self.corner, size), padding=0)

@@ -18,24 +18,26 @@ FORMAT = 1
 
 
 def write_results(analysis: Analysis, folder: Path, *, arrays: bool = False) -> None:
-    folds = [_fold(analysis, index) for index in range(len(analysis.folds))]
-    for index, fold in enumerate(folds):
-        fold["arrays"] = f"fold-{index + 1}.npz" if arrays else None
-        if arrays:
-            _write_arrays(analysis, index, folder / fold["arrays"])
-    results = {
-        "format": FORMAT,
-        "version": VERSION,
-        "classes": analysis.contrast.class_names,
-        "finding": finding(analysis),
-        "found": analysis.found_something,
-        "warnings": analysis.warnings,
-        "problems": [asdict(each) for each in analysis.contrast.source.problems],
-        "pooled": _figures(accuracies(analysis), analysis.score),
-        "folds": folds,
-    }
+    results = results_json(analysis)
+    for index, fold in enumerate(results["folds"] if arrays else ()):
+        fold["arrays"] = f"fold-{index + 1}.npz"
+        _write_arrays(analysis, index, folder / fold["arrays"])
     text = json.dumps(results, ensure_ascii=False, indent=1, allow_nan=False)
     write_text(folder / "results.json", text + "\n")
+
+
+def results_json(analysis: Analysis) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "classes": list(analysis.contrast.class_names),
+        "finding": finding(analysis),
+        "found": analysis.found_something,
+        "warnings": list(analysis.warnings),
+        "problems": [asdict(each) for each in analysis.contrast.source.problems],
+        "pooled": _figures(accuracies(analysis), analysis.score),
+        "folds": [_fold(analysis, index) for index in range(len(analysis.folds))],
+    }
 
 
 def _fold(analysis: Analysis, index: int) -> dict[str, Any]:
@@ -51,13 +53,14 @@ def _fold(analysis: Analysis, index: int) -> dict[str, Any]:
             {
                 "class": rule.target,
                 "proved": rule.proved,
-                "conditions": rule.conditions,
+                "conditions": [list(each) for each in rule.conditions],
                 "sentence": wording.sentence(rule),
                 **asdict(score),
             }
             for rule, score in zip(fold.rules.rules, fold.rule_scores, strict=False)
         ],
         "otherwise": fold.rules.otherwise,
+        "arrays": None,
     }
 
 
@@ -73,7 +76,7 @@ def _figures(scores: dict[str, Accuracy], rules: SetScore) -> dict[str, Any]:
         "balanced_accuracy": {name: each.balanced.value for name, each in scores.items()},
         "commonest_class": scores["explained"].majority,
         "coverage": rules.coverage.value,
-        "class_coverage": rules.class_coverage,
+        "class_coverage": list(rules.class_coverage),
         "fidelity": rules.fidelity.value,
         "rule_accuracy": rules.accuracy.value,
         "intervals": {name: [each.low, each.high] for name, each in estimates.items()},

@@ -1,0 +1,1 @@
+from tests.window.fixtures import answers, new_window, no_leaks  # noqa: F401
