@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from engine.arrays import Bools, Floats, Ints
 
@@ -35,6 +34,8 @@ def best_subsets(passes: Bools, targets: Floats, largest: int) -> Iterator[Ints]
 
 def _losses_with_one_more(columns: Floats, targets: Floats, chosen: list[int]) -> Floats:
     """For every column, the table's loss on a frame with that column added to `chosen`."""
+    from scipy.sparse import csr_array
+
     frames, classes = targets.shape
     codes = columns[:, chosen] @ 2.0 ** np.arange(len(chosen))
     cell = np.unique(codes, return_inverse=True)[1]

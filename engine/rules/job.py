@@ -10,6 +10,7 @@ from engine.network.mlp import Network
 from engine.network.quantizer import Quantizer
 from engine.network.result import Pruning
 from engine.network.shrinking import on_all_inputs
+from engine.network.variation import varied_frames
 from engine.progress import Progress, one_blas_thread, silent, steps_of
 from engine.project.settings import Settings
 from engine.rules.kt import kt_rules
@@ -19,6 +20,8 @@ from engine.rules.result import Analysis, FoldRules, Option
 from engine.rules.scoring import score_answers, score_rules
 from engine.rules.settings import RuleSettings
 from engine.rules.short import short_rules
+
+IMITATED_FRAMES = 12_000
 
 
 def extract_rules(
@@ -50,11 +53,11 @@ def rules_of_pruned(
     progress: Progress,
 ) -> tuple[RuleSet, tuple[str, ...]]:
     """Short or KT rules, with notes on the search. Neither looks at any label."""
-    x = quantizer.encode(values)
     if settings.method == "short":
-        passes, beliefs = quantizer.passes(values), network.beliefs(x)
-        return short_rules(quantizer, passes, beliefs, settings.rule_limit, progress), ()
-    search = kt_rules(network, quantizer, x, settings, progress)
+        varied = varied_frames(values, IMITATED_FRAMES)
+        passes, said = quantizer.passes(varied), network.predict(quantizer.encode(varied))
+        return short_rules(quantizer, passes, said, settings.rule_limit, progress), ()
+    search = kt_rules(network, quantizer, quantizer.encode(values), settings, progress)
     notes = []
     if not search.exhaustive:
         notes.append(

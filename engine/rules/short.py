@@ -13,8 +13,7 @@ from engine.rules.questions import conditions_for, tidy
 CONDITIONS_PER_RULE = 25 / 8  # on average
 LONGEST_RULE = 5
 BEAM = 12
-COST_OF_CONDITION = 0.0003  # the share of frames that a condition has to win
-MOST_FRAMES = 12_000
+COST_OF_CONDITION = 0.0002  # the share of frames that a condition has to win
 REVISIONS = 2
 
 
@@ -26,11 +25,10 @@ class _Draft:
 
 
 def short_rules(
-    quantizer: Quantizer, passes: Bools, beliefs: Floats, limit: int, progress: Progress = silent
+    quantizer: Quantizer, passes: Bools, network_says: Ints, limit: int, progress: Progress = silent
 ) -> RuleSet:
-    """Imitate `beliefs`, the network's frames × classes probabilities, on frames × cuts."""
-    step = 1 + len(passes) // MOST_FRAMES
-    search = _Search(passes[::step], beliefs[::step], limit)
+    """Imitate the network's classes for `passes`, which is frames × cuts."""
+    search = _Search(passes, network_says, limit)
     for number in range(limit):
         progress(number / (limit + 2), f"Looking for short rule {number + 1}")
         if not search.add_rule():
@@ -52,12 +50,12 @@ def short_rules(
 class _Search:
     """Inserts, wherever in the list it helps most, the rule that gains the most agreement."""
 
-    def __init__(self, passes: Bools, beliefs: Floats, limit: int) -> None:
+    def __init__(self, passes: Bools, network_says: Ints, limit: int) -> None:
         self.drafts: list[_Draft] = []
-        self.otherwise = int(beliefs.sum(axis=0).argmax())
+        self.otherwise = int(np.bincount(network_says).argmax())
         self._passes = passes.astype(np.float32)
         self._literals = np.concatenate([passes.T, ~passes.T])
-        self._beliefs = beliefs.astype(np.float32)
+        self._wanted = network_says
         self._limit = limit
         self._cost = COST_OF_CONDITION * len(passes)
 
@@ -68,7 +66,7 @@ class _Search:
         best: tuple[float, int, _Draft] | None = None
         for place, target in self._openings():
             taken = np.any([each.matches for each in self.drafts[:place]], axis=0)
-            gain = (self._beliefs[:, target] - self._agreement(self.drafts[place:])) * ~taken
+            gain = ((self._wanted == target) - self._agreement(self.drafts[place:])) * ~taken
             worth, literals = self._best_conjunction(gain, min(room, LONGEST_RULE))
             if literals and (best is None or worth > best[0]):
                 matches = np.logical_and.reduce(self._literals[list(literals)])
@@ -91,17 +89,17 @@ class _Search:
         return [
             (place, target)
             for place in range(len(targets) + 1)
-            for target in range(self._beliefs.shape[1])
+            for target in range(self._wanted.max() + 1)
             if (place == len(targets) and target != self.otherwise)
             or (place < len(targets) and targets[place] != target)
             if place in (0, len(targets)) or targets[place - 1] != targets[place]
         ]
 
     def _agreement(self, drafts: list[_Draft]) -> Floats:
-        said: Ints = np.full(len(self._beliefs), self.otherwise)
+        said: Ints = np.full(len(self._wanted), self.otherwise)
         for draft in reversed(drafts):
             said[draft.matches] = draft.target
-        return self._beliefs[np.arange(len(said)), said]
+        return (said == self._wanted).astype(np.float32)
 
     def _worth(self) -> float:
         conditions = sum(len(each.literals) for each in self.drafts)

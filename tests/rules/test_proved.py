@@ -96,7 +96,7 @@ def test_short_rules_recover_a_planted_list(quantizer):
     values = np.random.default_rng(0).normal(size=(4000, 7))
     high = values >= 0
     y = np.where(high[:, 0] & high[:, 2], 2, np.where(high[:, 3], 1, 0))
-    rules = short_rules(quantizer, quantizer.passes(values), np.eye(3)[y], 8)
+    rules = short_rules(quantizer, quantizer.passes(values), y, 8)
     assert np.array_equal(rules.classify(quantizer.encode(values)), y)
     assert len(rules.rules) <= 3
     assert not any(rule.proved for rule in rules.rules)

@@ -1,0 +1,19 @@
+"""Frames a little unlike the training frames, on which to ask a network for its answers."""
+
+import numpy as np
+
+from engine.arrays import Floats
+
+SHIFT = 0.5  # of the spread between frames
+
+
+def varied_frames(values: Floats, count: int) -> Floats:
+    """Real frames, each shifted by part of another's distance from the mean.
+
+    A simple model that imitates a network on these follows it better on unheard speakers than
+    one that saw the training frames alone. The shifts keep the features' correlations.
+    """
+    random = np.random.default_rng(0)
+    bases = np.resize(random.permutation(len(values)), count)
+    others = random.integers(len(values), size=count)
+    return values[bases] + SHIFT * (values[others] - values.mean(axis=0))
