@@ -8,7 +8,7 @@ from engine.network.quantizer import Quantizer
 from engine.network.settings import NetworkSettings
 from engine.progress import Progress, silent
 
-TUNED_DEPTH = 2  # so up to three cuts for each variable
+TUNED_QUANTILES = (0.3, 0.5, 0.7)
 
 
 def fit_quantizer(
@@ -20,7 +20,7 @@ def fit_quantizer(
         progress(index / values.shape[1], "Choosing thresholds")
         column = values[:, index].astype(np.float64)
         found.append(_cuts(column, y, settings) if column.min() < column.max() else [])
-    if not any(found) and settings.quantizer in ("mdl", "tuned") and np.ptp(values, axis=0).any():
+    if not any(found) and settings.quantizer == "mdl" and np.ptp(values, axis=0).any():
         raise PhonoscopeError(
             "Nothing found: no threshold on any measurement tells these classes apart."
         )
@@ -40,24 +40,30 @@ def _cuts(column: Floats, y: Ints, settings: NetworkSettings) -> list[float]:
         case "mdl":
             return mdl_cuts(column, y)
         case "tuned":
-            return mdl_cuts(column, y, TUNED_DEPTH)
+            return balanced_cuts(column, y)
 
 
-def mdl_cuts(column: Floats, y: Ints, depth: float = np.inf) -> list[float]:
+def balanced_cuts(column: Floats, y: Ints) -> list[float]:
+    """Quantiles with the classes weighted equally, among which pruning then chooses."""
+    weights = 1 / np.bincount(y)[y]
+    cuts = np.unique(np.quantile(column, TUNED_QUANTILES, method="inverted_cdf", weights=weights))
+    return cuts[cuts > column.min()].tolist() or [float(column.mean())]
+
+
+def mdl_cuts(column: Floats, y: Ints) -> list[float]:
     """Fayyad and Irani's recursive cuts at least class entropy, in ascending order."""
     order = np.argsort(column, kind="stable")
     ordered = column[order]
     below = np.zeros((len(y) + 1, y.max() + 1))
     np.cumsum(np.eye(y.max() + 1)[y[order]], axis=0, out=below[1:])
-    cuts, spans = [], [(0, len(y), depth)]
+    cuts, spans = [], [(0, len(y))]
     while spans:
-        start, end, left = spans.pop()
+        start, end = spans.pop()
         place = _best_cut(ordered[start:end], below[start : end + 1] - below[start])
         if place is not None:
             place += start
             cuts.append(float(ordered[place - 1] + ordered[place]) / 2)
-            if left > 1:
-                spans += [(start, place, left - 1), (place, end, left - 1)]
+            spans += [(start, place), (place, end)]
     return sorted(cuts)
 
 

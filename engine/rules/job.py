@@ -22,6 +22,12 @@ from engine.rules.settings import RuleSettings
 from engine.rules.short import short_rules
 
 IMITATED_FRAMES = 12_000
+NOTABLE_COST = 0.05
+SIMPLICITY_IS_COSTLY = (
+    "These rules tell only part of the story: on validation frames, the network behind them is "
+    "over 5 points less accurate than the full one. Try more inputs or fewer classes and, for "
+    "vowels, f0 and formants."
+)
 
 
 def extract_rules(
@@ -106,6 +112,8 @@ def _fold(
             rules_of(small, quantizer, sets[0], limit),
             on_all_inputs(small, quantizer),
         )
+        if pruned.validation_accuracy[0] - small.validation_accuracy > NOTABLE_COST:
+            notes = (SIMPLICITY_IS_COSTLY,)
     else:
         inputs, explained = None, pruned.network
         values = joined(*sets)[0]

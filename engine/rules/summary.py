@@ -132,7 +132,7 @@ def _quantizer(settings: Settings) -> str:
         "mean": "a split at the mean of the training frames",
         "equal": f"{settings.network.bins} equal intervals",
         "mdl": "intervals by minimum description length (Fayyad and Irani)",
-        "tuned": "thresholds chosen for the contrast by class entropy",
+        "tuned": "three thresholds a feature, at quantiles with the classes weighted equally",
     }[settings.network.quantizer]
 
 

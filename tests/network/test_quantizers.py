@@ -65,6 +65,11 @@ def test_mdl_finds_no_cut_in_noise_and_says_so():
         fit("mdl", random.normal(size=500), random.integers(0, 2, 500))
 
 
+def test_tuned_cuts_weigh_a_rare_class_as_much_as_a_common_one():
+    values, y = [*range(8), *np.arange(100, 180)], np.repeat([0, 1], [8, 80])
+    assert fit("tuned", values, y).cuts == pytest.approx([4, 7, 131], abs=1)
+
+
 def test_a_constant_variable_gets_no_input():
     assert fit("mean", [[1, 0], [1, 2]]).variables.tolist() == [1]
 
