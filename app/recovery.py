@@ -1,7 +1,7 @@
 """Autosaves. Each open project has a folder of its own, locked while its window lives."""
 
 import json
-import secrets
+import os
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Slot:
     """Where one open project is autosaved."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or _root() / secrets.token_hex(6)
+        self.folder = folder or _root() / os.urandom(6).hex()
         self.path = self.folder / PROJECT
         with suppress(OSError):  # the autosave will then fail, and say why
             self.folder.mkdir(parents=True, exist_ok=True)

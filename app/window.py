@@ -12,7 +12,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from app import dialogs, preferences
-from app.errors import ErrorDialog, log_error
 from app.menus import Menus
 from app.recovery import PROJECT, Orphan
 from app.start_screen import StartScreen
@@ -102,6 +101,8 @@ class MainWindow(QMainWindow):
         if isinstance(error, KeyboardInterrupt):
             self.close()
         elif not isinstance(error, PhonoscopeError):
+            from app.errors import ErrorDialog, log_error
+
             details = log_error(error)
             if not self.findChild(ErrorDialog):  # a fault in painting comes again and again
                 ErrorDialog(self, details).open()
@@ -158,7 +159,6 @@ class MainWindow(QMainWindow):
         document.workspace.export_requested.connect(self.export)
         document.begin()
         self._show_document(document)
-        document.bench.steps.setFocus()
 
     def _show_document(self, document: "Document | None") -> None:
         if old := self.document:
@@ -166,15 +166,24 @@ class MainWindow(QMainWindow):
             self.tasks.cancel_all()
             old.release()
             self._stack.removeWidget(old.bench)
-            old.bench.deleteLater()
+            old.bench.dispose()
         self.document = document
         if document:
-            self._stack.setCurrentIndex(self._stack.addWidget(document.bench))
+            # Building the page and filling it are each enough for one turn of the event loop.
+            self._stack.setUpdatesEnabled(False)
+            self._stack.addWidget(document.bench)
+            QTimer.singleShot(5, self, self._reveal)
         else:
             self.start_screen.refresh()
             self.start_screen.folder_button.setFocus()
         self.menus.follow()
         self._show_title()
+
+    def _reveal(self) -> None:
+        self._stack.setUpdatesEnabled(True)
+        if self.document:
+            self._stack.setCurrentWidget(self.document.bench)
+            self.document.bench.steps.setFocus()
 
     def _show_title(self) -> None:
         document = self.document

@@ -1,5 +1,6 @@
 """The window's content while a project is open: the steps, and the page of the chosen one."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from app.pages.base import Page
@@ -12,6 +13,7 @@ from engine.corpus.labels.tiers import AmbiguousTier
 from engine.project.stages import Stage
 
 SIDEBAR_WIDTH = 164
+DISPOSE_EVERY_MS = 250
 
 
 class Workbench(QWidget):
@@ -58,6 +60,15 @@ class Workbench(QWidget):
 
     def run_page(self) -> None:
         self.page.run_button.click()
+
+    def dispose(self) -> None:
+        """Go a page at a time: destroying them all at once would hold up the window."""
+        self.hide()
+        for turn, part in enumerate([*self.pages.values(), self], 1):
+            timer = QTimer(part, singleShot=True, interval=turn * DISPOSE_EVERY_MS)
+            timer.timeout.connect(part.deleteLater)
+            timer.start()
+        self.workspace.blockSignals(True)
 
     def _show_step(self, number: int) -> None:
         kind = PAGES[number]

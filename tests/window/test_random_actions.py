@@ -3,7 +3,7 @@ import random
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox
 
-from app.driver import pause, settle
+from app.driver import pause, settle, wait_until
 from app.theme import apply_theme
 from app.workspace import StepState
 from engine.project.stages import Stage, relevant_settings
@@ -77,6 +77,8 @@ class User:
 
 def assert_nothing_stale_passes_for_current(bench):
     """Judged by the settings inside each result, not by the project's own records."""
+    if not bench.isVisible():  # a project that has just been opened appears a moment later
+        wait_until(bench.isVisible, 10)
     project, page = bench.workspace.project, bench.page
     for number, title in enumerate(bench.titles):
         stage = getattr(bench.pages.get(title), "stage", None)
