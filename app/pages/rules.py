@@ -23,7 +23,7 @@ from engine.project.settings import Settings
 from engine.project.stages import Stage
 from engine.rules.evidence import Evidence, gather_evidence
 from engine.rules.result import Analysis
-from engine.rules.summary import finding
+from engine.rules.summary import finding, one_split_caution
 from engine.rules.wording import Wording
 
 COLUMNS = (
@@ -92,7 +92,8 @@ class RulesPage(Page):
             f"{analysis.contrast.title}. The network behind the rules is right in "
             f"{analysis.accuracy.frames} of the test frames{pooled}, against "
             f"{percent(analysis.accuracy.majority)} for guessing. The rules agree with it in "
-            f"{percent(analysis.score.fidelity.value)} of what they cover."
+            f"{percent(analysis.score.fidelity.value)} of what they cover. "
+            + one_split_caution(analysis.contrast)
         )
         self.folds.set_count(len(analysis.folds))
         self._show_fold()

@@ -10,7 +10,14 @@ from engine.layout import bullets, document, pairs, wrap
 from engine.network.result import MODEL_NAMES
 from engine.rules.recurrence import Recurrences
 from engine.rules.result import Analysis, RuleScore, SetScore, Stability
-from engine.rules.summary import accuracies, counted, describe_settings, finding, share_removed
+from engine.rules.summary import (
+    accuracies,
+    counted,
+    describe_settings,
+    finding,
+    one_split_caution,
+    share_removed,
+)
 from engine.rules.tree import compact_form, factor
 from engine.rules.wording import ALWAYS, PLACES, Wording, describe_range, unit_of
 from engine.version import VERSION
@@ -77,7 +84,7 @@ def _data(analysis: Analysis) -> Iterator[str]:
         tokens = np.count_nonzero(contrast.tokens.classes == index)
         frames = np.count_nonzero(contrast.frame_classes == index)
         rows[f"Class {index + 1}"] = f"/{name}/: {tokens:,} tokens, {frames:,} frames"
-    yield from pairs({**rows, "Sets": contrast.split_note})
+    yield from pairs({**rows, "Sets": f"{contrast.split_note} {one_split_caution(contrast)}"})
     for problem in source.problems:
         yield from wrap(f"Left out: {problem.file}: {problem.message}", 0, 4)
 

@@ -20,6 +20,14 @@ def held_out(contrast: Contrast) -> str:
     return f"{'speakers' if unheard else 'recordings'} that the network never heard"
 
 
+def one_split_caution(contrast: Contrast) -> str:
+    """Empty unless the figures rest on a few speakers where more could be tested."""
+    tested = len(contrast.speakers_of(contrast.folds[0].test))
+    if len(contrast.folds) > 1 or tested >= min(10, len(set(contrast.tokens.speakers))):
+        return ""
+    return f"This one split tests only {counted(tested, 'speaker')}: use folds before you publish."
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
