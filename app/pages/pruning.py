@@ -10,11 +10,12 @@ from app.pages.base import Page
 from app.plots.heat_map import Grid, HeatMap
 from app.plots.network import information_grid
 from app.plots.pruning import PruningCurve, TradeOff, TradeOffPlot
-from app.widgets.basic import FoldChooser, column
+from app.widgets.basic import FoldChooser, Label, column
 from app.widgets.marker import MarkerSlider, marker_place, move_marker, options_for
 from app.workspace import Workspace
+from engine.contrast.accuracy import percent
 from engine.network.result import Pruning
-from engine.project.stages import Stage
+from engine.project.stages import Project, Stage
 from engine.rules.summary import pruning_finding
 
 HELP = """
@@ -75,7 +76,9 @@ class PruningPage(Page):
         pictures = QHBoxLayout()
         pictures.addWidget(column(self.curve, self.trade_off), 4)
         pictures.addWidget(self.survivors, 5)
-        self.body.addLayout(pictures)
+        self.explained = Label(role="muted")
+        self.body.addWidget(self.explained)
+        self.body.addLayout(pictures, 1)
 
     def show_result(self, pruning: Pruning) -> None:
         self.set_finding(pruning_finding(pruning))
@@ -88,6 +91,7 @@ class PruningPage(Page):
         if pruning is None:
             return
         fold, place = pruning.folds[index], marker_place(self.project, pruning, index)
+        self.explained.setText(_about_marker(self.project, pruning))
         if self.curve.data is not fold:
             self.curve.display(fold)
         trade_off = TradeOff(fold, options_for(self.project, pruning, index), place)
@@ -97,6 +101,14 @@ class PruningPage(Page):
 
     def _move(self, inputs: int) -> None:
         move_marker(self.workspace, inputs)
+
+
+def _about_marker(project: Project, pruning: Pruning) -> str:
+    text = "Proved rules describe a smaller network, which keeps only the inputs marked ●."
+    analysis = project.analysis
+    if analysis and options_for(project, pruning, 0) and project.is_current(Stage.RULES):
+        text += f" On the test frames it scores {percent(analysis.accuracy.frames.value)}."
+    return text
 
 
 def _survivors(pruning: Pruning, fold: int, place: int | None) -> Grid:

@@ -87,12 +87,11 @@ class RulesPage(Page):
     def show_result(self, analysis: Analysis) -> None:
         self.set_finding(finding(analysis))
         self.set_warnings(analysis.warnings)
-        pooled = " over all folds" * (len(analysis.folds) > 1)
+        accuracy = analysis.accuracy
         self.scores.setText(
-            f"{analysis.contrast.title}. The network behind the rules is right in "
-            f"{analysis.accuracy.frames} of the test frames{pooled}, against "
-            f"{percent(analysis.accuracy.majority)} for guessing. The rules agree with it in "
-            f"{percent(analysis.score.fidelity.value)} of what they cover. "
+            f"{analysis.contrast.title}. The network behind the rules scores {accuracy.frames}, "
+            f"and {percent(accuracy.balanced.value)} balanced; guessing scores "
+            f"{percent(accuracy.majority)}. Fidelity is {percent(analysis.score.fidelity.value)}. "
             + one_split_caution(analysis.contrast)
         )
         self.folds.set_count(len(analysis.folds))
@@ -121,6 +120,7 @@ class RulesPage(Page):
         self.sentence.setAccessibleName("The selected rule")
         self.sentence.setFrameShape(QFrame.Shape.NoFrame)
         self.spectrum = MatchedSpectrum("Mean spectrum of the selected rule")
+        self.spectrum.setMinimumHeight(165)
         tools = row(
             button("Fold", tree.fold_or_unfold, "Fold or unfold all branches.", "link"),
             button("Fit", tree.fit, "Show the whole tree, or its full size.", "link"),

@@ -16,7 +16,7 @@ from engine.rules.wording import Clause, Wording
 
 COLUMNS = (
     Column("Class"),
-    Column("Name"),
+    Column("Name", tip="F1 to F5 are the frames of the window, not formants."),
     Column("Condition", stretch=True),
     Column("Rules", "{}", "How many of the class's rules use it."),
     Column("Same frame", "{:.0%}", "The share of the runs that use this very condition."),
@@ -88,7 +88,10 @@ class ConditionsTab(QWidget):
         assert self._shown is not None
         (analysis, fold, _), (target, clause) = self._shown, self._conditions[place]
         wording, contrast = Wording(analysis.networks, fold), analysis.contrast
-        self.meaning.setText(f"{wording.symbol(clause)} means: {wording.phrase(clause)}.")
+        self.meaning.setText(
+            f"{wording.symbol(clause)} means: {wording.phrase(clause)}.\n"
+            "In names, F1 to F5 are the five frames of the window, not formants."
+        )
         if analysis.settings.features.kind == "mfcc":
             name = wording.variables[clause.variable].feature.name
             hertz, weights = mfcc_shape(int(name[1:]), contrast.rate, contrast.settings.condition)

@@ -64,8 +64,8 @@ def build_tree(analysis: Analysis, fold: int) -> tuple[Node, ...]:
     for target in sorted(set(targets)):
         own = {number: terms for number, terms in clauses.items() if targets[number] == target}
         heading = f"{wording.outcome(target)}: {counted(len(own), 'rule')}"
-        if (covered := found.score.class_coverage[target]) is not None:
-            heading += f"; {percent(covered)} of its frames are covered"
+        if (recall := found.score.class_recall[target]) is not None:
+            heading += f"; {percent(recall)} of its frames get this class"
         children = tuple(node(branch, target, "if") for branch in factor(own))
         roots.append(Node((heading,), target, children, is_heading=True))
     return tuple(roots)

@@ -29,7 +29,10 @@ def cue_differences(a: Side, b: Side) -> tuple[CueDifference, ...]:
     judge = _Judge(a, b)
     cues = [judge.cue(name) for name in a.vocabulary.features | b.vocabulary.features]
     used = [each for each in cues if max(each.use) >= SMALLEST_USE]
-    deprived = {1 - each.side for each in used if each.verdict in ("differs", "absent")}
+    # A weaker cue was lost only if a condition took it away. Other speech simply differs.
+    altered = len({side.analysis.settings.condition.describe() for side in (a, b)}) > 1
+    losses = ("differs", "absent") if altered else ("absent",)
+    deprived = {1 - each.side for each in used if each.verdict in losses}
     cues = [
         replace(each, verdict="stands in")
         if each.verdict in ("redefined", "interchangeable") and each.side in deprived

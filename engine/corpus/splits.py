@@ -27,8 +27,8 @@ class Split:
     def describe(self) -> str:
         if not self.test_by_speaker:
             return (
-                "With fewer than three speakers, all three sets were split by recording: "
-                "the test figures do not show how other speakers would fare."
+                "With fewer than three speakers, all three sets were split by recording, or by "
+                "stretches of long ones: the test figures do not show how other speakers fare."
             )
         if not self.validation_by_speaker:
             return (

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.compare.meanings import listed
 from engine.contrast.accuracy import RESAMPLES
 from engine.contrast.result import Contrast
 from engine.corpus.settings import CorpusSettings
@@ -22,7 +23,7 @@ def methods_paragraph(analysis: Analysis, version: str) -> str:
         np.bincount(contrast.frame_classes),
         strict=True,
     )
-    classes = " and ".join(
+    classes = listed(
         f"{tokens:,} tokens of /{name}/ ({frames:,} frames)" for name, tokens, frames in sizes
     )
     sentences = [

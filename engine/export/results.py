@@ -77,6 +77,7 @@ def _figures(scores: dict[str, Accuracy], rules: SetScore) -> dict[str, Any]:
         "commonest_class": scores["explained"].majority,
         "coverage": rules.coverage.value,
         "class_coverage": list(rules.class_coverage),
+        "class_recall": list(rules.class_recall),
         "fidelity": rules.fidelity.value,
         "rule_accuracy": rules.accuracy.value,
         "intervals": {name: [each.low, each.high] for name, each in estimates.items()},

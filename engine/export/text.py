@@ -32,8 +32,8 @@ HOW_TO_READ = (
     "Coverage: the share of the test frames that match. Fidelity: of those, the share on which "
     "the explained network agrees. Accuracy: of those, the share with that label. A rule holds "
     "for a speaker if it is right on most of that speaker's frames that it matches.",
-    "Rules overlap, so their coverages add up to more than the whole. The first that matches "
-    "decides.",
+    "The first rule that matches decides. Proved and KT rules overlap, so their coverages can add "
+    "up to more than the whole. A short rule is scored on the frames that it decides.",
 )
 
 
@@ -96,8 +96,11 @@ def _accuracy(analysis: Analysis) -> Iterator[str]:
         yield f"{MODEL_NAMES[name]:<34}{score.frames!s:<22}{score.tokens!s:<22}{score.balanced}"
     yield f"{'Always the commonest class':<34}{percent(pooled.majority)}"
     yield ""
+    intervals = "There are no intervals: the test set has too few recordings, or no error."
+    if any(each.frames.low is not None for each in scores.values()):
+        intervals = f"In brackets: 95% intervals, from resampling the test {pooled.resampled}."
     yield from wrap(
-        f"In brackets: 95% intervals, from resampling the test {pooled.resampled}. Weight "
+        f"{intervals} Weight "
         f"elimination removed {percent(share_removed(analysis.pruning))} of the weights. "
         "The explained network is the one that the rules describe."
     )
@@ -107,12 +110,15 @@ def _accuracy(analysis: Analysis) -> Iterator[str]:
 
 
 def set_score_rows(analysis: Analysis, score: SetScore) -> dict[str, str]:
-    classes = zip(analysis.contrast.class_names, score.class_coverage, strict=True)
+    def by_class(shares: tuple[float | None, ...]) -> str:
+        classes = zip(analysis.contrast.class_names, shares, strict=True)
+        return ", ".join(f"{percent(share)} of /{name}/" for name, share in classes)
+
     return {
-        "Coverage": f"{score.coverage}; "
-        + ", ".join(f"{percent(share)} of /{name}/" for name, share in classes),
+        "Coverage": f"{score.coverage}; some rule matches {by_class(score.class_coverage)}",
         "Fidelity": str(score.fidelity),
         "Accuracy": str(score.accuracy),
+        "By class": f"the right class is named for {by_class(score.class_recall)}",
     }
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.contrast.accuracy import measure_accuracy, measure_over_folds
+from engine.contrast.accuracy import Accuracy, measure_accuracy, measure_over_folds, percent
 from engine.contrast.result import Contrast, Fold
 from engine.corpus.model import Corpus
 from engine.network.baselines import baseline_predictions
@@ -15,12 +15,13 @@ from engine.network.fitting import (
     fit_continuous,
     fit_quantized,
 )
-from engine.network.result import Networks, PrunedFold, Pruning, TrainedFold
+from engine.network.result import MODEL_NAMES, Networks, PrunedFold, Pruning, TrainedFold
 from engine.network.shrinking import small_networks
 from engine.network.windows import gather_windows
 from engine.progress import Progress, one_blas_thread, part, silent, steps_of
 from engine.project.settings import Settings
 
+NOTABLE_LEAD = 0.02
 NO_BETTER_THAN_GUESSING = (
     "Nothing found: on the test speech the network does no better than guessing. "
     "Do not read anything into the rules."
@@ -43,9 +44,7 @@ def train_networks(
         name: measure_over_folds(contrast, [each[name] for each in predictions])
         for name in predictions[0]
     }
-    found = accuracy["continuous"].beats_guessing or accuracy["quantized"].beats_guessing
-    warnings = () if found else (NO_BETTER_THAN_GUESSING,)
-    return Networks(settings, contrast, variables, values, folds, accuracy, warnings)
+    return Networks(settings, contrast, variables, values, folds, accuracy, _warnings(accuracy))
 
 
 def prune_networks(networks: Networks, settings: Settings, progress: Progress = silent) -> Pruning:
@@ -65,6 +64,18 @@ def learning_sets(contrast: Contrast, values: Floats, fold: Fold) -> tuple[Label
     """The training and validation sets: all that any choice may rest on."""
     y = contrast.frame_classes
     return (values[fold.train], y[fold.train]), (values[fold.validation], y[fold.validation])
+
+
+def _warnings(accuracy: dict[str, Accuracy]) -> tuple[str, ...]:
+    if not (accuracy["continuous"].beats_guessing or accuracy["quantized"].beats_guessing):
+        return (NO_BETTER_THAN_GUESSING,)
+    scores = {name: each.frames.value or 0 for name, each in accuracy.items()}
+    return tuple(
+        f"A simpler model beats the network here. {MODEL_NAMES[name]}: {percent(scores[name])}, "
+        f"against {percent(scores['continuous'])}."
+        for name in ("logistic", "tree")
+        if scores[name] > scores["continuous"] + NOTABLE_LEAD
+    )
 
 
 def _train_fold(

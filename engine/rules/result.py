@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.arrays import Ints
-from engine.contrast.accuracy import Accuracy, Estimate
+from engine.contrast.accuracy import Accuracy, Estimate, percent
 from engine.contrast.result import Contrast
 from engine.network.mlp import Network
 from engine.network.quantizer import Quantizer
@@ -30,7 +30,8 @@ class SetScore:
     """A whole rule set on the test frames."""
 
     coverage: Estimate
-    class_coverage: tuple[float | None, ...]
+    class_coverage: tuple[float | None, ...]  # of each class's frames, by a rule for any class
+    class_recall: tuple[float | None, ...]  # of each class's frames, those that get that class
     fidelity: Estimate
     accuracy: Estimate
 
@@ -82,7 +83,17 @@ class Analysis:
     @property
     def warnings(self) -> tuple[str, ...]:
         notes = dict.fromkeys(note for fold in self.folds for note in fold.notes)
-        return (*self.networks.warnings, *self.contrast.warnings, *notes)
+        return (*self.networks.warnings, *self._weakness(), *self.contrast.warnings, *notes)
+
+    def _weakness(self) -> tuple[str, ...]:
+        accuracy = self.accuracy
+        if not self.found_something or (accuracy.frames.low or 1) > accuracy.majority:
+            return ()
+        return (
+            f"The rules are weak: always guessing the commonest class scores "
+            f"{percent(accuracy.majority)}, which their network does not clearly beat. "
+            f"Its balanced accuracy is {accuracy.balanced}.",
+        )
 
     def deciding_rules(self, fold: int, frames: Ints) -> Ints:
         """For each frame, the index of the first rule that matches, or NONE."""

@@ -28,6 +28,7 @@ def score_answers(contrast: Contrast, frames: Ints, said: Ints, network_says: In
     return SetScore(
         coverage=resampler.share(covered),
         class_coverage=tuple(share(covered[truth == c]) for c in range(len(contrast.classes))),
+        class_recall=tuple(share(said[truth == c] == c) for c in range(len(contrast.classes))),
         fidelity=resampler.share(said == network_says, covered),
         accuracy=resampler.share(said == truth, covered),
     )

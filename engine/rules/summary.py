@@ -17,7 +17,7 @@ def held_out(contrast: Contrast) -> str:
         set(contrast.speakers_of(fold.test)).isdisjoint(contrast.speakers_of(fold.train))
         for fold in contrast.folds
     )
-    return f"{'speakers' if unheard else 'recordings'} that the network never heard"
+    return f"{'speakers' if unheard else 'stretches of speech'} that the network never heard"
 
 
 def one_split_caution(contrast: Contrast) -> str:
@@ -39,25 +39,27 @@ def finding(analysis: Analysis) -> str:
             "does no better than guessing."
         )
     counts = sorted({len(fold.rules.rules) for fold in analysis.folds})
-    rules = counted(counts[-1], f"{METHOD_NAMES[analysis.settings.rules.method]} rule")
+    method, score = analysis.settings.rules.method, analysis.score
+    rules = counted(counts[-1], f"{METHOD_NAMES[method]} rule")
     if len(analysis.folds) > 1:
-        rules = (
-            f"In each of {len(analysis.folds)} folds, {f'{counts[0]}–' * (len(counts) > 1)}{rules}"
-        )
-    score = analysis.score
-    start = (
-        f"{rules} describe{'s' * (counts == [1])} {percent(score.coverage.value)} of the frames "
-        f"of {held_out(analysis.contrast)}"
-    )
+        fewest = f"{counts[0]}–" * (len(counts) > 1)
+        rules = f"Over {len(analysis.folds)} folds together, {fewest}{rules} a fold"
+    frames = f"of the frames of {held_out(analysis.contrast)}"
+    right = f"the right class in {percent(score.accuracy.value)}"
+    if method == "short":
+        return f"{rules} and a class for everything else name {right} {frames}."
+    ending = "s" * (counts == [1])
+    start = f"{rules} describe{ending} {percent(score.coverage.value)} {frames}"
     if score.accuracy.value is None:
         return f"{start}."
-    return f"{start}, and name the right class in {percent(score.accuracy.value)} of those."
+    return f"{start}, and name{ending} {right} of those."
 
 
 def pruning_finding(pruning: Pruning) -> str:
-    before = pruning.networks.accuracy["quantized"].frames.value
+    before, folds = pruning.networks.accuracy["quantized"].frames.value, len(pruning.folds)
+    start = f"Over {folds} folds together, weight" if folds > 1 else "Weight"
     return (
-        f"Pruning removed {percent(share_removed(pruning))} of the weights. On "
+        f"{start} elimination removed {percent(share_removed(pruning))} of the weights. On "
         f"{held_out(pruning.networks.contrast)}, accuracy went from {percent(before)} to "
         f"{percent(pruning.accuracy.frames.value)}."
     )
@@ -157,15 +159,16 @@ def _network(settings: Settings) -> str:
 
 def _rules(analysis: Analysis) -> str:
     rules = analysis.settings.rules
-    limit = f"at most {rules.rule_limit}"
+    limit = f"at most {counted(rules.rule_limit, f'{METHOD_NAMES[rules.method]} rule')}"
     if rules.method == "short":
-        return f"{limit} short rules in order, fitted to the pruned network's answers"
+        return f"{limit} in order, fitted to the pruned network's answers"
     if rules.method == "kt":
         k = f"k = {rules.kt_conditions}" if rules.kt_conditions else "no limit on conditions"
-        return f"{limit} KT rules of the pruned network, {k}, a budget of {rules.kt_budget:,} steps"
-    inputs = " or ".join(map(str, sorted({fold.inputs or 0 for fold in analysis.folds})))
+        return f"{limit} of the pruned network, {k}, a budget of {rules.kt_budget:,} steps"
+    sizes = sorted({fold.inputs or 0 for fold in analysis.folds})
+    inputs = f"{sizes[0]}–" * (len(sizes) > 1) + counted(sizes[-1], "input")
     chosen = "by the user" if rules.inputs else "on the training and validation frames"
-    return f"{limit} proved rules of the network pruned to {inputs} inputs, a size chosen {chosen}"
+    return f"{limit} of the network pruned to {inputs}, a size chosen {chosen}"
 
 
 def _split(settings: Settings) -> str:

@@ -45,6 +45,7 @@ def check_figures(fold, arrays):
         said[(x[:, indexes] == values).all(axis=1)] = rule["class"]
     assert len(fold["inputs"]) == x.shape[1]
     assert fold["accuracy"]["explained"] == pytest.approx(np.mean(network_says == y))
+    assert fold["class_recall"] == pytest.approx([np.mean(said[y == c] == c) for c in (0, 1)])
     assert fold["coverage"] == pytest.approx(np.mean(said >= 0))
     assert fold["fidelity"] == pytest.approx(np.mean((said == network_says)[said >= 0]))
 
