@@ -68,6 +68,7 @@ def jobs(window, corpus, scratch):
         yield f"First look at {title}", lambda title=title: bench.show_page(title)
     first = workspace.settings
     bench.show_stage(Stage.RULES)
+    yield "Move the marker", lambda: bench.page.marker.slider.setValue(8)
     yield "Stability", lambda: workspace.run(Stage.STABILITY)
     yield "Save", lambda: window.opened.save_to(scratch / "a.phonoscope")
     workspace.set_settings(paper_setup(first))

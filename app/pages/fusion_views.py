@@ -18,8 +18,8 @@ from engine.fusion.result import FusionResult, System
 
 MOST_PHONES_SHOWN = 24
 CLICK_HINT = (
-    "Each point shows the best trial near that mix, and a ring marks each generator's winner. "
-    "Click a point for its weights and score."
+    "Each point shows the best trial near that mix; click it for its weights and score. A ring "
+    "marks each winner. By default, an uneven mix wins only if it leads by more than chance."
 )
 
 
