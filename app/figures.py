@@ -14,7 +14,11 @@ Drawing = Generator[str, None, None]
 def draw_figures(project: Project, kinds: Collection[str], figures: Figures) -> Drawing:
     """Fill `figures`, pausing before each piece of work with a few words on it."""
     with closing(project_figures(project)) as plots:
-        for title, plot in plots:
+        for each in plots:
+            if each is None:
+                yield "Drawing the figures"
+                continue
+            title, plot = each
             figures[title] = {}
             for kind in sorted(kinds):
                 yield f"Drawing: {title}"

@@ -5,6 +5,7 @@ GUI thread collects them, so nothing can arrive from a job that was cancelled or
 """
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -15,6 +16,7 @@ from engine.errors import Cancelled
 
 STACK_BYTES = 32 * 2**20  # macOS gives threads 512 KB, too little for BLAS
 POLL_MS = 15
+GIVE_WAY = (0.03, 0.4)  # seconds of silence from the GUI thread during which a job waits for it
 _LONG = object()  # the lane of the long job
 
 
@@ -32,6 +34,7 @@ class Job:
         self.title = title
         self.status = (0.0, title)
         self.cancelled = False
+        self.polled_at = time.monotonic()
         self.on_result, self.on_partial, self.on_error = on_result, on_partial, on_error
         self.partials: deque[Any] = deque()
         self.result: Any = None
@@ -39,6 +42,9 @@ class Job:
         self.thread = threading.Thread(target=self._run, args=(work,), name=f"job: {title}")
 
     def __call__(self, fraction: float, message: str) -> None:
+        # Drawing enters Python thousands of times, and takes twice as long beside a busy worker.
+        while not self.cancelled and GIVE_WAY[0] < time.monotonic() - self.polled_at < GIVE_WAY[1]:
+            time.sleep(POLL_MS / 1000)
         if self.cancelled:
             raise Cancelled
         self.status = (fraction, message)
@@ -159,7 +165,7 @@ class TaskRunner(QObject):
 
     def _collect(self) -> None:
         for lane, job in list(self._running.items()):
-            ended = not job.thread.is_alive()
+            ended, job.polled_at = not job.thread.is_alive(), time.monotonic()
             while job.partials and job.on_partial and not job.cancelled:
                 job.on_partial(job.partials.popleft())
             # A callback may have run the event loop, and with it this method.

@@ -55,8 +55,8 @@ class Workbench(QWidget):
 
     def find_rules(self) -> None:
         commit_typing()
+        self.show_stage(Stage.RULES)  # first, so that building the page has the processor to itself
         self.workspace.run(Stage.RULES)
-        self.show_stage(Stage.RULES)
 
     def run_page(self) -> None:
         self.page.run_button.click()

@@ -30,21 +30,28 @@ PAGES: tuple[type[Page], ...] = (
 )
 
 
-def project_figures(project: Project) -> Generator[tuple[str, Plot[Any]], None, None]:
+def project_figures(project: Project) -> Generator[tuple[str, Plot[Any]] | None, None, None]:
     """Each figure of the results that are up to date, with its title, drawn with no window.
 
-    The figures last until the generator ends or is closed.
+    None comes after each other slow step, as a chance to pause. A figure lasts only until the
+    next item is asked for.
     """
     holder = QWidget()
     tasks = TaskRunner(holder)
     workspace = Workspace(project, tasks, holder)
     try:
         for kind in PAGES:
-            if any(map(project.is_current, kind.stages())):
+            # The Corpus page has only a view of one recording.
+            if kind is not CorpusPage and any(map(project.is_current, kind.stages())):
                 page = kind(workspace)
                 page.setParent(holder)
+                yield None
                 page.sync()
+                yield None
                 yield from (each for each in page.figures().items() if each[1].data is not None)
+                tasks.cancel_all()
+                delete(page)
+                yield None
     finally:
         tasks.close()
         delete(holder)

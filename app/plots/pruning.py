@@ -11,7 +11,7 @@ from engine.rules.result import Option
 
 
 class PruningCurve(Plot[PrunedFold]):
-    print_size = (640, 320)
+    print_size, lazy = (640, 320), True
 
     def draw(self, data: PrunedFold) -> None:
         axes = self.add_axes(
@@ -39,7 +39,7 @@ class TradeOff:
 class TradeOffPlot(Plot[TradeOff]):
     """Accuracy and coverage against the number of inputs, with a marker to drag."""
 
-    print_size = (640, 320)
+    print_size, lazy = (640, 320), True
     moved = Signal(int)
 
     def draw(self, data: TradeOff) -> None:

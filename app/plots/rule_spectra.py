@@ -21,7 +21,7 @@ class Matched:
 class MatchedSpectrum(Plot[Matched]):
     """The mean spectrum of the test frames that match, against that of the rest."""
 
-    print_size = (480, 320)
+    print_size, lazy = (480, 320), True
 
     def draw(self, data: Matched) -> None:
         axes = self.add_axes("Frequency (kHz)", "Level (dB/Hz)", grid=True)
@@ -53,7 +53,7 @@ class Shape:
 class ShapePlot(Plot[Shape]):
     """The spectral shape that a condition on an MFCC asks for."""
 
-    print_size = (480, 280)
+    print_size, lazy = (480, 280), True
 
     def draw(self, data: Shape) -> None:
         axes = self.add_axes("Frequency (kHz)", "Energy", data.title)

@@ -116,6 +116,6 @@ def test_the_controls_set_the_classifiers_and_one_alone_is_refused(window):
 
 
 def test_the_figures_are_exported_with_real_text(no_leaks, project):
-    figures = {name: figure_svg(plot) for name, plot in project_figures(project)}
+    figures = {name: figure_svg(plot) for name, plot in filter(None, project_figures(project))}
     assert "Generalized Dombi" in figures["Weight triangles"]
     assert "inserted" in figures["Phone confusions"]

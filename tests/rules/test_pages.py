@@ -58,6 +58,7 @@ def test_a_rule_leads_to_its_tokens_with_the_matching_frames_marked(window):
 def test_moving_the_marker_gives_that_network_s_rules_without_training(window):
     workspace = window.opened.workspace
     pruning, page = workspace.project.pruning, window.opened.bench.show_page("Pruning")
+    settle(window)
     page.trade_off.marker.setValue(2.2)
     page.trade_off.marker.sigPositionChangeFinished.emit(None)
     settle(window)

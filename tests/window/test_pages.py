@@ -121,7 +121,10 @@ def test_a_saved_figure_gets_its_extension_and_asks_before_replacing(
 
 
 def test_figures_can_be_had_without_a_window(finished):
-    drawn = {title: figure_svg(plot) for title, plot in project_figures(load_project(finished))}
+    drawn = {
+        title: figure_svg(plot)
+        for title, plot in filter(None, project_figures(load_project(finished)))
+    }
     assert "/S Z/" in drawn["Mean spectra of the classes"]
     assert "Quantized, validation" in drawn["Learning curves"]
 
