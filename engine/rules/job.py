@@ -73,7 +73,7 @@ def rules_of_pruned(
     if search.recalibrated:
         notes.append(
             "With its hidden units taken as on or off, as KT needs, the network all but lost a "
-            "class, so the thresholds of its outputs were moved. A steeper slope avoids that."
+            "class, so some of its thresholds were moved. A steeper slope avoids that."
         )
     if search.found > len(search.rules.rules):
         notes.append(

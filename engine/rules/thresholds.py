@@ -7,6 +7,7 @@ from engine.network.mlp import Network, sigmoid
 from engine.rules.kt_unit import Budget, without_small_weights
 
 Unit = tuple[Floats, float]  # on when the weighted sum of its inputs exceeds the threshold
+STUCK = 0.02  # a unit is stuck if it changes state in fewer frames than this share
 
 
 class ThresholdNetwork:
@@ -28,7 +29,7 @@ class ThresholdNetwork:
         return x @ self._weights > self._thresholds
 
     def recalibrate(self, x: Bools, network_says: Ints) -> bool:
-        """Move the outputs' thresholds if some class has all but vanished, and say whether.
+        """Move thresholds if some class has all but vanished, and say whether.
 
         Soft sigmoids taken as on or off can shift an output so far that it is never on. Each
         output is then made to be on about as often as the real network gives its class.
@@ -39,13 +40,21 @@ class ThresholdNetwork:
         found = [np.sum(own > unit[1]) for own, unit in zip(sums, self.outputs, strict=True)]
         if (2 * np.array(found) >= wanted).all():
             return False
-        for target, own in enumerate(sums):
+        self._split_stuck_units(x, states)
+        states = self.hidden_states(x)
+        for target, own in enumerate([states @ weights for weights, _ in self.outputs]):
             levels, counts = np.unique(own.round(9), return_counts=True)
             if len(levels) > 1:
                 place = np.abs(len(x) - counts.cumsum()[:-1] - wanted[target]).argmin()
                 threshold = float(levels[place : place + 2].mean())
                 self.outputs[target] = self.outputs[target][0], threshold
         return True
+
+    def _split_stuck_units(self, x: Bools, states: Bools) -> None:
+        """A unit that all but never crosses a half would tell nothing; cut it at its mean."""
+        for unit in np.flatnonzero(np.abs(states.mean(axis=0) - 0.5) > 0.5 - STUCK).tolist():
+            self._thresholds[unit] = (x @ self._weights[:, unit]).mean()
+            self.hidden[unit] = self.hidden[unit][0], float(self._thresholds[unit])
 
     def without_needless(self, target: int, frame: Bools, fixed: Bools, budget: Budget) -> Bools:
         """Free each of the inputs `fixed` as in `frame` that the output can do without.

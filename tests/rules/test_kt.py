@@ -113,6 +113,15 @@ def test_a_class_that_on_or_off_units_would_lose_still_gets_rules():
     assert set(search.rules.targets) == {0, 1}
 
 
+def test_a_unit_that_never_crosses_a_half_still_tells_the_classes_apart():
+    network = Network(
+        np.array([[2.0]]), np.array([-3.0]), np.array([[-9.0, 9]]), np.array([1.5, -1.5])
+    )
+    quantizer = Quantizer(np.arange(1), np.zeros(1), one_hot=False)
+    rules = kt_rules(network, quantizer, table(1), RuleSettings(method="kt")).rules
+    assert rules.classify(table(1)).tolist() == network.predict(table(1)).tolist() == [0, 1]
+
+
 def test_the_search_keeps_to_its_budget_and_says_when_it_ran_out():
     random = np.random.default_rng(0)
     with pytest.raises(OutOfBudget):
