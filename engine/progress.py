@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -37,11 +37,13 @@ def steps_of(progress: Progress, count: int, noun: str) -> Iterator[tuple[int, P
         yield index, report
 
 
-def one_blas_thread() -> AbstractContextManager[object]:
-    """Small matrices gain nothing from more, and sums then round alike on any number of cores."""
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Sums then round alike on any number of cores, so that a seed gives one result."""
     from threadpoolctl import threadpool_limits
 
-    return threadpool_limits(1, "blas")
+    with threadpool_limits(1, "blas"):
+        yield
 
 
 def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -25,11 +25,11 @@ from engine.features.frames import (
 from engine.features.mfcc import CEPSTRA, mfcc
 from engine.features.periodicity import pitch
 from engine.features.settings import ConditionSettings
-from engine.progress import Progress, map_in_threads, silent
+from engine.progress import Progress, map_in_threads, one_blas_thread, silent
 
 __all__ = ["Measurements", "analysis_rate", "measure_recordings"]
 
-METHOD_VERSION = 4  # part of every cache key: raise it when any measurement changes
+METHOD_VERSION = 5  # part of every cache key: raise it when any measurement changes
 BLOCK_FRAMES = BLOCK_SECONDS * FRAMES_PER_SECOND
 OVERLAP_FRAMES = 50  # measured twice, so that deltas and the f0 track run on across blocks
 
@@ -83,17 +83,18 @@ def measure_recordings(
     results = map_in_threads(
         lambda block: _measure_block(listener, store, *block, pitch_and_formants), blocks
     )
-    for number, recording in enumerate(recordings, 1):
-        count = frame_count(recording.audio.seconds)
-        whole: Entry = {}
-        for first in _block_starts(recording.audio):
-            report(0, f"Measuring recording {number:,} of {len(recordings):,}")
-            for name, values in next(results).items():
-                if name not in whole:
-                    whole[name] = np.empty((count, values.shape[1]), np.float32)
-                whole[name][first : first + BLOCK_FRAMES] = values
-            done += 1
-        yield recording, Measurements(frame_times(count), rate=rate, **whole)
+    with one_blas_thread():
+        for number, recording in enumerate(recordings, 1):
+            count = frame_count(recording.audio.seconds)
+            whole: Entry = {}
+            for first in _block_starts(recording.audio):
+                report(0, f"Measuring recording {number:,} of {len(recordings):,}")
+                for name, values in next(results).items():
+                    if name not in whole:
+                        whole[name] = np.empty((count, values.shape[1]), np.float32)
+                    whole[name][first : first + BLOCK_FRAMES] = values
+                done += 1
+            yield recording, Measurements(frame_times(count), rate=rate, **whole)
 
 
 def _block_starts(audio: AudioFile) -> range:

@@ -9,7 +9,7 @@ from engine.fusion.result import MEAN, STACKING, UNWEIGHTED_PRODUCT, Contender, 
 from engine.fusion.search import OnTrials, search
 from engine.fusion.stacking import fit_stacking
 from engine.fusion.training import Ensemble, train_classifiers
-from engine.progress import Progress, part, silent
+from engine.progress import Progress, one_blas_thread, part, silent
 from engine.project.settings import Settings
 
 TRAINED_AT = 0.65  # of the progress bar
@@ -26,12 +26,14 @@ def run_fusion(
     return fuse_ensemble(ensemble, part(progress, TRAINED_AT, 1), on_trials)
 
 
+@one_blas_thread()
 def train_ensemble(corpus: Corpus, settings: Settings, progress: Progress = silent) -> Ensemble:
     settings.fusion.check_enough_models()
     speech = gather_speech(corpus, settings, part(progress, 0, 0.08))
     return train_classifiers(speech, part(progress, 0.08, 1))
 
 
+@one_blas_thread()
 def fuse_ensemble(
     ensemble: Ensemble, progress: Progress = silent, on_trials: OnTrials | None = None
 ) -> FusionResult:
