@@ -13,13 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("corpus", type=Path, metavar="CORPUS", help="a folder of recordings with phone labels")
     options.add_out_option(parser)
     options.add_corpus_options(parser)
-    add(
-        "--class",
-        dest="classes",
-        action="append",
-        default=[],
-        metavar="LABELS",
-        help="this corpus's labels for each class, in the analysis's order (default: its own)",
+    options.add_class_option(
+        parser,
+        "this corpus's labels for each class, in the analysis's order (default: its own)",
     )
     add("--fold", type=int, default=1, metavar="N", help="whose rules to apply (default: 1)")
     add(
@@ -48,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
             home.phone_counts,
             open_corpus(arguments.corpus, reading, part(progress, 0, 0.2)),
             fold=arguments.fold - 1,
-            classes=tuple(tuple(labels.split()) for labels in arguments.classes),
+            classes=options.chosen_classes(arguments),
             condition=replace(condition, kind=arguments.condition or condition.kind),
             progress=part(progress, 0.2, 1),
         )

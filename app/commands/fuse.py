@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from app.commands.options import (
     ProgressPrinter,
+    add_class_option,
     add_shared_options,
     check_out_folder,
+    chosen_classes,
     corpus_settings,
 )
 from engine.contrast.settings import ContrastSettings, SplitSettings
@@ -32,13 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=("timit39", "no-stress"),
         help="fold TIMIT's 61 phones into 39, or drop stress digits (default: neither)",
     )
-    add(
-        "--class",
-        dest="classes",
-        action="append",
-        default=[],
-        metavar="LABELS",
-        help='fuse for a contrast and not for all phones: one class, such as "f v"; give it twice '
+    add_class_option(
+        parser,
+        'fuse for a contrast and not for all phones: one class, such as "f v"; give it twice '
         "or more",
     )
     add(
@@ -131,7 +129,7 @@ def _settings(arguments: argparse.Namespace) -> Settings:
     )
     return Settings(
         corpus=corpus_settings(arguments),
-        contrast=ContrastSettings(classes=tuple(tuple(each.split()) for each in arguments.classes)),
+        contrast=ContrastSettings(classes=chosen_classes(arguments)),
         split=SplitSettings(test_set=arguments.test_set),
         fusion=fusion,
         seed=arguments.seed,

@@ -50,6 +50,16 @@ def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_class_option(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument(
+        "--class", dest="classes", action="append", default=[], metavar="LABELS", help=meaning
+    )
+
+
+def chosen_classes(arguments: argparse.Namespace) -> tuple[tuple[str, ...], ...]:
+    return tuple(tuple(labels.split()) for labels in arguments.classes)
+
+
 def corpus_settings(arguments: argparse.Namespace) -> CorpusSettings:
     return CorpusSettings(tier=arguments.tier, exclude=tuple(arguments.exclude))
 

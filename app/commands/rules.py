@@ -12,13 +12,9 @@ from engine.project.settings import Settings, paper_setup
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_shared_options(parser)
     add = parser.add_argument
-    add(
-        "--class",
-        dest="classes",
-        action="append",
-        default=[],
-        metavar="LABELS",
-        help='the labels of one class, such as "f v"; give two or more (default: f v, s z)',
+    options.add_class_option(
+        parser,
+        'the labels of one class, such as "f v"; give two or more (default: f v, s z)',
     )
     add("--features", choices=("mfcc", "cues"), help="(default: cues)")
     add("--quantizer", choices=("mean", "equal", "mdl", "tuned"), help="(default: mean)")
@@ -72,7 +68,7 @@ def _settings(arguments: argparse.Namespace) -> Settings:
             rt60_seconds=arguments.rt60,
         ),
         contrast=ContrastSettings(
-            classes=tuple(tuple(labels.split()) for labels in arguments.classes),
+            classes=options.chosen_classes(arguments),
             speakers=tuple(arguments.speaker),
             shuffle_labels=arguments.shuffle_labels,
         ),

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from engine.arrays import Ints
 from engine.contrast.accuracy import Accuracy, Estimate, percent
 from engine.contrast.result import Contrast
 from engine.network.mlp import Network
@@ -94,10 +93,6 @@ class Analysis:
             f"{percent(accuracy.majority)}, which their network does not clearly beat. "
             f"Its balanced accuracy is {accuracy.balanced}.",
         )
-
-    def deciding_rules(self, fold: int, frames: Ints) -> Ints:
-        """For each frame, the index of the first rule that matches, or NONE."""
-        return self.folds[fold].rules.first_match(self.networks.binary_inputs(fold, frames))
 
 
 @dataclass(frozen=True, eq=False)
