@@ -24,8 +24,8 @@ from app.tasks import Job
 from app.widgets.basic import Banner, ElidedLabel, Label, button, column, row
 from app.workbench import Workbench
 from engine.errors import PhonoscopeError
-from engine.export.formats import FIGURE_FORMATS, FORMATS, OPTIONAL_STAGES, Request
-from engine.export.job import Figures, Plan, available_formats, plan_export, text_of_rules
+from engine.project.export.formats import FIGURE_FORMATS, FORMATS, OPTIONAL_STAGES, Request
+from engine.project.export.job import Figures, Plan, available_formats, plan_export, text_of_rules
 from engine.project.stages import Stage
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from app.pages.registry import project_figures
 from app.plots.saving import render_figure
-from engine.export.job import Figures
+from engine.project.export.job import Figures
 from engine.project.stages import Project
 
 Drawing = Generator[str, None, None]

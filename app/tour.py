@@ -17,7 +17,7 @@ from app.plots.saving import FORMATS, encode_png, figure_svg, render_figure
 from app.theme import apply_theme
 from app.window import MainWindow
 from app.workspace import StepState
-from engine.contrast.accuracy import percent
+from engine.dataset.accuracy import percent
 from engine.files import replacing
 from engine.fusion.settings import FusionSettings
 from engine.project.stages import Project, Stage

@@ -10,10 +10,10 @@ import numpy as np
 
 from benchmarks.features import CORPUS
 from engine.compare.comparison import compare_analyses
-from engine.compare.wording import finding
-from engine.contrast.settings import ContrastSettings, SplitSettings
+from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.features.settings import ConditionSettings, FeatureSettings
 from engine.project.stages import Project, Stage, run_to
+from engine.report.compare.wording import finding
 
 TELEPHONE = ConditionSettings("telephone")
 

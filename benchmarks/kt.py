@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.contrast.accuracy import percent
+from engine.dataset.accuracy import percent
 from engine.features.settings import FeatureSettings
 from engine.network.settings import NetworkSettings
 from engine.project.settings import Settings

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.contrast.settings import SplitSettings
+from engine.dataset.settings import SplitSettings
 from engine.features.settings import FeatureSettings
 from engine.network.settings import NetworkSettings
 from engine.project.settings import Settings
 from engine.project.stages import Project, Stage, run_to
+from engine.report.rules.summary import accuracies, share_removed
 from engine.rules.result import Analysis
 from engine.rules.settings import RuleSettings
-from engine.rules.summary import accuracies, share_removed
 
 
 def figures(analysis: Analysis) -> dict[str, float]:

@@ -13,7 +13,7 @@ import pandas as pd
 import wittgenstein
 from sklearn.tree import DecisionTreeClassifier
 
-from engine.contrast.settings import SplitSettings
+from engine.dataset.settings import SplitSettings
 from engine.features.settings import FeatureSettings
 from engine.progress import one_blas_thread, silent
 from engine.project.settings import Settings

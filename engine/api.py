@@ -5,13 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from engine.export.results import results_json
-from engine.export.text import rules_text
-from engine.fusion.report import fusion_json, fusion_text
 from engine.progress import Progress, silent
 from engine.project.settings import Settings
 from engine.project.stages import Project, Stage, run_to
 from engine.project.storage import save_project
+from engine.report.fusion.files import fusion_json, fusion_text
+from engine.report.rules.results import results_json
+from engine.report.rules.text import rules_text
 
 
 @dataclass(frozen=True, eq=False)

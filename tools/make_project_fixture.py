@@ -9,8 +9,8 @@ import os
 from pathlib import Path
 
 from engine.compare.settings import ApplicationSettings, SweepSettings
-from engine.contrast.settings import ContrastSettings
 from engine.corpus.settings import CorpusSettings
+from engine.dataset.settings import ContrastSettings
 from engine.fusion.settings import FusionSettings
 from engine.network.settings import NetworkSettings
 from engine.project.settings import Settings

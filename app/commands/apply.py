@@ -28,10 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from engine.compare.application import apply_analysis
     from engine.compare.comparison import load_analysis
-    from engine.compare.reports import check_report_folder, write_application
-    from engine.compare.wording import application_finding
     from engine.corpus.scan import open_corpus
     from engine.progress import part
+    from engine.report.compare.files import check_report_folder, write_application
+    from engine.report.compare.wording import application_finding
 
     options.check_out_folder(arguments.out)
     check_report_folder(arguments.out, "application.txt", [arguments.corpus])

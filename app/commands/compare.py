@@ -16,8 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from engine.compare.comparison import compare_folders
-    from engine.compare.reports import check_report_folder, write_comparison
-    from engine.compare.wording import finding
+    from engine.report.compare.files import check_report_folder, write_comparison
+    from engine.report.compare.wording import finding
 
     options.check_out_folder(arguments.out)
     check_report_folder(arguments.out, "comparison.txt")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from app.commands import options
 from engine.errors import PhonoscopeError
-from engine.export.formats import FIGURE_FORMATS, FORMATS, Request
-from engine.export.job import Figures, Plan, available_formats, plan_export
 from engine.progress import Progress, part
+from engine.project.export.formats import FIGURE_FORMATS, FORMATS, Request
+from engine.project.export.job import Figures, Plan, available_formats, plan_export
 from engine.project.stages import Project
 from engine.project.storage import load_project
 

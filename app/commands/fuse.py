@@ -12,7 +12,7 @@ from app.commands.options import (
     chosen_classes,
     corpus_settings,
 )
-from engine.contrast.settings import ContrastSettings, SplitSettings
+from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.errors import PhonoscopeError
 from engine.fusion.settings import KINDS, FusionSettings
 from engine.project.settings import Settings
@@ -78,11 +78,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from engine.corpus.scan import open_corpus
     from engine.fusion.job import TRAINED_AT, fuse_ensemble, train_ensemble
-    from engine.fusion.report import write_posteriors, write_report
-    from engine.fusion.summary import finding, warnings
     from engine.progress import part
     from engine.project.stages import Project, Stage
     from engine.project.storage import EXTENSION, save_project
+    from engine.report.fusion.files import write_posteriors, write_report
+    from engine.report.fusion.summary import finding, warnings
 
     settings = _settings(arguments)
     settings.fusion.check_enough_models()

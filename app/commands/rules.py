@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from app.commands import options
-from engine.contrast.settings import ContrastSettings, SplitSettings
+from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.project.settings import Settings, paper_setup
 
 
@@ -34,12 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from engine.export.results import write_results
-    from engine.export.text import rules_text
     from engine.files import write_text
     from engine.project.stages import Project, Stage, run_to
     from engine.project.storage import save_project
-    from engine.rules.summary import finding
+    from engine.report.rules.results import write_results
+    from engine.report.rules.summary import finding
+    from engine.report.rules.text import rules_text
 
     project, folder = Project(arguments.corpus.absolute(), _settings(arguments)), arguments.out
     options.check_out_folder(folder)

@@ -15,9 +15,9 @@ from app.pages.compare_views import ApplicationView, ComparisonView, SweepView
 from app.plots.base import Plot
 from app.widgets.basic import Label, button
 from app.workspace import Workspace
-from engine.compare import reports, wording
 from engine.errors import PhonoscopeError
 from engine.project.stages import Stage
+from engine.report.compare import files, wording
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,9 @@ TASKS = (
 )
 # For each stage: its finding, its text file, and how it is written.
 OUTPUTS: dict[Stage, tuple[Callable[[Any], str], str, Callable[[Any, Path], None]]] = {
-    Stage.COMPARISON: (wording.finding, "comparison.txt", reports.write_comparison),
-    Stage.SWEEP: (wording.sweep_finding, "sweep.txt", reports.write_sweep),
-    Stage.APPLICATION: (wording.application_finding, "application.txt", reports.write_application),
+    Stage.COMPARISON: (wording.finding, "comparison.txt", files.write_comparison),
+    Stage.SWEEP: (wording.sweep_finding, "sweep.txt", files.write_sweep),
+    Stage.APPLICATION: (wording.application_finding, "application.txt", files.write_application),
 }
 
 
@@ -143,7 +143,7 @@ class ComparePage(Page):
         corpora = [Path(self.workspace.settings.application.folder), self.project.folder]
         try:
             has_table = self.stage is Stage.APPLICATION
-            reports.check_report_folder(folder, name, filter(None, corpora) if has_table else ())
+            files.check_report_folder(folder, name, filter(None, corpora) if has_table else ())
         except PhonoscopeError as error:
             self.workspace.report(error)
             return

@@ -6,9 +6,9 @@ from app.plots.compare import SweepPlot, TrialPlot, difference_grids, sweep_grid
 from app.plots.heat_map import HeatMap
 from app.widgets.basic import ElidedLabel, Label, as_markup, column, row
 from app.widgets.table import Column, Table
-from engine.compare import wording
 from engine.compare.result import Application, Comparison, Sweep
-from engine.contrast.accuracy import percent
+from engine.dataset.accuracy import percent
+from engine.report.compare import wording
 
 MOST_LISTED = 200  # of each kind: KT rules make thousands of combinations
 USE, CHANCE, SEPARATION = wording.TERMS

@@ -10,12 +10,12 @@ from app.widgets.basic import Chooser, Label, button, column, row
 from app.widgets.class_editor import ClassEditor
 from app.widgets.speaker_filter import SpeakerFilter
 from app.workspace import Workspace
-from engine.contrast.classes import resolve_classes
-from engine.contrast.presets import Classes, Preset, presets_for
-from engine.contrast.result import Contrast, Tokens
-from engine.contrast.settings import ContrastSettings
-from engine.contrast.tokens import select_tokens
 from engine.corpus.model import Corpus
+from engine.dataset.classes import resolve_classes
+from engine.dataset.model import Contrast, Tokens
+from engine.dataset.presets import Classes, Preset, presets_for
+from engine.dataset.settings import ContrastSettings
+from engine.dataset.tokens import select_tokens
 from engine.errors import PhonoscopeError
 from engine.project.stages import Stage
 

@@ -17,7 +17,7 @@ from engine.corpus.labels.tiers import AmbiguousTier
 from engine.corpus.model import Corpus
 from engine.corpus.overview import Overview, make_overview
 from engine.project.stages import Stage
-from engine.rules.summary import counted
+from engine.report.rules.summary import counted
 
 SPEAKER_SOURCES = {
     "auto": "Automatic",

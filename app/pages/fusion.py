@@ -7,10 +7,10 @@ from app.pages.fusion_settings import FusionControls
 from app.pages.fusion_traces import TracesView
 from app.pages.fusion_views import ConfusionView, ResultsView, TrianglesView
 from app.workspace import Workspace
-from engine.fusion import summary
 from engine.fusion.mixes import Trials
 from engine.fusion.result import FusionResult
 from engine.project.stages import Stage
+from engine.report.fusion import summary
 
 HELP = """\
 Different classifiers make different mistakes. This step trains several, merges their \

@@ -18,10 +18,11 @@ from app.workspace import Workspace
 from engine.corpus.model import Corpus, Recording
 from engine.errors import PhonoscopeError
 from engine.features.conditions import samples_under
-from engine.fusion import summary, traces
+from engine.fusion import traces
 from engine.fusion.decoder import NOTHING
-from engine.fusion.pieces import cut
 from engine.fusion.result import FusionResult, Piece
+from engine.fusion.segments import cut
+from engine.report.fusion import summary
 
 FIRST_SPAN = 3.0
 

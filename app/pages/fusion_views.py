@@ -10,11 +10,12 @@ from app.plots.heat_map import Grid, HeatMap
 from app.plots.triangles import Searches, Triangles
 from app.widgets.basic import Label, as_markup, row
 from app.widgets.table import Column, Table
-from engine.contrast.accuracy import percent
-from engine.fusion import maps, summary
+from engine.dataset.accuracy import percent
+from engine.fusion import maps
 from engine.fusion.gains import Gain
 from engine.fusion.mixes import Trials
 from engine.fusion.result import FusionResult, System
+from engine.report.fusion import summary
 
 MOST_PHONES_SHOWN = 24
 CLICK_HINT = (

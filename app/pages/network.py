@@ -10,7 +10,7 @@ from app.plots.network import AccuracyPlot, LearningPlot, confusion_grid, inform
 from app.widgets.basic import FoldChooser, button, column, row
 from app.widgets.table import Column, Table
 from app.workspace import Workspace
-from engine.contrast.accuracy import percent
+from engine.dataset.accuracy import percent
 from engine.network.result import Networks
 from engine.project.settings import Settings, paper_setup
 from engine.project.stages import Stage

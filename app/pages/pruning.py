@@ -13,10 +13,10 @@ from app.plots.pruning import PruningCurve, TradeOff, TradeOffPlot
 from app.widgets.basic import FoldChooser, Label, column
 from app.widgets.marker import MarkerSlider, marker_place, move_marker, options_for
 from app.workspace import Workspace
-from engine.contrast.accuracy import percent
+from engine.dataset.accuracy import percent
 from engine.network.result import Pruning
 from engine.project.stages import Project, Stage
-from engine.rules.summary import pruning_finding
+from engine.report.rules.summary import pruning_finding
 
 HELP = """
 Most of a trained network is not needed, and what is left after **pruning** is easier to explain.

@@ -17,14 +17,14 @@ from app.widgets.basic import FoldChooser, Label, button, column, row
 from app.widgets.marker import MarkerSlider
 from app.widgets.table import Column, Table
 from app.workspace import Workspace
-from engine.contrast.accuracy import percent
-from engine.export.text import describe_rule_score
+from engine.dataset.accuracy import percent
 from engine.project.settings import Settings
 from engine.project.stages import Stage
+from engine.report.rules.summary import finding, one_split_caution
+from engine.report.rules.text import describe_rule_score
+from engine.report.rules.wording import Wording
 from engine.rules.evidence import Evidence, gather_evidence
 from engine.rules.result import Analysis
-from engine.rules.summary import finding, one_split_caution
-from engine.rules.wording import Wording
 
 COLUMNS = (
     Column("Rule", "{}"),

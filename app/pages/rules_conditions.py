@@ -10,9 +10,9 @@ from app.widgets.table import Column, Table
 from app.workspace import Workspace
 from engine.features.catalogue import mfcc_shape
 from engine.project.stages import Stage
+from engine.report.rules.wording import Clause, Wording
 from engine.rules.recurrence import Recurrences
 from engine.rules.result import Analysis, Stability
-from engine.rules.wording import Clause, Wording
 
 COLUMNS = (
     Column("Class"),

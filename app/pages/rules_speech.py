@@ -8,7 +8,7 @@ from app.plots.signal_view import SignalView
 from app.widgets.basic import Chooser, Label, as_markup, row
 from app.widgets.table import Column, Table
 from app.workspace import Workspace
-from engine.contrast.accuracy import percent
+from engine.dataset.accuracy import percent
 from engine.features.conditions import samples_under
 from engine.rules.evidence import Evidence
 

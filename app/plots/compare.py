@@ -9,8 +9,8 @@ from app.plots.base import Plot
 from app.plots.heat_map import Grid
 from engine.arrays import Floats
 from engine.compare.result import Sweep, Trial, UseMap
-from engine.compare.wording import noise_level
-from engine.contrast.accuracy import Estimate
+from engine.dataset.accuracy import Estimate
+from engine.report.compare.wording import noise_level
 
 FRAME_LABEL = "Frame of the window (F3 is the centre)"
 

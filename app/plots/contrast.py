@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from app.plots.base import Plot
-from engine.contrast.result import Contrast, Tokens
+from engine.dataset.model import Contrast, Tokens
 from engine.features.catalogue import spectrum_frequencies
 
 MOST_NAMED = 24

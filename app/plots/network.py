@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from app.plots.base import Plot
 from app.plots.heat_map import Grid
 from engine.arrays import Floats
-from engine.contrast.accuracy import Accuracy, percent
+from engine.dataset.accuracy import Accuracy, percent
 from engine.network.result import Variable
 from engine.network.training import LearningCurve
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from engine.contrast.accuracy import percent
+from engine.dataset.accuracy import percent
+from engine.report.rules.summary import counted
+from engine.report.rules.wording import Clause, Wording
 from engine.rules.result import Analysis
-from engine.rules.summary import counted
 from engine.rules.tree import Branch, factor
-from engine.rules.wording import Clause, Wording
 
 Path = tuple[int, ...]
 MOST_LINES = 6  # in one node: a KT rule can have a hundred conditions

@@ -11,11 +11,11 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from app.plots.base import Plot
 from engine.arrays import Floats
-from engine.contrast.accuracy import percent
+from engine.dataset.accuracy import percent
 from engine.fusion import maps
 from engine.fusion.generators import GENERATORS
 from engine.fusion.mixes import Trials
-from engine.fusion.summary import title
+from engine.report.fusion.summary import title
 
 # Viridis, which keeps its order in grey and under colour blindness.
 SCALE = pg.ColorMap(None, ["#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"])

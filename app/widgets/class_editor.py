@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 from app.theme import colours, text_on
 from app.widgets.basic import Label, as_markup, button, row, without_mnemonic
 from app.widgets.table import Index
-from engine.contrast.presets import Classes
-from engine.contrast.settings import MOST_CLASSES
+from engine.dataset.presets import Classes
+from engine.dataset.settings import MOST_CLASSES
 
 _COUNT, _CLASS = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 MOST_PHONES = 2000  # a tier with more labels than this holds words, not phones

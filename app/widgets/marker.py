@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
 from app.widgets.basic import Label, as_markup, button, row
 from app.workspace import Workspace
-from engine.contrast.accuracy import percent
+from engine.dataset.accuracy import percent
 from engine.network.result import Pruning
 from engine.project.stages import Project, Stage
+from engine.report.rules.summary import counted
 from engine.rules.options import chosen_inputs
 from engine.rules.result import Option
-from engine.rules.summary import counted
 
 TIP = (
     "How many inputs the network behind the proved rules may keep. More inputs give a more "

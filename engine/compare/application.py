@@ -8,28 +8,28 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.compare.comparison import describe_speech
+from engine.compare.compatibility import Vocabulary, notes_on_meaning
 from engine.compare.labels import settings_for
-from engine.compare.meanings import Vocabulary, notes_on_meaning
 from engine.compare.result import Application, AppliedRule
 from engine.compare.transfer import decide, encode, score, trial_at_home, unheard
-from engine.contrast.accuracy import measure_accuracy, share
-from engine.contrast.job import gather_frames
-from engine.contrast.result import Contrast
-from engine.contrast.settings import ContrastSettings
 from engine.corpus.model import Corpus
 from engine.corpus.scan import open_corpus
 from engine.corpus.settings import CorpusSettings
+from engine.dataset.accuracy import measure_accuracy, share
+from engine.dataset.contrast import gather_frames
+from engine.dataset.frame_rows import gather_windows
+from engine.dataset.model import Contrast
+from engine.dataset.settings import ContrastSettings
 from engine.errors import PhonoscopeError
-from engine.export.verdicts import vote_among
 from engine.features.extraction import analysis_rate
 from engine.features.settings import ConditionSettings
-from engine.network.windows import gather_windows
 from engine.progress import Progress, part, silent
 from engine.project.stages import Project, Stage
+from engine.report.rules.summary import counted
+from engine.report.rules.wording import Wording
 from engine.rules.model import NONE
+from engine.rules.predictions import vote_among
 from engine.rules.result import Analysis
-from engine.rules.summary import counted
-from engine.rules.wording import Wording
 
 MOST_FRAMES = 300_000  # past this, whole tokens are drawn at random, to bound memory
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from engine.compare.compatibility import notes_on_meaning
 from engine.compare.differences import cue_differences, use_map
 from engine.compare.labels import pair_classes
-from engine.compare.meanings import notes_on_meaning
 from engine.compare.overlap import NamedRules, count_groups, overlaps, read_named_rules
 from engine.compare.result import SMALLEST_USE, Agreement, Comparison, Evidence, Trial
 from engine.compare.separation import by_speaker
@@ -19,9 +19,9 @@ from engine.corpus.model import Corpus
 from engine.errors import PhonoscopeError
 from engine.progress import Progress, part, silent
 from engine.project.storage import load_project
+from engine.report.rules.summary import counted, describe_settings
+from engine.report.rules.wording import PLACES
 from engine.rules.result import Analysis
-from engine.rules.summary import counted, describe_settings
-from engine.rules.wording import PLACES
 
 RUNS = 6  # a side, at least
 SAVED_ANALYSIS = "analysis.phonoscope"

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
-from engine.contrast.presets import Classes, spell_presets, without_prosody
-from engine.contrast.settings import ContrastSettings, SplitSettings
 from engine.corpus.model import Corpus
+from engine.dataset.presets import Classes, spell_presets, without_prosody
+from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.errors import PhonoscopeError
 from engine.project.settings import Settings
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.arrays import Floats, Ints
-from engine.contrast.accuracy import Accuracy, Estimate
-from engine.contrast.result import Tokens
+from engine.dataset.accuracy import Accuracy, Estimate
+from engine.dataset.model import Tokens
 from engine.features.catalogue import Feature
 from engine.features.settings import ConditionSettings
 

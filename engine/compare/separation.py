@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.contrast.accuracy import FEWEST_CLUSTERS
-from engine.contrast.job import STRETCH_SECONDS
-from engine.contrast.result import Contrast
+from engine.dataset.accuracy import FEWEST_CLUSTERS
+from engine.dataset.contrast import STRETCH_SECONDS
+from engine.dataset.model import Contrast
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from itertools import combinations
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.compare.meanings import Vocabulary
+from engine.compare.compatibility import Vocabulary
 from engine.compare.overlap import NamedRule, name_rules
 from engine.compare.result import Direction
 from engine.progress import Progress, steps_of
+from engine.report.rules.wording import clauses_of
 from engine.rules.model import NONE
 from engine.rules.result import Analysis, Run
 from engine.rules.stability import rerun
-from engine.rules.wording import clauses_of
 
 DIRECTIONS: tuple[Direction, ...] = ("high", "low", "middle")
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.compare.meanings import Vocabulary
+from engine.compare.compatibility import Vocabulary
 from engine.compare.result import Trial
-from engine.contrast.accuracy import Resampler
-from engine.contrast.result import Contrast
+from engine.dataset.accuracy import Resampler
+from engine.dataset.model import Contrast
 from engine.rules.model import NONE, RuleSet
 from engine.rules.result import Analysis
 

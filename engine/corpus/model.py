@@ -49,6 +49,7 @@ class Recording:
     shares_audio: bool = False  # other speakers have tiers on the same audio
     subset: str = ""  # "train", "test" or "core" in TIMIT's own layout
     label_offset: float = 0.0  # the time in the label file at which the audio starts
+    other_tiers: dict[str, Intervals] = field(default_factory=dict)  # by name, for queries
 
 
 @dataclass(frozen=True)

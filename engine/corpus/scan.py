@@ -13,11 +13,11 @@ from engine.corpus.listing import Entry, Listing, bare_name, list_files
 from engine.corpus.model import Corpus, Finding, Recording
 from engine.corpus.names import readable
 from engine.corpus.pairing import Take, Takes
+from engine.corpus.read_recording import Reading, TakeReader
 from engine.corpus.settings import CorpusSettings
 from engine.corpus.speaker_table import attach_table
 from engine.corpus.speakers import assign_speakers
 from engine.corpus.survey import Surveyor
-from engine.corpus.takes import Reading, TakeReader
 from engine.errors import PhonoscopeError
 from engine.progress import Progress, map_in_threads, part, silent
 

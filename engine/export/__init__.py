@@ -1,1 +1,1 @@
-"""Write results as text, tables, TextGrids and reports."""
+"""An import path that scripts rely on. The code is in `engine.report`."""

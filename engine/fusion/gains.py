@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.contrast.accuracy import FEWEST_CLUSTERS, RESAMPLES
+from engine.dataset.accuracy import FEWEST_CLUSTERS, RESAMPLES
 from engine.fusion.decoder import NOTHING
 from engine.fusion.result import FusionResult, System
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.corpus.model import Corpus
+from engine.fusion.dataset import gather_speech
 from engine.fusion.generators import GENERATORS
-from engine.fusion.material import gather_speech
 from engine.fusion.result import MEAN, STACKING, UNWEIGHTED_PRODUCT, Contender, FusionResult, System
 from engine.fusion.search import OnTrials, search
 from engine.fusion.stacking import fit_stacking

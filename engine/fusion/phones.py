@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from engine.contrast.classes import resolve_classes
 from engine.corpus.model import Corpus
+from engine.dataset.classes import resolve_classes
 from engine.errors import PhonoscopeError
 from engine.fusion.decoder import NOTHING
 from engine.project.settings import Settings

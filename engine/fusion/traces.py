@@ -10,7 +10,7 @@ from engine.corpus.model import Corpus, Intervals, Recording
 from engine.errors import PhonoscopeError
 from engine.features.extraction import measure_recordings
 from engine.features.frames import FRAMES_PER_SECOND
-from engine.fusion import pieces as cutting
+from engine.fusion import segments as cutting
 from engine.fusion.classifiers import for_fusion
 from engine.fusion.decoder import NOTHING, decode, scored_string
 from engine.fusion.edits import align

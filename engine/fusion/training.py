@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.fusion.adaboost import train_adaboost
 from engine.fusion.classifiers import Calibration, Classifier, for_fusion
-from engine.fusion.material import Frames, Speech
+from engine.fusion.dataset import Frames, Speech
 from engine.fusion.scoring import Scorer
 from engine.fusion.settings import KINDS
 from engine.fusion.svm import frames_a_phone, train_svm

@@ -3,9 +3,10 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.contrast.accuracy import Accuracy, measure_accuracy, measure_over_folds, percent
-from engine.contrast.result import Contrast, Fold
 from engine.corpus.model import Corpus
+from engine.dataset.accuracy import Accuracy, measure_accuracy, measure_over_folds, percent
+from engine.dataset.frame_rows import gather_windows
+from engine.dataset.model import Contrast, Fold
 from engine.network.baselines import baseline_predictions
 from engine.network.cuts import mutual_information
 from engine.network.fitting import (
@@ -17,7 +18,6 @@ from engine.network.fitting import (
 )
 from engine.network.result import MODEL_NAMES, Networks, PrunedFold, Pruning, TrainedFold
 from engine.network.shrinking import small_networks
-from engine.network.windows import gather_windows
 from engine.progress import Progress, one_blas_thread, part, silent, steps_of
 from engine.project.settings import Settings
 

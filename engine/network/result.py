@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.contrast.accuracy import Accuracy
-from engine.contrast.result import Contrast
+from engine.dataset.accuracy import Accuracy
+from engine.dataset.model import Contrast
 from engine.features.catalogue import Feature
 from engine.network.mlp import Network
 from engine.network.quantizer import Quantizer

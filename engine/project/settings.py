@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 
 from engine.choices import check_range
 from engine.compare.settings import ApplicationSettings, CompareSettings, SweepSettings
-from engine.contrast.settings import ContrastSettings, SplitSettings
 from engine.corpus.settings import CorpusSettings
+from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.features.settings import ConditionSettings, FeatureSettings
 from engine.fusion.settings import FusionSettings
 from engine.network.settings import NetworkSettings, PruningSettings

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from engine.compare.result import Application, Comparison, Sweep
-from engine.contrast.result import Contrast
 from engine.corpus.model import Corpus
+from engine.dataset.model import Contrast
 from engine.errors import PhonoscopeError
 from engine.fusion.result import FusionResult
 from engine.network.result import Networks, Pruning
@@ -150,8 +150,8 @@ def _reads_corpus(stages: list[Stage]) -> bool:
 
 def _compute(project: Project, stage: Stage, progress: Progress, on_trials: Any) -> Any:
     # Imported here so that opening a project does not wait for the numerical libraries.
-    from engine.contrast.job import gather_contrast
     from engine.corpus.scan import open_corpus
+    from engine.dataset.contrast import gather_contrast
     from engine.network.job import prune_networks, train_networks
     from engine.rules.job import extract_rules
     from engine.rules.stability import measure_stability
@@ -174,11 +174,11 @@ def _compute(project: Project, stage: Stage, progress: Progress, on_trials: Any)
         case Stage.STABILITY:
             return measure_stability(earlier, progress)
         case Stage.COMPARISON:
-            from engine.compare.job import run_comparison
+            from engine.project.comparing import run_comparison
 
             return run_comparison(project, progress)
         case Stage.SWEEP:
-            from engine.compare.sweep import run_sweep
+            from engine.project.sweeping import run_sweep
 
             return run_sweep(project, progress)
         case Stage.APPLICATION:

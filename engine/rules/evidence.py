@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.contrast.result import Contrast
+from engine.dataset.model import Contrast
 from engine.features.frames import FRAMES_PER_SECOND
 from engine.rules.result import Analysis
 

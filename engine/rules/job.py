@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.contrast.accuracy import measure_accuracy, measure_over_folds
+from engine.dataset.accuracy import measure_accuracy, measure_over_folds
 from engine.network.fitting import joined
 from engine.network.job import learning_sets
 from engine.network.mlp import Network

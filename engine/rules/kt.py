@@ -11,6 +11,7 @@ from engine.arrays import Bools
 from engine.network.mlp import Network
 from engine.network.quantizer import Quantizer
 from engine.progress import Progress, part, silent
+from engine.rules.conditions import tidy
 from engine.rules.kt_unit import (
     Budget,
     Conjunction,
@@ -20,7 +21,6 @@ from engine.rules.kt_unit import (
 )
 from engine.rules.model import Rule, RuleSet
 from engine.rules.proved import holds_by_bounds
-from engine.rules.questions import tidy
 from engine.rules.settings import RuleSettings
 from engine.rules.thresholds import ThresholdNetwork
 

@@ -12,8 +12,8 @@ from engine.arrays import Bools, Floats, Ints
 from engine.network.mlp import Network, sigmoid
 from engine.network.quantizer import Quantizer
 from engine.network.result import SmallNetwork
+from engine.rules.conditions import conditions_for
 from engine.rules.model import NONE, Condition, Rule, RuleSet
-from engine.rules.questions import conditions_for
 
 SURE_MARGIN = 1e-5  # between outputs: a closer call could go either way with other rounding
 LEAST_GAIN = 0.001  # share of the frames, with the classes weighted equally

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from engine.network.result import Variable
+from engine.report.rules.wording import Clause, clauses_of
 from engine.rules.result import Run, Stability
-from engine.rules.wording import Clause, clauses_of
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.contrast.accuracy import Accuracy, Estimate, percent
-from engine.contrast.result import Contrast
+from engine.dataset.accuracy import Accuracy, Estimate, percent
+from engine.dataset.model import Contrast
 from engine.network.mlp import Network
 from engine.network.quantizer import Quantizer
 from engine.network.result import Networks, Pruning

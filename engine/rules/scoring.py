@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.arrays import Bools, Ints
-from engine.contrast.accuracy import Resampler, share
-from engine.contrast.result import Contrast
+from engine.dataset.accuracy import Resampler, share
+from engine.dataset.model import Contrast
 from engine.rules.model import NONE, RuleSet
 from engine.rules.result import RuleScore, SetScore
 

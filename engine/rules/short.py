@@ -7,8 +7,8 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.network.quantizer import Quantizer
 from engine.progress import Progress, silent
+from engine.rules.conditions import conditions_for, tidy
 from engine.rules.model import Rule, RuleSet
-from engine.rules.questions import conditions_for, tidy
 
 CONDITIONS_PER_RULE = 25 / 8  # on average
 LONGEST_RULE = 5

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.contrast.job import fold_of
-from engine.contrast.result import Contrast, Fold
 from engine.corpus.splits import with_validation
+from engine.dataset.contrast import fold_of
+from engine.dataset.model import Contrast, Fold
 from engine.network.fitting import eliminate_weights, fit_quantized, joined
 from engine.network.job import learning_sets
 from engine.network.shrinking import small_networks

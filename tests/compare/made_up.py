@@ -4,12 +4,12 @@ from unittest.mock import patch
 
 import numpy as np
 
-from engine.contrast.job import fold_of
-from engine.contrast.result import Contrast, Frames, Source, Tokens
 from engine.corpus.splits import make_splits
+from engine.dataset.contrast import fold_of
+from engine.dataset.frame_rows import describe_variables
+from engine.dataset.model import Contrast, Frames, Source, Tokens
 from engine.network.job import prune_networks, train_networks
 from engine.network.settings import NetworkSettings
-from engine.network.windows import describe_variables
 from engine.project.settings import Settings
 from engine.rules.job import extract_rules
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.compare import wording
 from engine.compare.comparison import compare_analyses
-from engine.contrast.settings import SplitSettings
+from engine.dataset.settings import SplitSettings
 from engine.features.settings import ConditionSettings
+from engine.report.compare import wording
 from engine.rules.settings import RuleSettings
 from tests.compare.made_up import SETTINGS, made_up
 

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 from engine.compare.labels import pair_classes, settings_for
 from engine.compare.separation import chance_of_gap, measure_separation
 from engine.compare.transfer import decide
-from engine.contrast.settings import ContrastSettings
+from engine.dataset.settings import ContrastSettings
 from engine.errors import PhonoscopeError
 from engine.project.settings import Settings
 from engine.rules.model import NONE, Rule, RuleSet

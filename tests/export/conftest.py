@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from engine.contrast.settings import ContrastSettings, SplitSettings
-from engine.export.formats import Request
-from engine.export.job import plan_export
+from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.network.settings import NetworkSettings
+from engine.project.export.formats import Request
+from engine.project.export.job import plan_export
 from engine.project.settings import Settings
 from engine.project.stages import Project, Stage, run_to
 from engine.project.storage import save_project

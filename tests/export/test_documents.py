@@ -8,14 +8,14 @@ from html.parser import HTMLParser
 
 import pytest
 
-from engine.contrast.accuracy import percent
-from engine.export.latex import ANY_ENGINE, escape
-from engine.export.methods import methods_paragraph
-from engine.export.report import report_html
+from engine.dataset.accuracy import percent
 from engine.features.settings import ConditionSettings, FeatureSettings
 from engine.fusion.settings import FusionSettings
 from engine.network.settings import NetworkSettings
+from engine.project.export.html import report_html
 from engine.project.stages import Project, Stage, run_to
+from engine.report.rules.latex import ANY_ENGINE, escape
+from engine.report.rules.methods import methods_paragraph
 from engine.rules.settings import RuleSettings
 from resources import EXAMPLE_CORPUS
 from tests.export.conftest import SMALL, analyse, export

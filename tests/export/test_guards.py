@@ -5,8 +5,8 @@ import pytest
 
 from app.cli import main
 from engine.errors import Cancelled, PhonoscopeError
-from engine.export.formats import Request
-from engine.export.job import plan_export
+from engine.project.export.formats import Request
+from engine.project.export.job import plan_export
 from tests.export.conftest import export
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from engine.errors import PhonoscopeError
-from engine.export.rules_json import read_rules
 from engine.features.settings import FeatureSettings
 from engine.network.settings import NetworkSettings
 from engine.project.stages import Project, Stage, run_to
+from engine.report.rules.rules_json import read_rules
 from engine.rules.settings import RuleSettings
 from tests.export.conftest import analyse, export
 from tests.export.test_tables import read_with_pandas

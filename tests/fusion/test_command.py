@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from app.cli import main
-from engine.fusion.report import fusion_text
 from engine.project.stages import Stage
 from engine.project.storage import load_project
+from engine.report.fusion.files import fusion_text
 
 
 def distance(a, b):

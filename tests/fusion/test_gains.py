@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.fusion.gains import Bootstrap, Gain, draw_clusters, paired_gain
-from engine.fusion.summary import compare, describe_intervals
+from engine.report.fusion.summary import compare, describe_intervals
 
 
 def test_the_interval_covers_the_true_gain_about_95_times_in_100():

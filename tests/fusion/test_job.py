@@ -3,19 +3,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.contrast.settings import ContrastSettings
 from engine.corpus.model import Intervals
 from engine.corpus.scan import open_corpus
 from engine.corpus.settings import CorpusSettings
+from engine.dataset.settings import ContrastSettings
 from engine.errors import Cancelled, PhonoscopeError
-from engine.fusion import maps, material, summary, traces
+from engine.fusion import dataset, maps, traces
+from engine.fusion.dataset import gather_speech
 from engine.fusion.job import run_fusion, train_ensemble
-from engine.fusion.material import gather_speech
 from engine.fusion.phones import map_labels
-from engine.fusion.pieces import cut, phones_in
 from engine.fusion.result import Contender
+from engine.fusion.segments import cut, phones_in
 from engine.fusion.settings import FusionSettings
 from engine.project.settings import Settings
+from engine.report.fusion import summary
 from tests.fusion.conftest import small
 
 
@@ -140,7 +141,7 @@ def test_cancel_stops_each_phase(corpus, phase):
 
 
 def test_large_sets_are_sampled_and_say_so(corpus, monkeypatch):
-    monkeypatch.setattr(material, "MOST_FRAMES", {"validation": 1000, "test": 1000})
+    monkeypatch.setattr(dataset, "MOST_FRAMES", {"validation": 1000, "test": 1000})
     speech = gather_speech(corpus, small())
     assert len(speech.sets["train"].x) == pytest.approx(2000, abs=20)
     assert max(len(speech.sets[name].x) for name in ("validation", "test")) <= 1000

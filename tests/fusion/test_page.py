@@ -7,10 +7,10 @@ from PySide6.QtTest import QTest
 from app.driver import pause, settle, wait_until
 from app.pages.registry import project_figures
 from app.plots.saving import figure_svg
-from engine.fusion import summary
 from engine.project.settings import Settings
 from engine.project.stages import Project, Stage
 from engine.project.storage import save_project
+from engine.report.fusion import summary
 from tests.fusion.conftest import small
 
 

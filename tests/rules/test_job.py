@@ -13,7 +13,7 @@ from engine.project.stages import Project, Stage, run_stages, run_to
 from engine.rules.evidence import gather_evidence
 from engine.rules.job import extract_rules
 from engine.rules.settings import RuleSettings
-from tests.contrast.made_up import write_corpus
+from tests.dataset.made_up import write_corpus
 from tests.network.oracles import answers
 from tests.rules.truth_table import every_input, holds
 

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from app.driver import settle
 from engine.project.stages import Stage
-from tests.contrast.made_up import write_corpus
+from tests.dataset.made_up import write_corpus
 
 
 @pytest.fixture

@@ -3,12 +3,12 @@ from math import inf
 import numpy as np
 import pytest
 
-from engine.contrast.accuracy import percent
+from engine.dataset.accuracy import percent
 from engine.features.catalogue import Feature
 from engine.network.quantizer import Quantizer
 from engine.network.result import Variable
+from engine.report.rules.wording import clauses_of, describe_range
 from engine.rules.model import Rule
-from engine.rules.wording import clauses_of, describe_range
 
 LEVEL = Feature("level", "dB", "overall level")
 

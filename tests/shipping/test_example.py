@@ -1,5 +1,5 @@
-from engine.contrast.presets import presets_for
 from engine.corpus.scan import open_corpus
+from engine.dataset.presets import presets_for
 from resources import EXAMPLE_CORPUS
 
 

@@ -9,7 +9,7 @@ from app.pages.registry import project_figures
 from app.plots.saving import ask_and_save_figure, figure_svg
 from app.widgets.condition_button import HearCondition
 from app.workspace import StepState
-from engine.contrast.accuracy import percent
+from engine.dataset.accuracy import percent
 from engine.project.settings import Settings
 from engine.project.stages import Stage
 from engine.project.storage import load_project

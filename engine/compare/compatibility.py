@@ -1,0 +1,85 @@
+"""Where a name stands for different measurements in two analyses, or is missing from one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.dataset.model import Contrast
+from engine.features.catalogue import Feature, describe_band
+from engine.features.channels import passband
+from engine.features.mfcc import Passband
+from engine.network.result import Variable
+
+# Every other feature is worked out from the whole recorded spectrum.
+FREE_OF_BANDWIDTH = ("band", "balance", "sibilance", "voicing", "f0", "duration")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The variables of an analysis, and the frequencies that they were measured over."""
+
+    variables: tuple[Variable, ...]
+    passband: Passband
+
+    @classmethod
+    def of(cls, contrast: Contrast, variables: tuple[Variable, ...]) -> "Vocabulary":
+        return cls(variables, passband(contrast.rate, contrast.settings.condition))
+
+    @cached_property
+    def features(self) -> dict[str, Feature]:
+        return {each.feature.name: each.feature for each in self.variables}
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return {each.name: index for index, each in enumerate(self.variables)}
+
+    def scaled_like(self, other: "Vocabulary") -> bool:
+        return self.variables[0].scaling == other.variables[0].scaling
+
+    def redefined_in(self, other: "Vocabulary") -> list[str]:
+        """The features that both have, but measure differently."""
+        return [
+            name
+            for name, feature in self.features.items()
+            if name in other.features
+            and (
+                feature.description != other.features[name].description
+                or (self.passband != other.passband and not name.startswith(FREE_OF_BANDWIDTH))
+                or not self.scaled_like(other)
+            )
+        ]
+
+
+def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> list[str]:
+    """`places` finishes a sentence for each side, such as "in A"."""
+    if not set(a.features) & set(b.features):
+        return ["One side has MFCCs and the other phonetic cues, so they share no names."]
+    notes = []
+    if not a.scaled_like(b):
+        notes.append(
+            "Only one side is scaled by speaker, so “high” and “low” mean different things."
+        )
+    elif redefined := a.redefined_in(b):
+        what = "The MFCCs" if "C1" in redefined else f"The cues {listed(redefined)}"
+        notes.append(
+            f"{what} mean different things on the two sides: the spectrum covers "
+            f"{describe_band(a.passband)} {places[0]} and {describe_band(b.passband)} {places[1]}. "
+            "A rule that meets the other side's speech tests what has the same name there."
+        )
+    for has, lacks, place in ((a, b, places[1]), (b, a, places[0])):
+        if missing := [each for each in has.features.values() if each.name not in lacks.features]:
+            notes.append(
+                f"Absent {place}, where the spectrum covers {describe_band(lacks.passband)}: "
+                if any(each.band for each in missing)
+                else f"Not measured {place}: "
+            )
+            notes[-1] += (
+                f"{listed(each.description for each in missing)}. "
+                "A rule that needs what is absent decides nothing there."
+            )
+    return notes
+
+
+def listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last

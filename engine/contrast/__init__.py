@@ -1,1 +1,0 @@
-"""From classes of phones to the tokens and frames that stand for them."""

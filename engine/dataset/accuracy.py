@@ -1,0 +1,133 @@
+"""Score predictions on held-out frames, with intervals that respect how frames cluster."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.dataset.model import Contrast
+
+RESAMPLES = 2000
+FEWEST_CLUSTERS = 5  # with fewer, resampling says next to nothing
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A share and its 95% interval. None stands for what the data cannot tell."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+
+    def __str__(self) -> str:
+        if self.value is None or self.low is None or self.high is None:
+            return percent(self.value)
+        return f"{percent(self.value)} ({percent(self.low)[:-1]}–{percent(self.high)})"
+
+
+@dataclass(frozen=True, eq=False)
+class Accuracy:
+    frames: Estimate
+    tokens: Estimate  # a token gets the class of most of its frames
+    balanced: Estimate  # the mean over the classes that are present
+    majority: float  # the score of always saying the commonest class
+    confusion: Ints  # frames; true class × predicted class
+    resampled: str  # "speakers" or "recordings"
+
+    @property
+    def beats_guessing(self) -> bool:
+        """Whether balanced accuracy lies above chance, with a margin beyond its interval."""
+        present = int(np.count_nonzero(self.confusion.sum(axis=1)))
+        value, low = self.balanced.value or 0.0, self.balanced.low
+        # Half as wide again as the 95% interval: shuffled labels pass about 1 time in 500.
+        margin = 0.2 if low is None else max(1.5 * (value - low), 0.02)
+        return present > 1 and value - margin > 1 / present
+
+
+def percent(share: float | None, digits: int = 1) -> str:
+    """Never rounds to 0% or 100% what is not exactly that."""
+    if share is None:
+        return "n/a"
+    step = 10.0**-digits
+    if 0 < 100 * share < step / 2:
+        return f"<{step:.{digits}f}%"
+    shown = min(100 * share, 100 - step) if share < 1 else 100 * share
+    return f"{shown:.{digits}f}%"
+
+
+def share(hits: np.ndarray) -> float | None:
+    return float(np.mean(hits)) if len(hits) else None
+
+
+class Resampler:
+    """Bootstraps shares over some frames by speaker or, where those are few, by recording."""
+
+    def __init__(self, contrast: Contrast, frames: Ints) -> None:
+        clusters = contrast.frame_speakers[frames]
+        self.unit = "speakers"
+        if len(np.unique(clusters)) < FEWEST_CLUSTERS:
+            clusters, self.unit = contrast.stretches[contrast.frames.tokens[frames]], "recordings"
+        names, self.clusters = np.unique(clusters, return_inverse=True)
+        self.count = len(names)
+        random = np.random.default_rng(contrast.settings.seed)
+        even = np.full(self.count, 1 / self.count)
+        self._draws = random.multinomial(self.count, even, RESAMPLES).astype(np.float32)
+
+    def share(self, hits: np.ndarray, among: np.ndarray | None = None) -> Estimate:
+        """The share of `hits` in the frames marked by `among`."""
+        return self.mean_of_shares(hits, [np.ones(len(hits), bool) if among is None else among])
+
+    def mean_of_shares(self, hits: np.ndarray, groups: list[np.ndarray]) -> Estimate:
+        groups = [group for group in groups if group.any()]
+        if not groups:
+            return Estimate(None)
+        value = float(np.mean([np.mean(hits[group]) for group in groups]))
+        draws = np.mean([self._drawn_shares(hits, group) for group in groups], axis=0)
+        draws = draws[~np.isnan(draws)]
+        if self.count < FEWEST_CLUSTERS or len(draws) < RESAMPLES / 2:
+            return Estimate(value)
+        low, high = np.quantile(draws, [0.025, 0.975])
+        if low == high:  # with no miss to resample, the bootstrap would claim certainty
+            return Estimate(value)
+        return Estimate(value, min(float(low), value), max(float(high), value))
+
+    def _drawn_shares(self, hits: np.ndarray, among: np.ndarray) -> Floats:
+        right = self._draws @ np.bincount(self.clusters, hits * among, self.count)
+        total = self._draws @ np.bincount(self.clusters, among, self.count)
+        return np.divide(right, total, out=np.full(RESAMPLES, np.nan), where=total > 0)
+
+
+def measure_accuracy(contrast: Contrast, frames: Ints, predicted: Ints) -> Accuracy:
+    """Score the classes `predicted` for `frames`."""
+    count = len(contrast.classes)
+    truth = contrast.frame_classes[frames]
+    right = truth == predicted
+    resampler = Resampler(contrast, frames)
+    confusion = np.bincount(truth * count + predicted, minlength=count**2).reshape(count, count)
+    _, firsts, token_of = np.unique(
+        contrast.frames.tokens[frames], return_index=True, return_inverse=True
+    )
+    is_first = np.zeros(len(frames), bool)
+    is_first[firsts] = True
+    return Accuracy(
+        frames=resampler.share(right),
+        tokens=resampler.share(vote(token_of, predicted)[token_of] == truth, is_first),
+        balanced=resampler.mean_of_shares(right, [truth == index for index in range(count)]),
+        majority=float(confusion.sum(axis=1).max() / len(frames)),
+        confusion=confusion,
+        resampled=resampler.unit,
+    )
+
+
+def measure_over_folds(contrast: Contrast, predictions: list[Ints]) -> Accuracy:
+    """Pool each fold's predictions for its own test frames."""
+    frames = np.concatenate([fold.test for fold in contrast.folds])
+    return measure_accuracy(contrast, frames, np.concatenate(predictions))
+
+
+def vote(groups: Ints, values: Ints) -> Ints:
+    """The commonest value in each of the groups 0, 1, 2…; the lowest one wins a tie."""
+    names, codes = np.unique(values, return_inverse=True)
+    votes = np.zeros((groups.max() + 1, len(names)), int)
+    np.add.at(votes, (groups, codes), 1)
+    return names[votes.argmax(axis=1)]

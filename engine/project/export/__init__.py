@@ -1,0 +1,1 @@
+"""Which files a project can be exported as, and the writing of them."""

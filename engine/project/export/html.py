@@ -1,0 +1,147 @@
+"""report.html: findings, warnings, methods, rules and figures, in one file."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from engine.compare.result import Comparison
+from engine.dataset.accuracy import percent
+from engine.network.result import MODEL_NAMES
+from engine.project.stages import Project, Provenance, Stage
+from engine.report.compare import wording as compare_wording
+from engine.report.compare.files import application_text, comparison_text, sweep_text
+from engine.report.fusion import files as fusion_report
+from engine.report.fusion import summary as fusion_summary
+from engine.report.markup import bullets, element, figure, folded, page, table
+from engine.report.rules.listing import SCORE_HEADINGS, rule_rows, rules_caption
+from engine.report.rules.methods import corpus_choices, methods_paragraph
+from engine.report.rules.summary import accuracies, finding, pruning_finding
+from engine.report.rules.text import HOW_TO_READ, Notation, key_to_names
+from engine.rules.result import Analysis
+from engine.version import VERSION
+
+SUMMARIES: dict[Stage, tuple[str, Callable[[Any], str], Callable[[Any], str]]] = {
+    Stage.SWEEP: ("Rules in noise", compare_wording.sweep_finding, sweep_text),
+    Stage.APPLICATION: (
+        "Rules on new speech",
+        compare_wording.application_finding,
+        application_text,
+    ),
+}
+
+
+def report_html(project: Project, figures: Mapping[str, bytes], notation: Notation = "both") -> str:
+    """Of the results that are up to date. `figures` holds SVG, by title."""
+    source = project.corpus.root.name if project.corpus else ""
+    title = f"Results on {source}"
+    parts: list[str] = []
+    if project.is_current(Stage.RULES):
+        analysis = project.result(Stage.RULES)
+        title = analysis.contrast.title
+        parts += _analysis(analysis, project.made_with[Stage.RULES].version, notation)
+    if project.is_current(Stage.COMPARISON):
+        parts += _comparison(project.result(Stage.COMPARISON), project.made_with[Stage.COMPARISON])
+    for stage, (heading, sum_up, text_of) in SUMMARIES.items():
+        if project.is_current(stage):
+            parts += _section(heading, sum_up(project.result(stage)), project.result(stage).notes)
+            parts.append(
+                folded("The speech, the methods and all figures", text_of(project.result(stage)))
+            )
+    if project.is_current(Stage.FUSION):
+        parts += _fusion(project)
+    if figures:
+        parts.append(element("h2", "Figures"))
+        if project.contrast and len(project.contrast.folds) > 1:
+            parts.append(
+                element("p", "A figure of a single network shows the first fold's.", "note")
+            )
+        parts += map(figure, figures, figures.values())
+    byline = element("p", f"Corpus: {source}. Report written by Phonoscope {VERSION}.", "note")
+    return page(title, [byline, *parts])
+
+
+def _analysis(analysis: Analysis, version: str, notation: Notation) -> Iterator[str]:
+    yield element("p", finding(analysis), "finding")
+    left_out = [f"Left out: {x.file}: {x.message}" for x in analysis.contrast.source.problems]
+    yield bullets([*analysis.warnings, *left_out], "warnings")
+    yield element("h2", "Methods")
+    yield element("p", methods_paragraph(analysis, version))
+    yield element("h2", "Accuracy")
+    yield element("p", pruning_finding(analysis.pruning))
+    yield _accuracy(analysis)
+    yield element("h2", "Rules")
+    yield from (element("p", each, "note") for each in HOW_TO_READ)
+    for index in range(len(analysis.folds)):
+        yield _rules(analysis, index, notation)
+        if notation != "sentences":
+            key = [("Name", "Meaning"), *key_to_names(analysis, index).items()]
+            yield table("The names in the rules above.", key, 2)
+
+
+def _accuracy(analysis: Analysis) -> str:
+    rows = [["Model", "By frame", "By token", "Balanced"]]
+    for name, score in accuracies(analysis).items():
+        rows.append([MODEL_NAMES[name], *map(str, (score.frames, score.tokens, score.balanced))])
+    rows.append(["Always the commonest class", percent(analysis.accuracy.majority), "", ""])
+    caption = (
+        "Accuracy on the test speech, with 95% intervals. "
+        "The explained network is the one that the rules describe."
+    )
+    return table(caption, rows)
+
+
+def _rules(analysis: Analysis, index: int, notation: Notation) -> str:
+    rows, notes = [["", "If", "Then", *SCORE_HEADINGS]], []
+    for row in rule_rows(analysis, index):
+        lines = [f"{'and ' * bool(place)}{phrase}" for place, phrase in enumerate(row.phrases)]
+        condition = ", ".join(lines) if notation == "sentences" else row.logic
+        rows.append([row.number, condition, row.outcome, *row.scores])
+        notes.append(lines if notation == "both" and row.number else [])
+    return table(rules_caption(analysis, index), rows, 3, notes)
+
+
+def _section(heading: str, found: str, warnings: Sequence[str]) -> list[str]:
+    return [element("h2", heading), element("p", found, "finding"), bullets(warnings, "warnings")]
+
+
+def _comparison(comparison: Comparison, made: Provenance) -> Iterator[str]:
+    found = "A is {}, and B is {}. ".format(*comparison.names) + compare_wording.finding(comparison)
+    yield from _section("Comparison", found, comparison.notes)
+    if evidence := comparison.evidence:
+        sides = zip("AB", evidence.descriptions, evidence.accuracy, strict=True)
+        said = [
+            f"The comparison was made with Phonoscope {made.version} (seed {made.settings.seed}).",
+            *(
+                f"Side {side} was {speech}; the network behind its rules scored {score}."
+                for side, speech, score in sides
+            ),
+        ]
+        yield element("p", " ".join(said))
+        rows = [
+            (each.unit.capitalize(), *(percent(x, 0) for x in (each.between, *each.within)))
+            for each in evidence.agreements
+        ]
+        heading = ("In common", "A and B", "Two runs of A", "Two runs of B")
+        yield table(compare_wording.about_agreement(evidence), [heading, *rows])
+    yield folded("Every cue, condition and combination", comparison_text(comparison))
+
+
+def _fusion(project: Project) -> Iterator[str]:
+    result, made = project.result(Stage.FUSION), project.made_with[Stage.FUSION]
+    yield from _section("Fusion", fusion_summary.finding(result), fusion_summary.warnings(result))
+    caption = f"{fusion_report.key_to_table(result)} {fusion_summary.describe_intervals(result)}"
+    yield table(caption, fusion_report.accuracy_rows(result))
+    mixes = [
+        (
+            fusion_summary.title(each.name),
+            fusion_summary.describe_mix(mix, 0),
+        )
+        for each in result.systems
+        if (mix := each.contender.mix) is not None
+    ]
+    yield table("The best mix of each generator.", [("Uninorm", "Weights"), *mixes], 2)
+    yield element("h3", "Methods")
+    said = [
+        f"The fusion was run with Phonoscope {made.version}.",
+        *corpus_choices(made.settings.corpus),
+    ]
+    yield bullets([" ".join(said), *fusion_report.describe_run(result)], "methods")

@@ -1,0 +1,187 @@
+"""Which files an export makes, and the writing of them."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from engine.errors import PhonoscopeError
+from engine.files import replacing
+from engine.progress import Progress, part, silent
+from engine.project.export.formats import FORMATS, Request
+from engine.project.export.guard import check_targets
+from engine.project.export.html import report_html
+from engine.project.stages import Project, Stage, run_to
+from engine.report.compare.files import application_text, comparison_text, sweep_text
+from engine.report.fusion.files import fusion_text
+from engine.report.rules.latex import rules_latex
+from engine.report.rules.rules_json import rules_json
+from engine.report.rules.summary import counted
+from engine.report.rules.tables import Table, frame_table, token_table
+from engine.report.rules.text import rules_text
+from engine.report.rules.textgrids import TextGridCopies
+from engine.report.sheets import column_guide, csv_bytes, workbook_bytes
+
+Content = Callable[[Progress], str | bytes]
+Figures = dict[str, dict[str, Callable[[], bytes]]]  # by title, and then by format
+TABLES = {"tokens": token_table, "frames": frame_table}
+TEXTS: dict[str, Callable[[Any], str]] = {
+    "comparison": comparison_text,
+    "sweep": sweep_text,
+    "application": application_text,
+    "fusion": fusion_text,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Files that may be written. Nothing has been yet."""
+
+    folder: Path
+    files: dict[Path, Content]
+    existing: list[Path]  # ask the user before these are replaced
+
+    def describe(self) -> str:
+        return f"Exported {_some(list(self.files))} to {self.folder}"
+
+    def describe_existing(self) -> str:
+        return f"{self.folder} already holds {_some(self.existing)}."
+
+    def write(self, progress: Progress = silent) -> None:
+        for index, (path, make) in enumerate(self.files.items()):
+            own = part(progress, index / len(self.files), (index + 1) / len(self.files))
+            own(0, f"Writing {path.name}")
+            content = make(own)
+            with replacing(path) as stream:
+                stream.write(
+                    content.encode(errors="replace") if isinstance(content, str) else content
+                )
+
+
+def available_formats(project: Project) -> list[str]:
+    """Those for which the project has a result that is up to date."""
+    return [name for name, each in FORMATS.items() if any(map(project.is_current, each.needs))]
+
+
+def plan_export(
+    project: Project,
+    request: Request,
+    folder: Path,
+    figures: Figures | None = None,
+    progress: Progress = silent,
+) -> Plan:
+    """All that can be refused is refused here."""
+    if lacking := set(request.formats).difference(available_formats(project)):
+        raise PhonoscopeError(
+            f"The project holds no result for “{min(lacking)}” that is up to date. "
+            "Run that step first."
+        )
+    if "textgrids" in request.formats:
+        project = _reread(project, progress)
+    files = {
+        folder / path: content
+        for name in request.formats
+        for path, content in _files(name, project, request, figures or {})
+    }
+    if not files:
+        raise PhonoscopeError("There are no figures yet. Run a step first.")
+    return Plan(folder, files, check_targets(list(files), project))
+
+
+def _some(paths: list[Path]) -> str:
+    others = f" and {counted(len(paths) - 1, 'other file')}" * (len(paths) > 1)
+    return paths[0].name + others
+
+
+def _reread(project: Project, progress: Progress) -> Project:
+    """Old predictions must not be written beside labels that have been moved since."""
+    if project.folder is None or not project.folder.is_dir():
+        raise PhonoscopeError(
+            f"The TextGrids cannot be copied, because the corpus is no longer in {project.folder}. "
+            "Leave them out, or open the project and find the folder."
+        )
+    project = run_to(project, Stage.CORPUS, progress)
+    if not project.is_current(Stage.RULES):
+        raise PhonoscopeError(
+            "The TextGrids cannot be copied, because recordings or labels have changed since the "
+            "rules were found. Leave them out, or find the rules again."
+        )
+    return project
+
+
+def _files(
+    name: str, project: Project, request: Request, figures: Figures
+) -> Iterator[tuple[str | Path, Content]]:
+    analysis, target = project.result(Stage.RULES), FORMATS[name].target
+    match name:
+        case "rules":
+            yield target, lambda _: text_of_rules(project, request)
+        case "latex":
+            yield target, lambda _: rules_latex(analysis, request.notation)
+        case "json":
+            yield target, lambda _: rules_json(analysis)
+        case "tokens" | "frames":
+            yield target, lambda progress: csv_bytes(_table(name, project), progress)
+            guide = partial(column_guide, target, summary=_about_tables(project))
+            yield f"{name}-columns.txt", lambda _: guide(_table(name, project))
+        case "workbook":
+            yield target, partial(_workbook, project)
+        case "textgrids":
+            copies = TextGridCopies(analysis, project.result(Stage.CORPUS))
+            for path in copies.groups:
+                yield target / path, partial(_textgrid, copies, path)
+        case "comparison" | "sweep" | "application" | "fusion":
+            yield target, lambda _: TEXTS[name](project.result(*FORMATS[name].needs))
+        case "figures":
+            for stem, drawn in zip(_file_stems(list(figures)), figures.values(), strict=True):
+                for kind in request.figure_formats:
+                    yield f"{target}/{stem}.{kind}", partial(_figure, drawn[kind])
+        case "report":
+            drawings = {title: drawn["svg"]() for title, drawn in figures.items()}
+            yield target, lambda _: report_html(project, drawings, request.notation)
+
+
+def text_of_rules(project: Project, request: Request) -> str:
+    stability = project.stability if project.is_current(Stage.STABILITY) else None
+    return rules_text(project.result(Stage.RULES), request.notation, stability)
+
+
+def _table(name: str, project: Project) -> Table:
+    return TABLES[name](project.result(Stage.RULES), project.result(Stage.CORPUS).speaker_table)
+
+
+def _workbook(project: Project, progress: Progress) -> bytes:
+    tables = {name: _table(name, project) for name in TABLES}
+    return workbook_bytes(tables, _about_tables(project), progress)
+
+
+def _about_tables(project: Project) -> str:
+    contrast = project.result(Stage.RULES).contrast
+    return " ".join(
+        [
+            f"{contrast.title} in the corpus {contrast.source.name} "
+            f"({contrast.settings.condition.describe()}).",
+            "Judge the predictions only by the rows whose set is test.",
+            "The cues are not centred on the speaker; a token's are the mean of its frames'.",
+            *contrast.warnings,
+        ]
+    )
+
+
+def _textgrid(copies: TextGridCopies, path: Path, progress: Progress) -> str:
+    return copies.text(path)
+
+
+def _figure(content: Callable[[], bytes], progress: Progress) -> bytes:
+    return content()
+
+
+def _file_stems(titles: list[str]) -> list[str]:
+    """Safe on every system, and different from each other."""
+    stems: list[str] = []
+    for title in titles:
+        stem = re.sub(r"\W+", "-", title.lower())[:60].strip("-") or "figure"
+        stems.append(f"{stem}-{len(stems) + 1}" if stem in stems else stem)
+    return stems

@@ -1,0 +1,1 @@
+"""Results as sentences, text, tables and TextGrids."""

@@ -1,0 +1,1 @@
+"""Comparisons, sweeps and applications, for people and for other programs."""

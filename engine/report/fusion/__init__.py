@@ -1,0 +1,1 @@
+"""A fusion, for people and for other programs."""

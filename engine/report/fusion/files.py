@@ -1,0 +1,184 @@
+"""The files that `phonoscope fuse` writes."""
+
+import json
+import textwrap
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.dataset.accuracy import percent
+from engine.files import replacing, write_text
+from engine.fusion.result import FusionResult
+from engine.report.fusion import summary
+from engine.version import VERSION
+
+FORMAT = 1
+WIDTH = 96
+
+
+def write_report(result: FusionResult, folder: Path) -> None:
+    write_text(folder / "fusion.txt", fusion_text(result))
+    write_text(folder / "results.json", json.dumps(fusion_json(result), allow_nan=False) + "\n")
+
+
+def write_posteriors(result: FusionResult, test: Floats, path: Path) -> None:
+    """`test` holds the classifiers' probabilities, as classifiers × frames × phones."""
+    priors = result.material.phones.priors
+    arrays: dict[str, Any] = {
+        each.name: each.contender.probabilities(test, priors)
+        for each in result.systems
+        if each.kind != "baseline"
+    }
+    with replacing(path) as stream:
+        np.savez(stream, **arrays)
+
+
+def fusion_json(result: FusionResult) -> dict[str, Any]:
+    material = result.material
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "corpus": material.corpus_name,
+        "settings": asdict(material.settings),
+        "seed": material.seed,
+        "phones": material.phones.names,
+        "trials": material.settings.trials,
+        "chosen": result.chosen.name,
+        "best_single": result.best_single.name,
+        "speakers": {name: material.speakers(name) for name in material.sets},
+        "warnings": summary.warnings(result),
+        "recordings": [asdict(piece) for piece in material.sets["test"]],
+        "reference": result.strings(result.chosen, "reference"),
+        "systems": [_system_json(result, row) for row in summary.table(result)],
+    }
+
+
+def _system_json(result: FusionResult, row: summary.Row) -> dict[str, Any]:
+    system, mix = row.system, row.system.contender.mix
+    entry: dict[str, Any] = {"name": system.name, "kind": system.kind}
+    if mix is not None:
+        entry |= {"generator": mix.generator, "weights": mix.weights[0].tolist()}
+        entry |= {name: float(getattr(mix, name)[0]) for name in ("alpha", "gamma", "nu")}
+        if mix.neutral == "prior":
+            entry["nu"] = result.material.phones.priors.tolist()
+    return entry | {
+        "penalty": system.penalty,
+        "validation": system.validation,
+        "test": system.test,
+        **system.edits,
+        "gain_over_best_single": row.over_single and asdict(row.over_single),
+        "gain_over_mean": row.over_mean and asdict(row.over_mean),
+        "decoded": result.strings(system, "decoded"),
+    }
+
+
+def fusion_text(result: FusionResult) -> str:
+    mixes = [
+        f"{summary.title(each.name)}: {summary.describe_mix(each.contender.mix, 0)}"
+        for each in result.systems
+        if each.contender.mix is not None
+    ]
+    sections = {
+        "Finding": _paragraphs([summary.finding(result)]),
+        "Phone accuracy": [
+            *_aligned(accuracy_rows(result)),
+            "",
+            *_paragraphs([key_to_table(result), summary.describe_intervals(result)]),
+        ],
+        "Errors on the test set": _aligned(_error_rows(result)),
+        "Weights": _paragraphs(mixes),
+        "Warnings": _paragraphs(summary.warnings(result)),
+        "Data and settings": _paragraphs(describe_run(result)),
+    }
+    blocks = [
+        "\n".join([name, "-" * len(name), *lines]) for name, lines in sections.items() if lines
+    ]
+    return "\n\n".join([f"Phonoscope {VERSION}: fusion of phone classifiers", *blocks]) + "\n"
+
+
+def describe_run(result: FusionResult) -> list[str]:
+    """What was run on which speech, a sentence or two for each part."""
+    material, settings = result.material, result.material.settings
+    phones = material.phones.names
+    neutral = {
+        "fixed": "The weights sum to one.",
+        "tuned": "The sum of the weights was free, and ν was tuned.",
+        "prior": "The sum of the weights was free, and ν is each phone's prior.",
+    }[settings.neutral]
+    selection = {
+        "cautious": "Uneven weights had to beat even ones by more than chance.",
+        "best": "The highest score won.",
+    }[settings.selection]
+    lines = [
+        f"Corpus: {material.corpus_name}, {material.condition.describe()}. {material.split}",
+        *(
+            f"{name.capitalize()}: {len(own):,} recordings of {', '.join(material.speakers(name))}."
+            for name, own in material.sets.items()
+        ),
+        f"Classes: {'; '.join(phones)}. Only the contrast's own classes are scored."
+        if settings.scope == "contrast"
+        else f"{len(phones)} phones (phone map: {settings.phone_map}): {' '.join(phones)}.",
+        f"Classifiers: {', '.join(map(summary.title, settings.names))}, on MFCCs scaled for each "
+        "speaker. Decoding: Viterbi, at least three frames a phone, no language model.",
+        f"Search: {settings.trials:,} random trials a generator on the validation set"
+        f"{', then a local refinement' * settings.refine}. {neutral} {selection} "
+        f"Seed: {material.seed}.",
+    ]
+    if "adaboost" in settings.models:
+        paper = settings.calibration == "paper" and "ann" in settings.models
+        lines.append(
+            f"AdaBoost.MH: {settings.boosting_rounds:,} trees of 8 leaves, calibrated "
+            f"{'to the spread of the first network' if paper else 'by a fitted softmax'}."
+        )
+    return lines
+
+
+def key_to_table(result: FusionResult) -> str:
+    return (
+        "Accuracy is 1 − (substitutions + deletions + insertions) / reference phones. "
+        "* marks the uninorm that did best on the validation set. Validation figures flatter "
+        "whatever was fitted there, the uninorms and stacking most. The best single classifier is "
+        f"the one that did best on the test set: {summary.title(result.best_single.name)}."
+    )
+
+
+def accuracy_rows(result: FusionResult) -> list[list[str]]:
+    """The cells of the table of results, the header first."""
+    return [["System", "Validation", "Test", "Over the best single", "Over the plain mean"]] + [
+        [
+            summary.title(row.system.name) + " *" * (row.system is result.chosen),
+            percent(row.system.validation),
+            percent(row.system.test),
+            str(row.over_single or "–"),
+            str(row.over_mean or "–"),
+        ]
+        for row in summary.table(result)
+    ]
+
+
+def _error_rows(result: FusionResult) -> list[list[str]]:
+    return [["System", "Substitutions", "Deletions", "Insertions", "Insertion penalty"]] + [
+        [
+            summary.title(each.name),
+            *(f"{count:,}" for count in each.edits.values()),
+            f"{each.penalty:.2f}",
+        ]
+        for each in result.systems
+    ]
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    return [
+        "   ".join([cells[0].ljust(widths[0]), *map(str.rjust, cells[1:], widths[1:])])
+        for cells in rows
+    ]
+
+
+def _paragraphs(texts: list[str]) -> list[str]:
+    return [
+        textwrap.fill(text, WIDTH, subsequent_indent="  ", break_on_hyphens=False) for text in texts
+    ]

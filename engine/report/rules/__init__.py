@@ -1,0 +1,1 @@
+"""An analysis and its rules, for people and for other programs."""

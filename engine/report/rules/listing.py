@@ -1,0 +1,48 @@
+"""A fold's rules as the rows of a table, for LaTeX and for the report."""
+
+from dataclasses import dataclass
+
+from engine.dataset.accuracy import percent
+from engine.report.rules.wording import ALWAYS, Wording
+from engine.rules.result import Analysis
+
+SCORE_HEADINGS = ("Proved", "Coverage", "Fidelity", "Accuracy", "Speakers")
+
+
+@dataclass(frozen=True)
+class RuleRow:
+    number: str  # empty for `otherwise`
+    logic: str
+    phrases: tuple[str, ...]  # all of which must hold
+    outcome: str
+    scores: tuple[str, ...]  # under SCORE_HEADINGS
+
+
+def rule_rows(analysis: Analysis, index: int) -> list[RuleRow]:
+    fold, wording = analysis.folds[index], Wording(analysis.networks, index)
+    rows = []
+    for place, (target, score) in enumerate(zip(fold.rules.targets, fold.rule_scores, strict=True)):
+        number, logic, phrases, proved = "", "otherwise", ["otherwise"], False
+        if place < len(fold.rules.rules):
+            rule = fold.rules.rules[place]
+            number, proved, clauses = str(place + 1), rule.proved, wording.clauses(rule)
+            logic = " ∧ ".join(map(wording.symbol, clauses)) or ALWAYS
+            phrases = list(map(wording.phrase, clauses)) or [ALWAYS]
+        scores = (
+            "yes" if proved else "no",
+            *map(percent, (score.coverage, score.fidelity, score.accuracy)),
+            f"{score.speakers_held} of {score.speakers_matched}",
+        )
+        rows.append(RuleRow(number, logic, tuple(phrases), wording.outcome(target), scores))
+    return rows
+
+
+def rules_caption(analysis: Analysis, index: int) -> str:
+    contrast, score = analysis.contrast, analysis.folds[index].score
+    fold = f", fold {index + 1} of {len(analysis.folds)}" * (len(analysis.folds) > 1)
+    return (
+        f"Rules for {contrast.title}{fold}. The first that matches decides. Together they cover "
+        f"{score.coverage} of the {len(contrast.folds[index].test):,} test frames, with a fidelity "
+        f"of {score.fidelity} and an accuracy of {score.accuracy}. "
+        "Speakers: of those whom a rule matches, how many it holds for."
+    )

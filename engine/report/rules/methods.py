@@ -1,0 +1,85 @@
+"""A methods paragraph for a paper, made from what the results themselves record."""
+
+import numpy as np
+
+from engine.compare.compatibility import listed
+from engine.corpus.settings import CorpusSettings
+from engine.dataset.accuracy import RESAMPLES
+from engine.dataset.model import Contrast
+from engine.report.rules.summary import counted, describe_settings
+from engine.rules.result import Analysis
+
+
+def methods_paragraph(analysis: Analysis, version: str) -> str:
+    """`version` is that of the program that made the analysis."""
+    contrast, source, said = (
+        analysis.contrast,
+        analysis.contrast.source,
+        describe_settings(analysis),
+    )
+    sizes = zip(
+        contrast.class_names,
+        np.bincount(contrast.tokens.classes),
+        np.bincount(contrast.frame_classes),
+        strict=True,
+    )
+    classes = listed(
+        f"{tokens:,} tokens of /{name}/ ({frames:,} frames)" for name, tokens, frames in sizes
+    )
+    sentences = [
+        f"The contrast {contrast.title} was analysed with Phonoscope {version} "
+        f"(seed {said['Seed']}) in the corpus “{source.name}”, which holds "
+        f"{counted(source.recordings, 'recording')} of {counted(source.speakers, 'speaker')} "
+        f"({source.seconds / 60:.1f} minutes).",
+        "It is synthetic speech with model-made labels." * source.synthetic,
+        *corpus_choices(analysis.settings.corpus),
+        f"Left out as unreadable: {counted(len(source.problems), 'file')}." * bool(source.problems),
+        f"The analysis used {classes} from "
+        f"{counted(len(set(contrast.tokens.speakers)), 'speaker')} ({said['Tokens']}).",
+        f"The signal was {said['Signal']}.",
+        f"Each frame was described by {said['Features']}.",
+        f"These values were made binary by {said['Quantizer']}.",
+        f"The network had one layer of {said['Network']}.",
+        f"It was pruned by {said['Pruning']}.",
+        _small_network() * (analysis.settings.rules.method == "proved"),
+        f"Rule extraction was set to give {said['Rules']}.",
+        f"The evaluation used {said['Split']}.",
+        contrast.split_note,
+        _set_sizes(contrast) * (len(contrast.folds) == 1),
+        f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "
+        f"test {analysis.accuracy.resampled}." * (analysis.accuracy.frames.low is not None),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def corpus_choices(settings: CorpusSettings) -> list[str]:
+    """What the user chose or corrected in the reading of the corpus."""
+    sentences = []
+    if settings.tier:
+        sentences.append(f"The phones were taken from the tier “{settings.tier}”.")
+    if settings.channel is not None:
+        sentences.append(f"Channel {settings.channel + 1} was used.")
+    if settings.exclude:
+        sentences.append(f"Files matching {' or '.join(settings.exclude)} were excluded.")
+    if settings.label_names:
+        renamed = ", ".join(f"“{old}” as “{new}”" for old, new in settings.label_names)
+        sentences.append(f"Some labels were read as others: {renamed}.")
+    if settings.speaker_names or settings.recording_speakers:
+        sentences.append("The user corrected which speaker some recordings belong to.")
+    return sentences
+
+
+def _set_sizes(contrast: Contrast) -> str:
+    fold = contrast.folds[0]
+    train, validation, test = (
+        f"{len(frames):,} frames of {counted(len(contrast.speakers_of(frames)), 'speaker')}"
+        for frames in (fold.train, fold.validation, fold.test)
+    )
+    return f"Training used {train}, validation {validation}, and testing {test}."
+
+
+def _small_network() -> str:
+    return (
+        "For proved rules, the trained network was instead cut down to a few whole inputs and "
+        "units and fitted again, and each rule was checked on that network's whole truth table."
+    )

@@ -1,0 +1,93 @@
+"""results.json and the arrays of `phonoscope rules`, from which anyone can check the figures."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.dataset.accuracy import Accuracy
+from engine.files import replacing, write_text
+from engine.report.rules.summary import accuracies, finding
+from engine.report.rules.wording import Wording
+from engine.rules.result import Analysis, SetScore
+from engine.version import VERSION
+
+FORMAT = 1
+
+
+def write_results(analysis: Analysis, folder: Path, *, arrays: bool = False) -> None:
+    results = results_json(analysis)
+    for index, fold in enumerate(results["folds"] if arrays else ()):
+        fold["arrays"] = f"fold-{index + 1}.npz"
+        _write_arrays(analysis, index, folder / fold["arrays"])
+    text = json.dumps(results, ensure_ascii=False, indent=1, allow_nan=False)
+    write_text(folder / "results.json", text + "\n")
+
+
+def results_json(analysis: Analysis) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "classes": list(analysis.contrast.class_names),
+        "finding": finding(analysis),
+        "found": analysis.found_something,
+        "warnings": list(analysis.warnings),
+        "problems": [asdict(each) for each in analysis.contrast.source.problems],
+        "pooled": _figures(accuracies(analysis), analysis.score),
+        "folds": [_fold(analysis, index) for index in range(len(analysis.folds))],
+    }
+
+
+def _fold(analysis: Analysis, index: int) -> dict[str, Any]:
+    contrast, fold = analysis.contrast, analysis.folds[index]
+    split, pruned = contrast.folds[index], analysis.pruning.folds[index].network
+    wording = Wording(analysis.networks, index)
+    return {
+        "speakers": {name: contrast.speakers_of(frames) for name, frames in vars(split).items()},
+        "inputs": analysis.networks.input_names(index),
+        **_figures(accuracies(analysis, index), fold.score),
+        "weights": {"before": pruned.size, "after": pruned.weight_count},
+        "rules": [
+            {
+                "class": rule.target,
+                "proved": rule.proved,
+                "conditions": [list(each) for each in rule.conditions],
+                "sentence": wording.sentence(rule),
+                **asdict(score),
+            }
+            for rule, score in zip(fold.rules.rules, fold.rule_scores, strict=False)
+        ],
+        "otherwise": fold.rules.otherwise,
+        "arrays": None,
+    }
+
+
+def _figures(scores: dict[str, Accuracy], rules: SetScore) -> dict[str, Any]:
+    estimates = {name: each.frames for name, each in scores.items()} | {
+        "coverage": rules.coverage,
+        "fidelity": rules.fidelity,
+        "rule_accuracy": rules.accuracy,
+    }
+    return {
+        "accuracy": {name: each.frames.value for name, each in scores.items()},
+        "token_accuracy": {name: each.tokens.value for name, each in scores.items()},
+        "balanced_accuracy": {name: each.balanced.value for name, each in scores.items()},
+        "commonest_class": scores["explained"].majority,
+        "coverage": rules.coverage.value,
+        "class_coverage": list(rules.class_coverage),
+        "class_recall": list(rules.class_recall),
+        "fidelity": rules.fidelity.value,
+        "rule_accuracy": rules.accuracy.value,
+        "intervals": {name: [each.low, each.high] for name, each in estimates.items()},
+    }
+
+
+def _write_arrays(analysis: Analysis, index: int, path: Path) -> None:
+    split, arrays = analysis.contrast.folds[index], dict(vars(analysis.folds[index].explained))
+    for name, frames in (("train", split.train), ("test", split.test)):
+        arrays[f"x_{name}"] = analysis.networks.binary_inputs(index, frames).astype(np.uint8)
+        arrays[f"y_{name}"] = analysis.contrast.frame_classes[frames]
+    with replacing(path) as stream:
+        np.savez_compressed(stream, **arrays)

@@ -1,0 +1,195 @@
+"""rules.txt: an analysis that can be read without the program."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+
+from engine.dataset.accuracy import percent
+from engine.network.result import MODEL_NAMES
+from engine.report.layout import bullets, document, pairs, wrap
+from engine.report.rules.summary import (
+    accuracies,
+    counted,
+    describe_settings,
+    finding,
+    one_split_caution,
+    share_removed,
+)
+from engine.report.rules.wording import ALWAYS, PLACES, Wording, describe_range, unit_of
+from engine.rules.recurrence import Recurrences
+from engine.rules.result import Analysis, RuleScore, SetScore, Stability
+from engine.rules.tree import compact_form, factor
+from engine.version import VERSION
+
+Notation = Literal["both", "sentences", "logic"]
+
+HOW_TO_READ = (
+    "A rule classifies one 10 ms frame from that frame and two on either side. F1 to F5 are "
+    "those five frames, not formants: F3 is the frame itself. ∧ is “and”, ∨ “or”, ¬ “not”.",
+    "Proved: the explained network gives the rule's class for every input that meets the "
+    "conditions. That is a fact about the network; accuracy tells how often it is right.",
+    "Coverage: the share of the test frames that match. Fidelity: of those, the share on which "
+    "the explained network agrees. Accuracy: of those, the share with that label. A rule holds "
+    "for a speaker if it is right on most of that speaker's frames that it matches.",
+    "The first rule that matches decides. Proved and KT rules overlap, so their coverages can add "
+    "up to more than the whole. A short rule is scored on the frames that it decides.",
+)
+
+
+def rules_text(
+    analysis: Analysis, notation: Notation = "both", stability: Stability | None = None
+) -> str:
+    sections = {
+        "Warnings": bullets(analysis.warnings),
+        "Data": _data(analysis),
+        "Settings": pairs(describe_settings(analysis)),
+        "Accuracy on the test speech": _accuracy(analysis),
+        "How to read the rules": bullets(HOW_TO_READ),
+    }
+    for index in range(len(analysis.folds)):
+        of_fold = f", fold {index + 1}" * (len(analysis.folds) > 1)
+        sections[f"Rules{of_fold}"] = _rules(analysis, index, notation)
+        if notation != "sentences":
+            sections[f"Compact form{of_fold}"] = _compact(analysis, index)
+        sections[f"Key to the names{of_fold}"] = pairs(key_to_names(analysis, index))
+    if stability is not None:
+        sections["Stability of the conditions"] = _stability(analysis, stability)
+    title = f"Phonoscope {VERSION}: {analysis.contrast.title}"
+    return document(title, finding(analysis), sections)
+
+
+def describe_rule_score(score: RuleScore, outcome: str) -> str:
+    if not score.frames:
+        return "matches no test frame"
+    return (
+        f"coverage {percent(score.coverage)} ({counted(score.frames, 'frame')}; "
+        f"{percent(score.class_coverage)} of {outcome}), fidelity {percent(score.fidelity)}, "
+        f"accuracy {percent(score.accuracy)}, holds for {score.speakers_held} of "
+        f"{counted(score.speakers_matched, 'speaker')}"
+    )
+
+
+def _data(analysis: Analysis) -> Iterator[str]:
+    contrast, source = analysis.contrast, analysis.contrast.source
+    rows = {
+        "Corpus": f"{source.name}: {counted(source.recordings, 'recording')}, "
+        f"{counted(source.speakers, 'speaker')}, {source.seconds / 60:.1f} minutes"
+    }
+    if tier := analysis.settings.corpus.tier:
+        rows["Tier"] = tier
+    if excluded := analysis.settings.corpus.exclude:
+        rows["Excluded"] = " ".join(excluded)
+    for index, name in enumerate(contrast.class_names):
+        tokens = np.count_nonzero(contrast.tokens.classes == index)
+        frames = np.count_nonzero(contrast.frame_classes == index)
+        rows[f"Class {index + 1}"] = f"/{name}/: {tokens:,} tokens, {frames:,} frames"
+    yield from pairs({**rows, "Sets": f"{contrast.split_note} {one_split_caution(contrast)}"})
+    for problem in source.problems:
+        yield from wrap(f"Left out: {problem.file}: {problem.message}", 0, 4)
+
+
+def _accuracy(analysis: Analysis) -> Iterator[str]:
+    scores, pooled = accuracies(analysis), analysis.accuracy
+    yield f"{'':<34}{'By frame':<22}{'By token':<22}Balanced"
+    for name, score in scores.items():
+        yield f"{MODEL_NAMES[name]:<34}{score.frames!s:<22}{score.tokens!s:<22}{score.balanced}"
+    yield f"{'Always the commonest class':<34}{percent(pooled.majority)}"
+    yield ""
+    intervals = "There are no intervals: the test set has too few recordings, or no error."
+    if any(each.frames.low is not None for each in scores.values()):
+        intervals = f"In brackets: 95% intervals, from resampling the test {pooled.resampled}."
+    yield from wrap(
+        f"{intervals} Weight "
+        f"elimination removed {percent(share_removed(analysis.pruning))} of the weights. "
+        "The explained network is the one that the rules describe."
+    )
+    if len(analysis.folds) > 1:
+        yield from ["", "The rules of all folds, each on its own test frames:"]
+        yield from pairs(set_score_rows(analysis, analysis.score))
+
+
+def set_score_rows(analysis: Analysis, score: SetScore) -> dict[str, str]:
+    def by_class(shares: tuple[float | None, ...]) -> str:
+        classes = zip(analysis.contrast.class_names, shares, strict=True)
+        return ", ".join(f"{percent(share)} of /{name}/" for name, share in classes)
+
+    return {
+        "Coverage": f"{score.coverage}; some rule matches {by_class(score.class_coverage)}",
+        "Fidelity": str(score.fidelity),
+        "Accuracy": str(score.accuracy),
+        "By class": f"the right class is named for {by_class(score.class_recall)}",
+    }
+
+
+def _rules(analysis: Analysis, index: int, notation: Notation) -> Iterator[str]:
+    contrast, fold = analysis.contrast, analysis.folds[index]
+    wording, split = Wording(analysis.networks, index), contrast.folds[index]
+    sets = {"Training": split.train, "Validation": split.validation, "Test": split.test}
+    speakers = {
+        name: f"{len(frames):,} frames of {', '.join(contrast.speakers_of(frames))}"
+        for name, frames in sets.items()
+    }
+    yield from pairs({**speakers, **set_score_rows(analysis, fold.score)})
+    for number, (rule, score) in enumerate(
+        zip(fold.rules.rules, fold.rule_scores, strict=False), 1
+    ):
+        outcome = wording.outcome(rule.target)
+        yield from ["", f"Rule {number} ({'proved' if rule.proved else 'not proved'})"]
+        if notation != "sentences":
+            yield from wrap(wording.logic(rule), 4, 8)
+        if notation != "logic":
+            phrases = [wording.phrase(clause) for clause in wording.clauses(rule)] or [ALWAYS]
+            for place, phrase in enumerate(phrases):
+                yield from wrap(f"{'and ' if place else 'if  '} {phrase}", 4, 9)
+            yield f"    then {outcome}"
+        yield from wrap(describe_rule_score(score, outcome), 4, 4)
+    if fold.rules.otherwise is not None:
+        outcome = wording.outcome(fold.rules.otherwise)
+        yield from ["", f"Otherwise {outcome} (not proved)"]
+        yield from wrap(describe_rule_score(fold.rule_scores[-1], outcome), 4, 4)
+
+
+def _compact(analysis: Analysis, index: int) -> Iterator[str]:
+    rules, wording = analysis.folds[index].rules, Wording(analysis.networks, index)
+    if rules.otherwise is not None:
+        return  # short rules hang on their order, which factoring would lose
+    for target in sorted(set(rules.targets)):
+        own = {n: wording.clauses(r) for n, r in enumerate(rules.rules) if r.target == target}
+        for formula in compact_form(factor(own), wording.symbol):
+            yield from wrap(f"{formula} → {wording.outcome(target)}", 0, 4)
+
+
+def key_to_names(analysis: Analysis, index: int) -> dict[str, str]:
+    wording, quantizer = Wording(analysis.networks, index), analysis.networks.folds[index].quantizer
+    rules, key = analysis.folds[index].rules.rules, {}
+    for used in sorted({clause.variable for rule in rules for clause in wording.clauses(rule)}):
+        variable, cuts = wording.variables[used], quantizer.cuts[quantizer.variables == used]
+        text = f"{variable.feature.description} {PLACES[variable.frame]}".rstrip()
+        if len(cuts) == 1 and not quantizer.one_hot:
+            text += f": true when {describe_range(variable, cuts[0], np.inf)}"
+        elif unit := unit_of(variable):
+            text += f", in {unit}" + " from the speaker's mean" * (variable.scaling != "none")
+        gloss = variable.feature.high
+        key[variable.name] = text + f" (high means {gloss})" * bool(gloss)
+    return key
+
+
+def _stability(analysis: Analysis, stability: Stability) -> Iterator[str]:
+    recurrences = Recurrences(stability, analysis.networks.variables)
+    rows = {}
+    for index, fold in enumerate(analysis.folds):
+        wording = Wording(analysis.networks, index)
+        for rule in fold.rules.rules:
+            for clause in wording.clauses(rule):
+                text = f"{wording.outcome(rule.target)}: {wording.brief(clause)}"
+                rows[rule.target, text] = recurrences.of(clause, rule.target)
+    yield from wrap(
+        f"Of {len(stability.runs)} runs over the folds, with other validation sets and starting "
+        "weights: how many use the condition for that class."
+    )
+    yield from ["", "Same frame  Any frame  Condition"]
+    for (_, text), each in sorted(
+        rows.items(), key=lambda row: (row[0][0], -row[1].any_frame, -row[1].same_frame)
+    ):
+        yield f"{each.same_frame:>10}{each.any_frame:>11}  {text}"
