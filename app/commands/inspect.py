@@ -6,7 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from app.commands.options import ProgressPrinter, add_corpus_options, corpus_settings
+from app.commands.corpus_options import add_corpus_options, corpus_settings
+from app.commands.options import ProgressPrinter
 
 Report = dict[str, Any]
 

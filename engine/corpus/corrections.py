@@ -43,11 +43,26 @@ def leave_out(
     return replace(settings, exclude=tuple(dict.fromkeys([*settings.exclude, *globs])))
 
 
-def attach_speaker_table(settings: CorpusSettings, folder: Path, table: Path) -> CorpusSettings:
-    """A table within the corpus is named from there, so that the two can move together."""
-    folder = folder.absolute()
-    name = table.relative_to(folder) if table.is_relative_to(folder) else table
-    return replace(settings, speaker_table=name.as_posix())
+def attach_speaker_table(
+    settings: CorpusSettings, folder: Path | None, table: Path
+) -> CorpusSettings:
+    """The settings with a table of speakers, for the corpus in `folder`."""
+    return replace(settings, speaker_table=_path_from(folder, table))
+
+
+def attach_labels_folder(
+    settings: CorpusSettings, folder: Path | None, labels: Path
+) -> CorpusSettings:
+    """The settings that read the audio in `folder` with the label files in `labels`."""
+    return replace(settings, labels_folder=_path_from(folder, labels))
+
+
+def _path_from(folder: Path | None, path: Path) -> str:
+    """What lies within the corpus is named from there, so that the two can move together."""
+    path = path.absolute()
+    if folder and path.is_relative_to(folder.absolute()):
+        path = path.relative_to(folder.absolute())
+    return path.as_posix()
 
 
 def _without_suffixes(path: Path) -> str:

@@ -9,6 +9,8 @@ import numpy as np
 
 from engine.arrays import Floats
 
+ALIGNER_MARKER = "aligned-by-phonoscope.txt"  # at the top of a folder of labels that we aligned
+
 
 @dataclass(frozen=True, eq=False)
 class Intervals:
@@ -69,6 +71,7 @@ class Corpus:
     synthetic: bool = False  # the example: synthetic speech with model-made labels
     tiers: tuple[str, ...] = ()  # the interval tiers that could be chosen
     speakers_from: str = ""  # in words, such as "folder names"
+    machine_aligned: bool = False  # some of its labels were placed by Phonoscope's aligner
 
     @cached_property
     def speakers(self) -> tuple[str, ...]:

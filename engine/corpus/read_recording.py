@@ -121,6 +121,10 @@ class TakeReader:
                         within_audio(words, offset, survey.seconds),
                         shares_audio=len(voices) > 1,
                         label_offset=offset,
+                        other_tiers={
+                            name: within_audio(each, offset, survey.seconds)
+                            for name, each in voice.others.items()
+                        },
                     )
                 )
         reading.recordings = recordings

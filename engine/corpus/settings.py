@@ -1,11 +1,25 @@
 """How a folder is read."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from engine.choices import check_choices, check_range
 
 Pairs = tuple[tuple[str, str], ...]
+SpeakerSource = Literal[
+    "auto",  # folders, file names and tiers, weighed against each other
+    "folder",  # the nth folder
+    "name",  # the nth part of the file name
+    "letters",  # its first n letters
+    "prefix",  # its start, as in ann_01 or F01bat
+    "file",  # each file holds other speakers
+    "one",  # all files hold the same speaker
+    "labels",  # as the label files name them
+    "labels-in-file",  # the same, but a name means someone else in each file
+    "folders-first",  # the folders, and failing those the prefix: "auto" in projects of format 1
+]
+SPEAKER_SOURCES: tuple[SpeakerSource, ...] = get_args(SpeakerSource)
+NUMBERED_SOURCES = ("folder", "name", "letters")
 
 
 @dataclass(frozen=True)
@@ -13,14 +27,15 @@ class CorpusSettings:
     tier: str | None = None  # None finds the phone tier where that is plain
     exclude: tuple[str, ...] = ()  # globs on file names or, with a slash, on paths in the corpus
     channel: int | None = None  # from 0; None takes the first, unless another is clearly louder
-    # The nth folder, the nth part of the file name, its first n letters, or the whole file.
-    speakers_from: Literal["auto", "folder", "name", "letters", "file"] = "auto"
-    speaker_position: int = 1  # that n
+    speakers_from: SpeakerSource = "auto"
+    speaker_position: int = 1  # the n of a numbered source
     # The user's corrections, each a name as it was found and its new one. One name for two merges.
     speaker_names: Pairs = ()
     label_names: Pairs = ()
     recording_speakers: Pairs = ()  # a recording's key, and its speaker
     speaker_table: str | None = None  # a path, from the corpus folder; None finds speakers.csv
+    # A path, from the corpus folder, to the only labels that are read. None finds them within it.
+    labels_folder: str | None = None
 
     def __post_init__(self) -> None:
         check_choices(self)

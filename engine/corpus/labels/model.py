@@ -20,6 +20,10 @@ class NoLabels(PhonoscopeError):
     """The file is sound, but is a transcript or a table of something else."""
 
 
+class NotAligned(NoLabels):
+    """There are transcripts or stretches of talk, but no phones with times."""
+
+
 @dataclass(frozen=True, eq=False)
 class Tier:
     name: str | None  # None where the format has no tiers

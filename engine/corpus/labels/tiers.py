@@ -50,6 +50,7 @@ class Voice:
     speaker: str  # empty where the file does not say
     phones: Tier
     words: Intervals
+    others: dict[str, Intervals]  # the speaker's other tiers, by their names without the speaker
 
 
 def find_voices(tiers: Sequence[Tier], wanted: str | None = None) -> tuple[Voice, ...]:
@@ -70,7 +71,17 @@ def find_voices(tiers: Sequence[Tier], wanted: str | None = None) -> tuple[Voice
     if len(filled) > 1 and not (all(speakers) and len(set(speakers)) == len(speakers)):
         speakers = _unmarked_speakers(filled, tiers)
     return tuple(
-        Voice(speaker, tier, _words_of(speaker, tiers, alone=len(filled) == 1))
+        Voice(
+            speaker,
+            tier,
+            words := _words_of(speaker, tiers, alone=len(filled) == 1),
+            {
+                _split(other.name)[1]: other.intervals
+                for other in reversed(tiers)
+                if other.name and _usable(other) and other not in filled
+                if other.intervals is not words and speaker_of(other) in ("", speaker)
+            },
+        )
         for speaker, tier in zip(speakers, filled, strict=True)
     )
 

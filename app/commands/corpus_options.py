@@ -1,0 +1,81 @@
+"""The options that say how a folder is read, for every command that opens one."""
+
+import argparse
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from engine.corpus.corrections import attach_labels_folder, attach_speaker_table
+from engine.corpus.settings import NUMBERED_SOURCES, SPEAKER_SOURCES, CorpusSettings
+from engine.errors import PhonoscopeError
+
+SOURCE_NAMES = ", ".join(f"{n}:N" if n in NUMBERED_SOURCES else n for n in SPEAKER_SOURCES)
+
+
+def add_corpus_options(parser: argparse.ArgumentParser) -> None:
+    """Add `--tier`, `--exclude`, `--speakers-from`, `--speaker-table`, `--channel`, `--labels`."""
+    parser.add_argument("--tier", metavar="NAME", help="the tier that holds the phones")
+    parser.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="leave out files whose names match, such as 'sa*'; it may repeat",
+    )
+    parser.add_argument(
+        "--speakers-from",
+        type=_speaker_source,
+        default=("auto", 1),
+        metavar="WHERE",
+        help=f"where the speakers' names stand: {SOURCE_NAMES} (default: auto). "
+        "`phonoscope inspect` shows the speakers that each would give",
+    )
+    parser.add_argument(
+        "--speaker-table",
+        type=Path,
+        metavar="FILE",
+        help="a table of facts about the speakers (default: speakers.csv in the corpus)",
+    )
+    parser.add_argument(
+        "--channel",
+        type=int,
+        metavar="N",
+        help="the channel to analyse, from 1 (default: the one with the speaker's voice)",
+    )
+    parser.add_argument(
+        "--labels",
+        type=Path,
+        metavar="FOLDER",
+        help="read the labels from this folder, such as one that `phonoscope align` wrote",
+    )
+
+
+def corpus_settings(arguments: argparse.Namespace) -> CorpusSettings:
+    """The settings that the options of `add_corpus_options` ask for."""
+    source, position = arguments.speakers_from
+    settings = CorpusSettings(
+        tier=arguments.tier,
+        exclude=tuple(arguments.exclude),
+        speakers_from=source,
+        speaker_position=position,
+    )
+    if arguments.channel is not None:
+        settings = replace(settings, channel=arguments.channel - 1)
+    corpus = getattr(arguments, "corpus", None)
+    if table := arguments.speaker_table:
+        if not os.path.isfile(table):  # noqa: PTH113  (it never raises)
+            raise PhonoscopeError(f"There is no file {table}. Give another with --speaker-table.")
+        settings = attach_speaker_table(settings, corpus, table)
+    if arguments.labels:
+        settings = attach_labels_folder(settings, corpus, arguments.labels)
+    return settings
+
+
+def _speaker_source(text: str) -> tuple[Any, int]:
+    source, colon, number = text.strip().lower().partition(":")
+    if source not in SPEAKER_SOURCES or (
+        colon and not (source in NUMBERED_SOURCES and number.isdecimal())
+    ):
+        raise argparse.ArgumentTypeError(f"{text!r} is not one of: {SOURCE_NAMES}")
+    return source, int(number or 1)
