@@ -27,7 +27,6 @@ def read_project(path: Path) -> Project:
 
 class Document(QObject):
     changed = Signal()  # its name, or whether it is modified
-    said = Signal(str)
 
     def __init__(
         self, project: Project, path: Path | None, tasks: TaskRunner, orphan: Orphan | None = None
@@ -109,11 +108,11 @@ class Document(QObject):
             self.path, self._saved = path, project
             preferences.remember(path)
             self._follow()
-            self.said.emit(f"Saved {path}")
+            self.workspace.said.emit(f"Saved {path}")
             if then:
                 then()
 
-        self.said.emit(f"Saving {path}…")
+        self.workspace.said.emit(f"Saving {path}…")
         # With no progress callback, a save that has begun cannot be cancelled, even by quitting.
         self._tasks.aside(
             ("save", path), lambda _: save_project(project, path), saved, on_error=self._not_saved
@@ -143,7 +142,7 @@ class Document(QObject):
         self._slot.release()
 
     def _not_saved(self, error: Exception) -> None:
-        self.said.emit("The project was not saved.")
+        self.workspace.said.emit("The project was not saved.")
         self.workspace.report(error)
 
     def _follow(self) -> None:
@@ -168,6 +167,6 @@ class Document(QObject):
         def failed(error: Exception) -> None:
             if not isinstance(error, PhonoscopeError | OSError):
                 self._tasks.failed.emit(error)
-            self.said.emit(f"Autosave failed. {error}")
+            self.workspace.said.emit(f"Autosave failed. {error}")
 
         self._tasks.aside("autosave", work, on_error=failed)

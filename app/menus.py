@@ -26,6 +26,7 @@ class Menus:
         self._steps: list[QAction] = []
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
+        self._fill_edit(bar.addMenu("&Edit"))
         self._fill_run(bar.addMenu("&Run"))
         self._view = bar.addMenu("&View")
         self._fill_themes(self._view.addMenu("&Theme"))
@@ -39,9 +40,24 @@ class Menus:
             self._view.addSeparator()
             for number, title in enumerate(document.bench.titles, 1):
                 show = partial(lambda name: self._window.opened.bench.show_page(name), title)
-                self._steps.append(self._add(self._view, title, show, f"Ctrl+{number}", True))
+                keys = f"Ctrl+{number % 10}" if number <= 10 else ""
+                self._steps.append(self._add(self._view, title, show, keys, True))
         for action in self._for_project:
             action.setEnabled(document is not None)
+        self.follow_history()
+
+    def follow_history(self) -> None:
+        """Name the changes that Undo and Redo would make."""
+        document = self._window.document
+        history = document.workspace.history if document else None
+        for action, verb, changes in (
+            (self.undo, "&Undo", history.done if history else []),
+            (self.redo, "&Redo", history.undone if history else []),
+        ):
+            action.setEnabled(bool(changes))
+            action.setText(
+                f"{verb} {without_mnemonic(changes[-1].description)}" if changes else verb
+            )
 
     def _fill_file(self, menu: QMenu) -> None:
         window = self._window
@@ -65,6 +81,13 @@ class Menus:
                 self._recent, without_mnemonic(str(path)), partial(self._window.open_path, path)
             )
         self._recent.setEnabled(not self._recent.isEmpty())
+
+    def _fill_edit(self, menu: QMenu) -> None:
+        window = self._window
+        self.undo = self._add(menu, "&Undo", lambda: window.opened.workspace.undo())
+        self.redo = self._add(menu, "&Redo", lambda: window.opened.workspace.redo())
+        self.undo.setShortcuts(Keys.Undo)
+        self.redo.setShortcuts(Keys.Redo)
 
     def _fill_run(self, menu: QMenu) -> None:
         window = self._window

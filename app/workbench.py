@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from app.pages.base import Page
-from app.pages.registry import PAGES
+from app.pages.registry import FORMER_TITLES, PAGES, PATH, SIDE_TRIPS
 from app.sidebar import StepList
 from app.widgets.basic import Banner, ElidedLabel, Label, as_markup, button
 from app.widgets.form import commit_typing
@@ -23,7 +23,9 @@ class Workbench(QWidget):
         workspace.setParent(self)
         self.pages: dict[str, Page] = {}
         self.titles = [kind.title for kind in PAGES]
-        self.steps = StepList(self.titles)
+        self.steps = StepList(
+            [[kind.title for kind in step] for step in PATH], [kind.title for kind in SIDE_TRIPS]
+        )
         self.rules_button = button(
             "Find rules", self.find_rules, "Run every step up to the rules.", "primary"
         )
@@ -33,21 +35,21 @@ class Workbench(QWidget):
         self.error_banner = Banner(button("Dismiss", lambda: workspace.report(None)))
         self.notices = QVBoxLayout()  # banners above every page
         self._name = ElidedLabel(role="heading")
-        self._note = Label("Synthetic speech with model-made labels", "muted")
+        self._note = Label("Synthetic speech, model-made labels", "muted")
         self._error: Exception | None = None
         self._stack = QStackedWidget()
         self._lay_out()
-        self.steps.currentRowChanged.connect(self._show_step)
+        self.steps.chosen.connect(self._show_step)
         workspace.changed.connect(self._follow)
         workspace.page_requested.connect(self.show_page)
         self._follow()
 
     @property
     def page(self) -> Page:
-        return self.pages[PAGES[self.steps.currentRow()].title]
+        return self.pages[self.titles[self.steps.current]]
 
     def show_page(self, title: str) -> Page:
-        self.steps.setCurrentRow(self.titles.index(title))
+        self.steps.choose(self.titles.index(FORMER_TITLES.get(title, title)))
         return self.page
 
     def show_stage(self, stage: Stage) -> None:

@@ -8,7 +8,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from app.history import Change, History
 from app.tasks import Job, TaskRunner
+from engine.dataset.edits import Edits
 from engine.errors import PhonoscopeError
 from engine.project.settings import Settings
 from engine.project.stages import Project, Stage, chain, run_stages
@@ -26,12 +28,14 @@ class Workspace(QObject):
     trials = Signal(object)  # what the fusion search has found so far
     page_requested = Signal(str)  # by its title
     export_requested = Signal()
+    said = Signal(str)  # a line for the foot of the window
 
     def __init__(self, project: Project, tasks: TaskRunner, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.project = project
         self.tasks = tasks
         self.error: PhonoscopeError | None = None  # shown above the page until the user acts
+        self.history = History()
         self._job: Job | None = None
         self._target = Stage.CORPUS
         self._next: Callable[[], object] | None = None
@@ -46,10 +50,27 @@ class Workspace(QObject):
         self.project = project
         self.changed.emit()
 
-    def set_settings(self, settings: Settings) -> None:
-        if settings != self.settings:
-            self.error = None
-            self.set_project(replace(self.project, settings=settings))
+    def set_settings(self, settings: Settings, description: str = "the change of tokens") -> None:
+        """Take new settings. A change in their edits can be undone, under `description`."""
+        if settings.edits != self.settings.edits:
+            self.history.record(Change(description, self.settings.edits, settings.edits))
+        self._take(settings)
+
+    def edit(self, edits: Edits, description: str) -> None:
+        """Take `edits` as all that the user has said of tokens. "Undo" precedes `description`."""
+        self.set_settings(replace(self.settings, edits=edits), description)
+
+    def undo(self) -> None:
+        if self.history.done:
+            change = self.history.undo()
+            self._take(replace(self.settings, edits=change.before))
+            self.said.emit(f"Undone: {change.description}")
+
+    def redo(self) -> None:
+        if self.history.undone:
+            change = self.history.redo()
+            self._take(replace(self.settings, edits=change.after))
+            self.said.emit(f"Done again: {change.description}")
 
     def get(self, path: str) -> Any:
         """The setting at a dotted path, such as "network.bins"."""
@@ -120,6 +141,11 @@ class Workspace(QObject):
     def cancel(self) -> None:
         self._next = None
         self.tasks.cancel()
+
+    def _take(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self.error = None
+            self.set_project(replace(self.project, settings=settings))
 
     def _start(self, stage: Stage, then: Callable[[], object] | None) -> None:
         project = self.project

@@ -17,7 +17,8 @@ def run(arguments: argparse.Namespace) -> None:
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-    from app.tour import Failure, take_tour
+    from app.tour import take_tour
+    from app.tours.base import Failure
 
     home = os.environ.get("PHONOSCOPE_HOME", "")
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QScrollArea, QV
 from app.plots.base import Plot
 from app.widgets.basic import Banner, Label, button, column, row
 from app.widgets.form import Disclosure, Form, commit_typing
+from app.widgets.tabs import LazyTabs
 from app.workspace import StepState, Workspace
 from engine.project.stages import Project, Stage
 
@@ -77,6 +78,8 @@ class Page(QWidget):
 
     def figures(self) -> dict[str, Plot[Any]]:
         """The page's figures by title, for export. Those with no data are left out."""
+        for tabs in self.findChildren(LazyTabs):
+            tabs.fill_all()
         return {plot.accessibleName(): plot for plot in self.findChildren(Plot)}
 
     def step_state(self) -> StepState:

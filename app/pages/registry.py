@@ -19,15 +19,17 @@ from app.tasks import TaskRunner
 from app.workspace import Workspace
 from engine.project.stages import Project
 
-PAGES: tuple[type[Page], ...] = (
-    CorpusPage,
-    ContrastPage,
-    NetworkPage,
-    PruningPage,
-    RulesPage,
-    ComparePage,
-    FusionPage,
+FORMER_TITLES = {"Contrast": "Question", "Rules": "Answer"}
+ContrastPage.title, RulesPage.title = FORMER_TITLES.values()
+
+# The short path: each step, followed by the pages that serve it.
+PATH: tuple[tuple[type[Page], ...], ...] = (
+    (CorpusPage,),
+    (ContrastPage,),
+    (RulesPage,),
 )
+SIDE_TRIPS: tuple[type[Page], ...] = (NetworkPage, PruningPage, ComparePage, FusionPage)
+PAGES = (*(kind for step in PATH for kind in step), *SIDE_TRIPS)
 
 
 def project_figures(project: Project) -> Generator[tuple[str, Plot[Any]] | None, None, None]:

@@ -1,0 +1,12 @@
+"""The self-test of the Corpus page."""
+
+from app.pages.corpus import CorpusPage
+from app.tours.base import Tour, expect
+from engine.project.stages import Stage
+
+
+def tour_corpus(tour: Tour) -> str:
+    page, corpus = tour.visit(CorpusPage, figure=False), tour.project.result(Stage.CORPUS)
+    expect(corpus.synthetic and not corpus.problems, "the example was not read whole")
+    expect(page.viewer.scene and page.viewer.scene.picture, "no spectrogram was drawn")
+    return f"Corpus: {page.finding.text()}"

@@ -1,0 +1,53 @@
+"""The self-test of what belongs to no one page: figures, themes, exporting and saving."""
+
+from app.driver import wait_until
+from app.export_dialog import show_export
+from app.pages.network import NetworkPage
+from app.pages.rules import RulesPage
+from app.plots.saving import FORMATS, figure_svg, render_figure
+from app.theme import apply_theme
+from app.tours.base import Tour, expect
+from engine.project.stages import Stage
+from engine.project.storage import EXTENSION
+
+SIGNATURES = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF"}
+
+
+def tour_figures(tour: Tour) -> str:
+    plot = tour.show(NetworkPage).figures()["Learning curves"]
+    for extension in FORMATS:
+        content = render_figure(plot, extension)()
+        expect(content.startswith(SIGNATURES[extension]), f"a {extension} figure is not one")
+    expect("Accuracy (%)" in figure_svg(plot), "an SVG figure has no real text")
+    tour.show(RulesPage)
+    apply_theme("dark")
+    tour.picture("dark")
+    apply_theme("light")
+    return "Figures: PNG, SVG and PDF, and the dark theme."
+
+
+def tour_export(tour: Tour) -> str:
+    dialog, folder = show_export(tour.window), tour.scratch / "export"
+    dialog.folder.setText("~/Documents/example results")
+    tour.picture("export", dialog)
+    dialog.folder.setText(str(folder))
+    dialog.export_button.click()
+    wait_until(lambda: not dialog.busy)
+    expect((folder / "rules.txt").is_file(), f"no rules.txt. {dialog.error_banner.label.text()}")
+    text = (folder / "rules.txt").read_text(encoding="utf-8")
+    expect("/S Z/" in text and "synthetic" in text.lower(), "rules.txt is incomplete")
+    return f"Export: rules.txt has {len(text.splitlines())} lines."
+
+
+def tour_project_file(tour: Tour) -> str:
+    path, before = tour.scratch / f"example{EXTENSION}", tour.project
+    tour.window.opened.save_to(path)
+    tour.settle()
+    tour.window.close_project()
+    tour.window.open_path(path)
+    tour.settle()
+    stages = [stage for stage in Stage if before.is_current(stage)]
+    expect(all(map(tour.project.is_current, stages)), "the project lost a result")
+    rules = [each.result(Stage.RULES).folds[0].rules for each in (before, tour.project)]
+    expect(tour.project is not before and rules[0] == rules[1], "the rules came back changed")
+    return f"Project: saved, and opened again with {len(stages)} results."
