@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from engine.fusion.blend import Blend, choose_blend
+from engine.fusion.mixes import softmax
+from engine.project.codec import Decoder, Encoder
+
+NAMES = ("Sharp", "Timid", "Useless")
+
+
+def experts(rows, classes, seed, strengths=(1.5, 1.5, 0.0)):
+    """Independent witnesses, whose right fusion is known: the sum of their evidence."""
+    random = np.random.default_rng(seed)
+    labels = random.integers(classes, size=rows)
+    heard = [d * np.eye(classes)[labels] + random.normal(size=(rows, classes)) for d in strengths]
+    ideal = softmax(sum(d * each for d, each in zip(strengths, heard, strict=True)))
+    values = np.array([softmax(k * each) for k, each in zip((3, 1, 2), heard, strict=True)])
+    return values, labels, ideal
+
+
+@pytest.mark.parametrize("classes", [2, 12])
+def test_it_comes_near_bayes_rule_on_new_rows(classes):
+    values, labels, _ = experts(2000, classes, 0)
+    blend = choose_blend(values, labels, NAMES, np.arange(2000) % 10)
+    new, _, ideal = experts(2000, classes, 1)
+    fused = blend.fuse(new)
+    assert np.allclose(fused.sum(axis=1), 1)
+    assert np.abs(fused - ideal).sum(axis=1).mean() / 2 < 0.08
+    assert blend.mix.weights[0].argmin() == 2
+    assert blend.over_single.low > 0
+    assert blend.over_mean.low > 0
+    assert blend.over_mean.value == pytest.approx(blend.accuracy - blend.mean_accuracy)
+
+
+def test_a_group_has_no_say_in_the_mix_that_scores_it():
+    values, labels, _ = experts(200, 2, 2)
+    groups = np.arange(200) % 2
+    changed = np.where(groups == 0, values[2].argmax(axis=1), labels)
+    before, after = (choose_blend(values, each, NAMES, groups) for each in (labels, changed))
+    assert np.array_equal(before.predicted[groups == 0], after.predicted[groups == 0])
+    assert not np.array_equal(before.predicted[groups == 1], after.predicted[groups == 1])
+
+
+@pytest.mark.parametrize("rows", [1, 3, 40])
+def test_certain_classifiers_and_one_speaker(rows):
+    labels = np.arange(rows) % 2
+    values = np.array([np.eye(2)[labels]] * 2)
+    blend = choose_blend(values, labels, NAMES[:2], ["anna"] * rows)
+    assert blend.accuracy == 1
+    assert blend.over_single.low is None
+    assert np.allclose(blend.fuse(values), values[0], atol=0.01)
+
+
+def test_a_stored_blend_fuses_alike():
+    values, labels, _ = experts(100, 3, 3)
+    blend, encoder = choose_blend(values, labels, NAMES, np.arange(100) % 6), Encoder(None)
+    stored = encoder.encode(blend)
+    arrays = {k: np.concatenate([a.ravel() for a in v]) for k, v in encoder.arrays.items()}
+    again = Decoder(encoder.objects, arrays, None).decode(stored, Blend)
+    assert np.array_equal(again.fuse(values), blend.fuse(values))
