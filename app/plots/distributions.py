@@ -1,0 +1,107 @@
+"""One measure's distribution in each class, over all speakers or for each of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+
+from app.plots.token_points import TokenPoints, faded, padded
+from engine.arrays import Floats, Ints
+from engine.effects.cells import cells_of, known_mean
+from engine.effects.shapes import box, density
+
+FEWEST_FOR_BOX = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    values: Floats  # one for each token; NaN is left out
+    classes: Ints
+    class_names: Sequence[str]
+    label: str  # of the measure's axis, with its unit
+    speakers: Sequence[str] = ()  # for each token. `SpeakerPlot` needs them
+    thresholds: Sequence[float] = ()  # drawn as dashed lines
+    title: str = ""
+
+
+class _Strips(TokenPoints[Distribution]):
+    def _finish(self, axes: pg.PlotItem, data: Distribution, names: Sequence[str]) -> None:
+        for threshold in data.thresholds:
+            pen = self.pen(self.colours.text, 1.5, dashed=True)
+            axes.addItem(pg.InfiniteLine(threshold, angle=0, pen=pen))
+        self.name_ticks(axes.getAxis("bottom"), names)
+        heights = padded(np.concatenate([data.values, data.thresholds]))
+        axes.setRange(xRange=(-0.55, len(names) - 0.45), yRange=heights, padding=0)
+
+
+class DistributionPlot(_Strips):
+    """For each class its tokens, Tukey's box and the density, side by side."""
+
+    @property
+    def print_size(self) -> tuple[int, int]:  # type: ignore[override]
+        few = self.data is None or len(self.data.class_names) <= 2
+        return (321, 321) if few else (640, 340)  # 8.5 cm is one column of a journal
+
+    def draw(self, data: Distribution) -> None:
+        axes = self.add_axes("", data.label, data.title, grid=True)
+        across = data.classes - 0.23 + 0.13 * _jitter(len(data.values))
+        self.add_points(axes, np.column_stack([across, data.values]), data.classes)
+        for index in range(len(data.class_names)):
+            own = data.values[(data.classes == index) & np.isfinite(data.values)].astype(float)
+            if curve := density(own):
+                self._add_density(axes, index, *curve)
+            if len(own) >= FEWEST_FOR_BOX:
+                self._add_box(axes, index, box(own))
+        self._finish(axes, data, data.class_names)
+
+    def _add_density(self, axes: pg.PlotItem, index: int, places: Floats, heights: Floats) -> None:
+        colour, base = self.colours.of_class(index), index + 0.08
+        outline = pg.PlotCurveItem(
+            np.concatenate([[base], base + 0.32 * heights, [base, base]]),
+            np.concatenate([places[:1], places, places[-1:], places[:1]]),
+            pen=self.pen(colour),
+            fillLevel="enclosed",
+            brush=faded(colour, 0.35),
+        )
+        axes.addItem(outline)
+
+    def _add_box(self, axes: pg.PlotItem, index: int, figures: Floats) -> None:
+        bottom, low, middle, high, top = figures
+        pen, left, right = self.pen(self.colours.text), index - 0.05, index + 0.05
+        axes.plot([index] * 4, [bottom, low, high, top], connect="pairs", pen=pen)
+        fill = self.colours.background
+        axes.addItem(
+            pg.BarGraphItem(x0=[left], x1=[right], y0=[low], y1=[high], pen=pen, brush=fill)
+        )
+        axes.plot([left, right], [middle, middle], pen=self.pen(self.colours.text, 2))
+
+
+class SpeakerPlot(_Strips):
+    """Each speaker's tokens, with a bar at the mean of each class. Speakers are ordered by it."""
+
+    print_size = (640, 340)
+
+    def draw(self, data: Distribution) -> None:
+        axes = self.add_axes("Speaker", data.label, data.title, grid=True)
+        names, speakers = np.unique(data.speakers, return_inverse=True)
+        count = len(data.class_names)
+        means = cells_of(data.values[:, None], speakers, data.classes, count).means[:, :, 0]
+        has = np.isfinite(means)
+        apart = has.sum(axis=1).max() <= 1  # the classes are groups of speakers
+        order = np.lexsort((known_mean(means, axis=1), has.argmax(axis=1) * apart))
+        width = 0.6 if apart else 0.8 / count
+        offsets = np.zeros(count) if apart else width * (np.arange(count) - (count - 1) / 2)
+        centres = np.argsort(order)[:, None] + offsets
+        across = centres[speakers, data.classes] + 0.32 * width * _jitter(len(speakers))
+        self.add_points(axes, np.column_stack([across, data.values]), data.classes)
+        ends = centres[has][:, None] + np.array([-0.45, 0.45]) * width
+        pen = self.pen(self.colours.text, 1.6)
+        axes.plot(ends.ravel(), means[has].repeat(2), connect="pairs", pen=pen)
+        legend = [(name, self.colours.of_class(at)) for at, name in enumerate(data.class_names)]
+        self.add_legend(axes, [*legend, ("Mean", pen)])
+        self._finish(axes, data, names[order].tolist())
+
+
+def _jitter(count: int) -> Floats:
+    return np.random.default_rng(0).uniform(-1, 1, count)

@@ -1,0 +1,112 @@
+"""What the figures that draw a point for each token share: marks, picking and a highlight."""
+
+from typing import TypeVar
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent
+
+from app.plots.base import Plot
+from engine.arrays import Floats, Ints
+
+Data = TypeVar("Data")
+MOST_POINTS = 2500  # past this a cloud is only darker, and slow to draw
+REACH = 9  # pixels from a point within which a click takes it
+SYMBOLS = ("o", "t1", "s", "d", "t")  # so that classes stay apart in grey print
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    """The colour, letting what lies under it show through."""
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
+
+class TokenPoints(Plot[Data]):
+    """A figure in which a click on a point names its token, by its row in the figure's data."""
+
+    picked = Signal(int)
+    lazy = True
+
+    def __init__(self, name: str = "Figure") -> None:
+        self._places = np.zeros((0, 2))
+        self._drawn: Ints = np.zeros(0, int)
+        self._ring: pg.ScatterPlotItem | None = None
+        self._marked: int | None = None
+        super().__init__(name)
+        self.setMouseTracking(True)
+
+    def display(self, data: Data | None) -> None:
+        self._ring = None
+        super().display(data)
+
+    def mark(self, row: int | None) -> None:
+        """Ring one token, or none. The ring is left out of saved figures."""
+        self._marked = row
+        if self._ring is not None:
+            shown = row is not None and row < len(self._places)
+            places = self._places[[row] if shown else []]
+            self._ring.setData(pos=places[np.isfinite(places).all(axis=1)])
+
+    def add_points(self, axes: pg.PlotItem, places: Floats, classes: Ints) -> None:
+        """Draw `places` (tokens × 2), leaving out those with a NaN."""
+        rows = _thinned(places)
+        size, opacity = np.interp(len(rows), (40, 400, 2000), (7, 5, 3.5)), 0.75
+        if len(rows) > 150:
+            opacity = 0.5 if len(rows) < 1200 else 0.38
+        for index in np.unique(classes[rows]):
+            points = pg.ScatterPlotItem(
+                pos=places[rows[classes[rows] == index]],
+                size=size,
+                symbol=SYMBOLS[index % len(SYMBOLS)],
+                pen=pg.mkPen(None),
+                brush=faded(self.colours.of_class(index), opacity),
+            )
+            axes.addItem(points)
+        self._places, self._drawn, self._ring = places, rows, None
+        if not self._printing:
+            self._ring = pg.ScatterPlotItem(size=15, pen=self.pen(self.colours.text, 2), brush=None)
+            self._ring.setZValue(100)
+            axes.addItem(self._ring, ignoreBounds=True)
+            self.mark(self._marked)
+
+    def token_at(self, event: QMouseEvent) -> int | None:
+        """The row of the point under the pointer, if there is one."""
+        view = self._ring.getViewBox() if self._ring is not None else None
+        if view is None or not len(self._drawn):
+            return None
+        at = view.mapSceneToView(self.mapToScene(event.position().toPoint()))
+        gaps = np.hypot(*((self._places[self._drawn] - (at.x(), at.y())) / view.viewPixelSize()).T)
+        return int(self._drawn[gaps.argmin()]) if gaps.min() <= REACH else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        over = self.token_at(event) is not None
+        shape = Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(shape)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            row = self.token_at(event)
+            if row is not None:
+                self.picked.emit(row)
+
+
+def padded(values: Floats, share: float = 0.05) -> tuple[float, float]:
+    """The range of the values that are not NaN, with a margin at each end."""
+    known = values[np.isfinite(values)]
+    low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
+    room = share * (high - low) or max(abs(high) * share, 0.5)
+    return low - room, high + room
+
+
+def _thinned(places: Floats) -> Ints:
+    """The rows to draw: all, or an even sample with the extremes of each axis."""
+    rows = np.flatnonzero(np.isfinite(places).all(axis=1))
+    if len(rows) <= MOST_POINTS:
+        return rows
+    order = np.argsort(places[rows], axis=0)
+    sample = np.random.default_rng(0).choice(len(rows), MOST_POINTS, replace=False)
+    return rows[np.unique(np.concatenate([sample, order[:20].ravel(), order[-20:].ravel()]))]

@@ -1,0 +1,1 @@
+"""Measured tokens → normalised values, differences between classes, and their intervals."""

@@ -1,0 +1,71 @@
+"""Counts, means and variances for each speaker and class, in which NaN is a missing value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+
+LEVEL = 0.95
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Each array is speakers × classes × measures."""
+
+    counts: Ints
+    means: Floats  # NaN with no token
+    squares: Floats  # summed, about the cell's mean
+
+    @property
+    def variances(self) -> Floats:
+        """Each cell's variance, which is NaN with fewer than two tokens."""
+        return ratio(self.squares, self.counts - 1)
+
+    @property
+    def freedom(self) -> Ints:
+        """Each cell's degrees of freedom."""
+        return np.maximum(self.counts - 1, 0)
+
+
+def cells_of(values: Floats, speakers: Ints, classes: Ints, class_count: int) -> Cells:
+    """The cells of `values` (tokens × measures), given each token's speaker and class index."""
+    shape = (int(speakers.max(initial=-1)) + 1, class_count, values.shape[1])
+    cell, size = speakers * class_count + classes, shape[0] * class_count
+    counts, means, squares = (np.zeros((size, shape[2]), kind) for kind in (int, float, float))
+    for index, column in enumerate(values.T):
+        known = np.isfinite(column)
+        own, found = cell[known], column[known].astype(float)
+        counts[:, index] = np.bincount(own, minlength=size)
+        means[:, index] = ratio(np.bincount(own, found, size), counts[:, index])
+        squares[:, index] = np.bincount(own, (found - means[own, index]) ** 2, size)
+    return Cells(counts.reshape(shape), means.reshape(shape), squares.reshape(shape))
+
+
+def ratio(top: np.ndarray, bottom: np.ndarray) -> Floats:
+    """`top / bottom`, and NaN wherever `bottom` is not above zero."""
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
+def known_mean(values: Floats, axis: int = 0) -> Floats:
+    """The mean of the values that are not NaN, and NaN where all are."""
+    return ratio(np.nansum(values, axis), np.isfinite(values).sum(axis))
+
+
+def known_variance(values: Floats) -> Floats:
+    """The sample variance down the first axis of the values that are not NaN."""
+    squares = np.nansum((values - known_mean(values)) ** 2, axis=0)
+    return ratio(squares, np.isfinite(values).sum(axis=0) - 1)
+
+
+def margin(error: Floats, freedom: np.ndarray) -> Floats:
+    """Half the width of the 95% t interval, for a standard error and its degrees of freedom."""
+    from scipy.special import stdtrit
+
+    return np.asarray(error * stdtrit(np.where(freedom > 0, freedom, np.nan), (1 + LEVEL) / 2))
+
+
+def mean_and_margin(values: Floats) -> tuple[Floats, Floats]:
+    """The mean down the first axis, and half the width of its 95% t interval."""
+    count = np.isfinite(values).sum(axis=0)
+    return known_mean(values), margin(np.sqrt(ratio(known_variance(values), count)), count - 1)
