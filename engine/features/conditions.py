@@ -7,6 +7,7 @@ hour-long file is worked through in blocks, and what the user hears is what was 
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import astuple
 from functools import cached_property
 from math import ceil
 from statistics import median
@@ -95,7 +96,7 @@ class Listener:
         babble = kind == "noise" and self.condition.noise == "babble"
         return (
             self.rate,
-            self.condition.describe(),
+            astuple(self.condition.effective),
             self.seed if kind in ("noise", "reverb") else None,
             _number([(each.digest, each.channel) for each in self._files]) if babble else None,
         )
