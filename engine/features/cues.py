@@ -18,8 +18,9 @@ from engine.features.frames import (
 from engine.features.mfcc import Passband, deltas
 from engine.features.periodicity import voicing
 
-# Voicing and close vowels' F1; open vowels' F1; back F2; front F2; F3 and /ʃ/; two for /s/.
-BAND_EDGES = (0, 500, 1000, 1500, 2500, 4000, 5500, 8000)
+# Voicing and close vowels' F1; open vowels' F1; back F2; front F2; F3 and /ʃ/; two for /s/;
+# and what only tokens are measured in.
+BAND_EDGES = (0, 500, 1000, 1500, 2500, 4000, 5500, 8000, 24_000)
 # The mean level of some bands less that of others: a rule cannot subtract, and many sounds differ
 # in the shape of their spectrum rather than in its level.
 BALANCES = {
@@ -50,18 +51,21 @@ def recorded_balances(passband: Passband) -> dict[str, tuple[tuple[str, ...], tu
 
 def cues_and_spectrum(stretch: Stretch, passband: Passband) -> tuple[dict[str, Floats], Floats]:
     """Each cue by name, one value a frame, and frames × 64 of spectral density in dB/Hz."""
-    rate, bands = stretch.rate, recorded_bands(passband)
     power = in_batches(power_spectra, stretch.frames())
+    cues, spectrum = spectral_cues(power, stretch.rate, passband)
+    return cues | {"rise": deltas(cues["level"]), "voicing": voicing(stretch)}, spectrum
+
+
+def spectral_cues(power: Floats, rate: int, passband: Passband) -> tuple[dict[str, Floats], Floats]:
+    """The cues that one row of `power_spectra` settles, and the density in 64 bands in dB/Hz."""
+    bands = recorded_bands(passband)
     levels = decibels(power @ _weights(rate, tuple(bands.values())))
-    level = decibels(power.sum(axis=1))
     cues = {
         **dict(zip(bands, levels[:, : len(bands)].T, strict=True)),
-        "level": level,
-        "rise": deltas(level),
+        "level": decibels(power.sum(axis=1)),
         **_moments(power, rate),
         "peak": _peak(power, rate, passband),
         "slope": _slope(levels[:, len(bands) :], rate, passband),
-        "voicing": voicing(stretch),
     }
     for name, pair in recorded_balances(passband).items():
         upper, lower = (np.mean([cues[band] for band in group], axis=0) for group in pair)

@@ -41,6 +41,13 @@ class Stretch:
         span = excerpt(self.samples, start, start + (self.count - 1) * step + width)
         return sliding_window_view(span, width)[::step]
 
+    def windows(self, times: Floats, seconds: float = WINDOW_SECONDS) -> Floats:
+        """A copy, times × samples, of windows `seconds` long, centred at `times` in seconds."""
+        width = round(seconds * self.rate)
+        firsts = np.round(times * self.rate - width / 2).astype(int)
+        inside = np.clip(firsts, 0, len(self.samples) - width)
+        return sliding_window_view(self.samples, width)[inside]
+
     def resampled(self, rate: int) -> "Stretch":
         if rate == self.rate:
             return self

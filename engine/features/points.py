@@ -1,0 +1,76 @@
+"""Every feature at any moments of a stretch of speech."""
+
+import numpy as np
+
+from engine.arrays import Bools, Floats
+from engine.features import phonation
+from engine.features.cues import spectral_cues
+from engine.features.frames import (
+    SILENT_POWER,
+    Stretch,
+    decibels,
+    in_batches,
+    power_spectra,
+)
+from engine.features.mfcc import Passband, deltas
+from engine.features.periodicity import voicing
+from engine.features.pitch_track import PitchTrack
+from engine.features.resonances import FORMANTS, formants_at
+from engine.features.voices import Voice
+
+FAINT_DB = 38  # below the loud vowels, between 0.5 and 4 kHz: a voice bar has no formants
+VOICELESS_DB = 18  # the same, where no voicing is found: creak is louder than this, breath is not
+
+
+def measure_points(
+    stretch: Stretch,
+    times: Floats,
+    ceilings: Floats,
+    pitch: PitchTrack,
+    voice: Voice,
+    passband: Passband,
+) -> tuple[dict[str, Floats], Floats]:
+    """Each feature by name at `times` in seconds, and times × 64 of spectral density in dB/Hz.
+
+    `ceilings` holds the formant ceiling in Hz for each time. What is undefined is NaN.
+    """
+    power = in_batches(lambda batch: power_spectra(stretch.windows(batch)), times)
+    found, spectrum = spectral_cues(power, stretch.rate, passband)
+    narrow = stretch.resampled(phonation.RATE)
+    found["rise"] = np.interp(times, pitch.times, deltas(_frame_levels(stretch)))
+    found["voicing"] = np.interp(times, pitch.times, voicing(narrow))
+    found["f0"] = pitch.at(times)
+    voiced = pitch.voiced_share(times, times) > 50
+    found["h1h2"], found["cpp"] = np.full((2, len(times)), np.nan)
+    pitch_range = voice.pitch_floor, voice.pitch_ceiling
+    found["h1h2"][voiced], found["cpp"][voiced] = phonation.phonation_at(
+        narrow, times[voiced], found["f0"][voiced], pitch_range, passband[0]
+    )
+    formants, resonant = np.full((len(times), FORMANTS), np.nan), _has_formants(found, voiced)
+    for ceiling in np.unique(ceilings[resonant]):
+        rows = resonant & (ceilings == ceiling)
+        formants[rows] = formants_at(stretch, times[rows], float(ceiling), passband[1])
+    found |= {f"formant{number}": each for number, each in enumerate(formants.T, 1)}
+    silent = found["level"] < decibels(np.array(2 * SILENT_POWER))
+    spectrum[silent] = np.nan
+    return {name: np.where(silent, np.nan, each) for name, each in found.items()}, spectrum
+
+
+def _frame_levels(stretch: Stretch) -> Floats:
+    squares = Stretch(stretch.samples**2, stretch.rate, stretch.count).frames()
+    window = np.hamming(squares.shape[1]).astype(np.float32) ** 2
+    return decibels(np.einsum("ij,j->i", squares, window / window.sum()) + SILENT_POWER)
+
+
+def _has_formants(cues: dict[str, Floats], voiced: Bools) -> Bools:
+    """Judged by the signal alone: if labels decided it, a missing value would tell the class."""
+
+    def level(*edges: int) -> Floats:
+        bands = [cues[f"band{edge}"] for edge in edges if f"band{edge}" in cues]
+        return 10 * np.log10(sum((10 ** (each / 10) for each in bands), np.full(len(voiced), 1e-9)))
+
+    middle = level(500, 1000, 1500, 2500)
+    below = np.percentile(middle, 98) - middle
+    low, high = level(0, 500, 1000), level(2500, 4000, 5500, 8000)
+    hiss = level(4000, 5500, 8000) > np.maximum(middle, low - 10)
+    return ~hiss & np.where(voiced, below < FAINT_DB, (below < VOICELESS_DB) & (low > high + 6))
