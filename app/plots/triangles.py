@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,8 @@ class Searches:
     planned: int  # trials for each generator
     corners: tuple[int, ...]  # two or three of the classifiers
     picked: tuple[str, int] | None = None  # a generator and a row
+    generators: tuple[str, ...] = tuple(GENERATORS)  # each gets a triangle
+    score: str = ACCURACY  # what the trials' accuracy stands for
 
     @property
     def corner_titles(self) -> list[str]:
@@ -65,7 +68,7 @@ class _Triangle(pg.GraphicsWidget):
         """Top, bottom left and bottom right, in pixels."""
         area = self.rect().adjusted(42, 2 * LINE + 2, -42, -LINE - 6)
         side = max(min(area.width(), area.height() / HEIGHT), 10)
-        top = np.array([area.center().x(), area.top()])
+        top = np.array([area.center().x(), area.center().y() - side * HEIGHT / 2])
         return top + side * np.array([[0, 0], [-0.5, HEIGHT], [0.5, HEIGHT]])
 
     def paint(self, painter: QPainter, *_: Any) -> None:
@@ -114,15 +117,18 @@ class _Triangle(pg.GraphicsWidget):
 
     def _paint_words(self, painter: QPainter, vertices: Floats) -> None:
         heading = title(self._generator)
-        if self.trials is not None and self.trials.exact.any():
+        if self.trials is not None and self.trials.exact.any() and self._data.score == ACCURACY:
             heading += f": {percent(self.trials.accuracy[self.trials.winner])}"
+        above = QRectF(0, vertices[0, 1] - 2 * LINE - 2, self.rect().width(), LINE)
         painter.setPen(self._plot.colours.text)
         painter.setFont(self._plot.text_font(bold=True))
-        painter.drawText(QRectF(0, 0, self.rect().width(), LINE), _ALIGN.AlignCenter, heading)
+        painter.drawText(above, _ALIGN.AlignCenter, heading)
         painter.setFont(self._plot.text_font())
         places = (vertices + np.array([[0, -LINE - 1], [0, 2], [0, 2]])).tolist()
-        for name, (x, y) in zip(self._data.corner_titles, places, strict=True):
-            painter.drawText(QRectF(x - 60, y, 120, LINE), _ALIGN.AlignCenter, name)
+        for name, (middle, y) in zip(self._data.corner_titles, places, strict=True):
+            half = painter.fontMetrics().horizontalAdvance(name) / 2 + 2
+            x = min(max(middle, half), self.rect().width() - half)
+            painter.drawText(QRectF(x - 90, y, 180, LINE), _ALIGN.AlignCenter, name)
 
 
 class Triangles(Plot[Searches]):
@@ -135,7 +141,7 @@ class Triangles(Plot[Searches]):
         if len(data.corners) == 2:
             self._draw_curves(data)
             return
-        self.panels = {name: _Triangle(self, data, name) for name in GENERATORS}
+        self.panels = {name: _Triangle(self, data, name) for name in data.generators}
         shown = np.concatenate([each.accuracy for each in self.panels.values()])
         # The few worst tiles would take up most of the scale.
         highest = float(shown.max())
@@ -144,11 +150,13 @@ class Triangles(Plot[Searches]):
             places = np.clip((panel.accuracy - lowest) / (highest - lowest), 0, 1)
             panel.fills = [QColor(*each) for each in SCALE.map(places).tolist()]
             self.ci.addItem(panel, *divmod(index, 2))
-        scale = _Painted(lambda painter, area: self._paint_scale(painter, area, lowest, highest))
+        scale = _Painted(partial(self._paint_scale, data.score, lowest, highest))
         scale.setFixedWidth(84)
-        self.ci.addItem(scale, 0, 2, 2, 1)
+        self.ci.addItem(scale, 0, 2, (len(self.panels) + 1) // 2, 1)
 
-    def _paint_scale(self, painter: QPainter, area: QRectF, lowest: float, highest: float) -> None:
+    def _paint_scale(
+        self, score: str, lowest: float, highest: float, painter: QPainter, area: QRectF
+    ) -> None:
         bar = QRectF(0, 2 * LINE, 14, area.height() - 3 * LINE - 6)
         fills = SCALE.map(np.linspace(1, 0, 48)).tolist()
         step = bar.height() / len(fills)
@@ -162,12 +170,12 @@ class Triangles(Plot[Searches]):
             painter.drawText(QRectF(19, y - LINE / 2, 50, LINE), _ALIGN.AlignVCenter, label)
         painter.translate(area.width() - LINE, bar.bottom())
         painter.rotate(-90)
-        painter.drawText(QRectF(0, 0, bar.height(), LINE), _ALIGN.AlignCenter, ACCURACY)
+        painter.drawText(QRectF(0, 0, bar.height(), LINE), _ALIGN.AlignCenter, score)
 
     def _draw_curves(self, data: Searches) -> None:
         first, second = data.corner_titles
         axes = self.add_axes(
-            f"Share of the weight: 0 is {second} alone, 1 is {first} alone", ACCURACY, grid=True
+            f"Share of the weight: 0 is {second} alone, 1 is {first} alone", data.score, grid=True
         )
         axes.setXRange(0, 1, padding=0.01)
         legend, self.points = [], {}

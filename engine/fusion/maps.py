@@ -24,6 +24,11 @@ def divisions(trials: int) -> int:
     return int(np.clip((trials / 15) ** 0.5, 4, 26))
 
 
+def heaviest(mix: Trials) -> tuple[int, ...]:
+    """The three classifiers, or two, that weigh most in the first trial, in their own order."""
+    return tuple(sorted(np.argsort(-mix.weights[0], kind="stable")[:3].tolist()))
+
+
 def shares(trials: Trials, classifiers: tuple[int, ...]) -> Floats:
     """How these classifiers divide their joint weight."""
     return sum_to_one(trials.weights[:, list(classifiers)])

@@ -36,9 +36,13 @@ class Row:
 
 
 def title(name: str) -> str:
-    """The name of a system or generator, as people read it."""
+    """The name of a system or generator, as people read it. Any other name stays as it is."""
     kind, _, number = name.rpartition("-")
-    return f"{_TITLES[kind]} {number}" if number.isdigit() else _TITLES[name]
+    return (
+        f"{_TITLES[kind]} {number}"
+        if number.isdigit() and kind in _TITLES
+        else _TITLES.get(name, name)
+    )
 
 
 def table(result: FusionResult) -> list[Row]:
@@ -60,13 +64,14 @@ def finding(result: FusionResult) -> str:
     )
 
 
-def compare(gain: Gain, rival: str) -> str:
+def compare(gain: Gain, rival: str, resampled: str = "recordings") -> str:
+    """A gain in words, with whether it could be chance."""
     if gain.value == 0:
         return f"the same as {rival}"
     size = "under 0.1" if abs(gain.value) < 0.0005 else f"{100 * abs(gain.value):.1f}"
     change = f"{size} points {'above' if gain.value > 0 else 'below'} {rival}"
     if gain.low is None:
-        return f"{change} (too few recordings to rule out chance)"
+        return f"{change} (too few {resampled} to rule out chance)"
     return f"{change} ({'could be' if gain.could_be_chance else 'unlikely to be'} chance)"
 
 
