@@ -5,6 +5,7 @@
 import re
 import shutil
 import sys
+from importlib import metadata
 from pathlib import Path
 
 ROOT, WORK = Path(SPECPATH), Path(workpath)
@@ -22,8 +23,8 @@ LINUX, MACOS, WINDOWS = (sys.platform == name for name in ("linux", "darwin", "w
 # Libraries import these only if they happen to be installed, or for their own tests.
 UNUSED_MODULES = """
     IPython PIL PyQt5 PyQt6 _pytest _ssl cupy h5py jax matplotlib mypy numba pandas
-    parselmouth polars psutil pyarrow pygments pytest readline rich setuptools ssl tkinter
-    torch yaml scipy.cluster scipy.signal sklearn.cluster sklearn.manifold
+    parselmouth pocketsphinx polars psutil pyarrow pygments pytest readline rich setuptools
+    ssl tkinter torch yaml scipy.cluster scipy.signal sklearn.cluster sklearn.manifold
     pyqtgraph.examples pyqtgraph.opengl PySide6.QtPdf PySide6.QtQml PySide6.QtQuick
 """.split()  # noqa: SIM905
 
@@ -31,6 +32,37 @@ UNUSED_FILES = re.compile(
     r"PySide6/(Qt/)?translations/|opengl32sw|sklearn/datasets/|pyqtgraph/icons/peegee|__pycache__"
     r"|\.(pyx|pxd|pxi|tp|h|cpp|build)$"
 )
+
+
+# The aligner reads PocketSphinx's English model and dictionary, but runs none of its code.
+ALIGNER_FILES = re.compile(r"pocketsphinx/model/en-us/(cmudict-en-us\.dict|en-us/)")
+
+# So that the Finder opens a project, and the Dock takes a folder of recordings.
+PROJECT_TYPE = "org.phonoscope.project"
+MACOS_PROPERTIES = {
+    "NSHighResolutionCapable": True,
+    "LSMinimumSystemVersion": "14.0",
+    "UTExportedTypeDeclarations": [
+        {
+            "UTTypeIdentifier": PROJECT_TYPE,
+            "UTTypeDescription": "Phonoscope project",
+            "UTTypeConformsTo": ["public.data"],
+            "UTTypeTagSpecification": {"public.filename-extension": ["phonoscope"]},
+        }
+    ],
+    "CFBundleDocumentTypes": [
+        {
+            "CFBundleTypeName": name,
+            "LSItemContentTypes": [kind],
+            "CFBundleTypeRole": role,
+            "LSHandlerRank": rank,
+        }
+        for name, kind, role, rank in (
+            ("Phonoscope project", PROJECT_TYPE, "Editor", "Owner"),
+            ("Folder of recordings", "public.folder", "Viewer", "Alternate"),
+        )
+    ],
+}
 
 
 def wanted(entries):
@@ -57,6 +89,19 @@ def windows_version():
     )
 
 
+def executable(name, console):
+    return EXE(
+        archive,
+        scripts,
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=icon("ico", 256) if WINDOWS else None,
+        version=windows_version() if WINDOWS else None,
+        upx=False,
+    )
+
+
 analysis = Analysis(
     [ROOT / "app" / "__main__.py"],
     pathex=[ROOT],
@@ -69,29 +114,24 @@ analysis = Analysis(
 # Nothing here starts another process, and these hooks would slow every start.
 scripts = [entry for entry in analysis.scripts if "multiprocess" not in entry[0]]
 binaries, datas = wanted(analysis.binaries), wanted(analysis.datas)
+aligner = [file for file in metadata.files("pocketsphinx") if ALIGNER_FILES.match(file.as_posix())]
+datas += [(str(Path(file)), str(file.locate()), "DATA") for file in aligner]
 if LINUX:
     binaries = linux_libraries.choose(binaries)
 
 licences = WORK / "licences"
 shutil.rmtree(licences, ignore_errors=True)
-write_licences([entry[1] for entry in (*scripts, *analysis.pure, *binaries)], licences)
+write_licences([entry[1] for entry in (*scripts, *analysis.pure, *binaries, *datas)], licences)
 datas += Tree(str(licences), prefix="licences")
 if LINUX:
     binaries = linux_libraries.shrink(binaries, WORK / "shrunk")
 
-program = EXE(
-    PYZ(analysis.pure),
-    scripts,
-    exclude_binaries=True,
-    name="phonoscope",
-    # On Windows only a console program can print, so it is one, and hides a console of its own.
-    console=not MACOS,
-    hide_console="hide-early" if WINDOWS else None,
-    icon=icon("ico", 256) if WINDOWS else None,
-    version=windows_version() if WINDOWS else None,
-    upx=False,
-)
-folder = COLLECT(program, binaries, datas, name="phonoscope", upx=False)
+archive = PYZ(analysis.pure)
+programs = [executable("phonoscope", console=not MACOS)]
+if WINDOWS:
+    # Only a console program can print, and Windows 11 does not let it hide its console.
+    programs.append(executable("Start Phonoscope", console=False))
+folder = COLLECT(*programs, binaries, datas, name="phonoscope", upx=False)
 if MACOS:
     BUNDLE(
         folder,
@@ -99,5 +139,5 @@ if MACOS:
         icon=icon("icns", 512),
         version=VERSION,
         bundle_identifier="org.phonoscope.Phonoscope",
-        info_plist={"NSHighResolutionCapable": True},
+        info_plist=MACOS_PROPERTIES,
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from app import dialogs, preferences
+from app.project_file import ProjectFile, SavedElsewhere
 from app.recovery import Orphan, Slot
 from app.tasks import Job, TaskRunner
 from app.widgets.basic import Banner, button
@@ -15,26 +16,25 @@ from app.workbench import Workbench
 from app.workspace import Workspace
 from engine.errors import PhonoscopeError
 from engine.project.stages import Project, Stage, chain, run_to
-from engine.project.storage import EXTENSION, is_folder, load_project, save_project
+from engine.project.storage import EXTENSION, is_folder, save_project
 
 AUTOSAVE_AFTER_MS = 2000
-
-
-def read_project(path: Path) -> Project:
-    """A new project for a folder, or the saved one in a file."""
-    return Project(folder=path) if is_folder(path) else load_project(path)
 
 
 class Document(QObject):
     changed = Signal()  # its name, or whether it is modified
 
     def __init__(
-        self, project: Project, path: Path | None, tasks: TaskRunner, orphan: Orphan | None = None
+        self,
+        project: Project,
+        file: ProjectFile | None,
+        tasks: TaskRunner,
+        orphan: Orphan | None = None,
     ) -> None:
         self.workspace = Workspace(project, tasks)
         self.bench = Workbench(self.workspace)
         super().__init__(self.bench)
-        self.path = path
+        self._file = file
         self.missing_banner = Banner(button("Find the folder…", self.find_corpus))
         self.missing_banner.setProperty("flush", True)
         self.bench.notices.addWidget(self.missing_banner)
@@ -46,6 +46,10 @@ class Document(QObject):
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_AFTER_MS)
         self._timer.timeout.connect(self._autosave)
         self.workspace.changed.connect(self._follow)
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path if self._file else None
 
     @property
     def name(self) -> str:
@@ -102,21 +106,11 @@ class Document(QObject):
 
     def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
         commit_typing()
-        project = self.workspace.project
-
-        def saved(_: None) -> None:
-            self.path, self._saved = path, project
-            preferences.remember(path)
-            self._follow()
-            self.workspace.said.emit(f"Saved {path}")
-            if then:
-                then()
-
-        self.workspace.said.emit(f"Saving {path}…")
-        # With no progress callback, a save that has begun cannot be cancelled, even by quitting.
-        self._tasks.aside(
-            ("save", path), lambda _: save_project(project, path), saved, on_error=self._not_saved
-        )
+        if self._file and self._file.path.resolve() == path.resolve():
+            self._write(self._file, self._file.save, then)
+        else:
+            file = ProjectFile(path, "")
+            self._write(file, file.replace, then)
 
     def may_close(self, after_saving: Callable[[], object]) -> bool:
         """Ask about unsaved work. If the user saves it, the answer is no, for now."""
@@ -141,9 +135,44 @@ class Document(QObject):
         self._tasks.wait_for("autosave")
         self._slot.release()
 
-    def _not_saved(self, error: Exception) -> None:
-        self.workspace.said.emit("The project was not saved.")
-        self.workspace.report(error)
+    def _write(
+        self, file: ProjectFile, write: Callable[[Project], None], then: Callable[[], object] | None
+    ) -> None:
+        project = self.workspace.project
+
+        def saved(_: None) -> None:
+            self._file, self._saved = file, project
+            preferences.remember(file.path)
+            self._follow()
+            self.workspace.said.emit(f"Saved {file.path}")
+            if then:
+                then()
+
+        def failed(error: Exception) -> None:
+            self.workspace.said.emit("The project was not saved.")
+            if isinstance(error, SavedElsewhere):
+                self._ask_which_to_keep(file, then)
+            else:
+                self.workspace.report(error)
+
+        self.workspace.said.emit(f"Saving {file.path}…")
+        # With no progress callback, a save that has begun cannot be cancelled, even by quitting.
+        self._tasks.aside(("save", file.path), lambda _: write(project), saved, on_error=failed)
+
+    def _ask_which_to_keep(self, file: ProjectFile, then: Callable[[], object] | None) -> None:
+        beside = file.free_name()
+        answer = dialogs.ask(
+            self.bench,
+            f"“{file.path.name}” has been saved from another window or program since this "
+            "window read it.",
+            f"Keep both saves this window's work as “{beside.name}”. Replace discards the other's.",
+            "Keep both",
+            "Replace",
+        )
+        if answer == "Keep both":
+            self.save_to(beside, then)
+        elif answer == "Replace":
+            self._write(file, file.replace, then)
 
     def _follow(self) -> None:
         self.changed.emit()
@@ -151,7 +180,7 @@ class Document(QObject):
             self._timer.start()
 
     def _autosave(self) -> None:
-        project, slot, name, original = self.workspace.project, self._slot, self.name, self.path
+        project, slot, name, file = self.workspace.project, self._slot, self.name, self._file
         modified = self.modified
         if modified and project is self._autosaved:
             return
@@ -159,7 +188,7 @@ class Document(QObject):
 
         def work(job: Job) -> None:
             if modified:
-                slot.describe(name, original)
+                slot.describe(name, file.path if file else None, file.digest if file else "")
                 save_project(project, slot.path, job)
             else:
                 slot.path.unlink(missing_ok=True)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEventLoop, QTimer
 
+from app.guard import stop_if_interrupted
 from app.window import MainWindow
 
 
@@ -23,6 +24,7 @@ def wait_until(condition: Callable[[], object], seconds: float = 300) -> None:
     timer.start()
     loop.exec()
     timer.stop()
+    stop_if_interrupted()
     if not condition() and time.monotonic() > deadline:
         raise TimeoutError(f"The window was still not ready after {seconds:g} s.")
 

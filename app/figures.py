@@ -3,6 +3,7 @@
 from collections.abc import Collection, Generator
 from contextlib import closing
 
+from app.guard import holding_interrupts, stop_if_interrupted
 from app.pages.registry import project_figures
 from app.plots.saving import render_figure
 from engine.project.export.job import Figures
@@ -13,8 +14,9 @@ Drawing = Generator[str, None, None]
 
 def draw_figures(project: Project, kinds: Collection[str], figures: Figures) -> Drawing:
     """Fill `figures`, pausing before each piece of work with a few words on it."""
-    with closing(project_figures(project)) as plots:
+    with holding_interrupts(), closing(project_figures(project)) as plots:
         for each in plots:
+            stop_if_interrupted()
             if each is None:
                 yield "Drawing the figures"
                 continue

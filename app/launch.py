@@ -1,14 +1,16 @@
 """Start Qt and open the window."""
 
 import gc
+import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from app import preferences
+from app.guard import guard_overrides
 from app.start_screen import ICON
 from app.theme import apply_theme
 from app.window import MainWindow
@@ -23,6 +25,10 @@ def open_window(path: Path | None) -> int:
     application = start_application()
     window = MainWindow()
     sys.excepthook = lambda _, error, __: window.show_error(error)
+    # Raised where it happens to fall, KeyboardInterrupt could leave Qt in the middle of its work.
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
+    if sys.platform == "darwin":
+        application.installEventFilter(FinderRequests(window))
     if window.screen().availableSize().height() < window.height() + TITLE_BAR:
         window.showMaximized()
     else:
@@ -32,11 +38,29 @@ def open_window(path: Path | None) -> int:
     return application.exec()
 
 
+class FinderRequests(QObject):
+    """macOS sends a double-clicked file, or one dropped on the Dock, as an event, not a word."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return False
+        path = Path(event.file())
+        # Started from a terminal, Python is sent its own script in this way.
+        if path.suffix == ".phonoscope" or path.is_dir():
+            QTimer.singleShot(0, self, lambda: self._window.open_path(path))
+        return True
+
+
 def start_application() -> QApplication:
     """The one QApplication, themed, and set up to share the process with busy threads."""
     application = QApplication.instance() or QApplication(sys.argv[:1])
     assert isinstance(application, QApplication)
     if application.applicationVersion() != VERSION:
+        guard_overrides()
         application.setApplicationName("Phonoscope")
         application.setApplicationVersion(VERSION)
         application.setWindowIcon(QIcon(str(ICON)))

@@ -28,9 +28,9 @@ class Slot:
         self._lock = _lock_of(self.folder)
         self._lock.tryLock(0)
 
-    def describe(self, name: str, original: Path | None) -> None:
+    def describe(self, name: str, original: Path | None, digest: str) -> None:
         with suppress(PhonoscopeError):
-            note = {"name": name, "original": original and str(original)}
+            note = {"name": name, "original": original and str(original), "digest": digest}
             write_text(self.folder / NOTE, json.dumps(note))
 
     def release(self, *, keep: bool = False) -> None:
@@ -46,6 +46,7 @@ class Orphan:
     folder: Path
     name: str
     original: Path | None  # the project file that it is a later state of
+    digest: str  # of that file, as the window knew it
     time: float
 
     def discard(self) -> None:
@@ -64,12 +65,13 @@ def find_orphans() -> list[Orphan]:
     return sorted(orphans, key=lambda orphan: -orphan.time)
 
 
-def _read_note(folder: Path) -> tuple[str, Path | None]:
+def _read_note(folder: Path) -> tuple[str, Path | None, str]:
     try:
         note = json.loads((folder / NOTE).read_bytes())
-        return str(note["name"]), Path(note["original"]) if note["original"] else None
+        original = Path(note["original"]) if note["original"] else None
+        return str(note["name"]), original, str(note.get("digest", ""))
     except (OSError, ValueError, LookupError, TypeError):
-        return "a project", None
+        return "a project", None, ""
 
 
 def _lock_of(folder: Path) -> QLockFile:

@@ -22,6 +22,7 @@ from resources import EXAMPLE_CORPUS
 
 if TYPE_CHECKING:
     from app.document import Document
+    from app.project_file import ProjectFile
     from engine.project.stages import Project
 
 PROJECT_FILES = "Phonoscope projects (*.phonoscope)"
@@ -69,16 +70,21 @@ class MainWindow(QMainWindow):
         """Open a folder of recordings or a project file."""
         path = path.absolute()
 
-        def opened(project: "Project") -> None:
+        def opened(project: "Project", file: "ProjectFile | None") -> None:
             if path != EXAMPLE_CORPUS:
                 preferences.remember(path)
-            self._open_document(project, None if path == project.folder else path)
+            self._open_document(project, file)
 
         self._load(path, opened)
 
     def recover(self, orphan: Orphan) -> None:
-        path = orphan.folder / PROJECT
-        self._load(path, lambda project: self._open_document(project, orphan.original, orphan))
+        def opened(project: "Project", _: object) -> None:
+            from app.project_file import ProjectFile
+
+            file = ProjectFile(orphan.original, orphan.digest) if orphan.original else None
+            self._open_document(project, file, orphan)
+
+        self._load(orphan.folder / PROJECT, opened)
 
     def close_project(self) -> None:
         self._once_saved(lambda: self._show_document(None))
@@ -99,7 +105,7 @@ class MainWindow(QMainWindow):
 
     def show_error(self, error: BaseException) -> None:
         if isinstance(error, KeyboardInterrupt):
-            self.close()
+            QTimer.singleShot(0, self, self.close)
         elif not isinstance(error, PhonoscopeError):
             from app.errors import ErrorDialog, log_error
 
@@ -133,27 +139,27 @@ class MainWindow(QMainWindow):
         if self.document is None or self.document.may_close(action):
             action()
 
-    def _load(self, path: Path, then: Callable[["Project"], None]) -> None:
-        def read(job: Job) -> "Project":
+    def _load(self, path: Path, then: Callable[["Project", "ProjectFile | None"], None]) -> None:
+        def read(job: Job) -> "tuple[Project, ProjectFile | None]":
             _load_libraries(job)
-            from app.document import read_project
+            from app.project_file import read_project
 
             return read_project(path)
 
         def start() -> None:
             self.cancel()
             self.start_screen.error_banner.say("")
-            self.tasks.start(f"Opening {path.name}", read, then)
+            self.tasks.start(f"Opening {path.name}", read, lambda found: then(*found))
 
         self._once_saved(start)
 
     def _open_document(
-        self, project: "Project", path: Path | None, orphan: Orphan | None = None
+        self, project: "Project", file: "ProjectFile | None", orphan: Orphan | None = None
     ) -> None:
         from app.document import Document
 
         self._show_document(None)
-        document = Document(project, path, self.tasks, orphan)
+        document = Document(project, file, self.tasks, orphan)
         document.changed.connect(self._show_title)
         document.changed.connect(self.menus.follow_history)
         document.workspace.said.connect(self.status.say)

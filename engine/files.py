@@ -19,7 +19,10 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(path)
+        try:
+            draft.replace(path)
+        except PermissionError as error:
+            raise in_use(path) from error
     except OSError as error:
         raise PhonoscopeError(
             f"Could not write {path}: {error.strerror or error}. "
@@ -30,6 +33,15 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def in_use(path: Path) -> PhonoscopeError:
+    """Return the error for a file that may not be replaced or moved, as an open one on Windows."""
+    return PhonoscopeError(
+        f"Could not replace {path}: it is open in another program, such as Excel, or it is "
+        "read-only. Close it there and try again, or choose another name."
+    )
+
+
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
+    """Write `text` to `path`, whole or not at all, with its line ends as they are."""
     with replacing(path) as stream:
         stream.write(text.encode(encoding))

@@ -17,11 +17,12 @@ def run(arguments: argparse.Namespace) -> None:
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+    from app.guard import holding_interrupts
     from app.tour import take_tour
     from app.tours.base import Failure
 
     home = os.environ.get("PHONOSCOPE_HOME", "")
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, holding_interrupts():
         # The user's cache must not stand in for the work, nor their recent list be touched.
         os.environ["PHONOSCOPE_HOME"] = scratch
         try:

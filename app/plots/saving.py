@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from app.dialogs import ask_where_to_save
+from app.guard import raising_faults
 from app.plots.flattening import FlatteningDevice
 from app.plots.svg_text import with_portable_text
 from app.tasks import TaskRunner
@@ -37,7 +38,7 @@ def render_figure(plot: "Plot[Any]", extension: str) -> Callable[[], bytes]:
         raise PhonoscopeError(f"A figure's name must end in one of {', '.join(FORMATS)}.")
     if extension == ".png":
         return partial(encode_png, _picture(plot))
-    with plot.on_paper() as area:
+    with raising_faults(), plot.on_paper() as area:
         content = _written(partial(_write_svg if extension == ".svg" else _write_pdf, plot, area))
     if extension == ".svg":
         content = with_portable_text(content)
@@ -69,7 +70,7 @@ def copy_figure(plot: "Plot[Any]") -> None:
 
 def _picture(plot: "Plot[Any]") -> QImage:
     scale = PRINT_DPI / LAYOUT_DPI
-    with plot.on_paper() as area:
+    with raising_faults(), plot.on_paper() as area:
         image = QImage((area.size() * scale).toSize(), QImage.Format.Format_RGB32)
         image.fill(Qt.GlobalColor.white)
         _paint(plot, area, image, scale)
