@@ -29,7 +29,7 @@ _interrupts: list[int] = []
 def guard_overrides() -> None:
     """Guard every Python subclass of a Qt class, pyqtgraph's too, now and from now on."""
     root: Any = Shiboken.Object
-    root.__init_subclass__ = classmethod(_guard_class)
+    root.__init_subclass__ = classmethod(_on_new_class)
     waiting = [root]
     while waiting:
         kind = waiting.pop()
@@ -69,6 +69,11 @@ def stop_if_interrupted() -> None:
 
 def _is_qt(kind: type) -> bool:
     return kind.__module__.startswith(("PySide6", "Shiboken", "builtins"))
+
+
+def _on_new_class(kind: Any, **options: Any) -> None:
+    super(Shiboken.Object, kind).__init_subclass__(**options)
+    _guard_class(kind)
 
 
 def _guard_class(kind: type) -> None:

@@ -29,6 +29,7 @@ def fail(*_): raise {error}()
 class Mixin: paint = fail
 class Early(Mixin, QGraphicsRectItem): pass
 application, seen = start_application(), []
+import app.plots.base  # a generic class, made once the guard is on
 class Bounds(QGraphicsObject): boundingRect = paint = fail
 class Change(QGraphicsRectItem): itemChange = fail
 class Model(QAbstractTableModel): rowCount = columnCount = data = fail
