@@ -1,12 +1,14 @@
 """The light and the dark look, and the colours of figures."""
 
-from dataclasses import asdict, dataclass, replace
+import time
+from dataclasses import dataclass, replace
 from string import Template
 from typing import Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 from resources import RESOURCES
 
@@ -73,6 +75,23 @@ DARK = Colours(
 )
 PAPER = replace(LIGHT, text="#000000", muted="#555555")
 
+# The style sheet reads its colours from the palette: setting another sheet would restyle every
+# widget in one go, hidden ones too, and stall the window. The last four roles are borrowed.
+_ROLES = {
+    "background": "base",
+    "panel": "window",
+    "line": "mid",
+    "text": "text",
+    "muted": "placeholder-text",
+    "accent": "highlight",
+    "on_accent": "highlighted-text",
+    "sidebar": "midlight",
+    "selection": "link-visited",
+    "warning": "bright-text",
+    "warning_fill": "tooltip-base",
+}
+RESTYLE_SECONDS = 0.02  # of hidden widgets, between two turns of the event loop
+
 _current = LIGHT
 
 
@@ -93,24 +112,46 @@ def apply_theme(choice: ThemeChoice) -> None:
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
-    if chosen is _current and application.styleSheet():
-        return
-    _current = chosen
     if not application.styleSheet():
         application.setStyle("Fusion")
+        application.setPalette(_palette(chosen))
+        application.setStyleSheet(_sheet(application.font().pointSizeF()))
         _use_own_font(application)
-    application.setStyleSheet("")  # replacing one sheet by another takes eight times as long
-    application.setPalette(_palette(chosen))
-    sheet = Template((RESOURCES / "theme" / "window.qss").read_text(encoding="utf-8"))
-    size = application.font().pointSizeF()
-    application.setStyleSheet(
-        sheet.substitute(
-            asdict(chosen),
-            folder=(RESOURCES / "theme").as_posix(),
-            large=f"{size * 1.35:.1f}pt",
-            huge=f"{size * 3:.1f}pt",
-        )
+    elif chosen is not _current:
+        _current = chosen
+        application.setPalette(_palette(chosen))
+        polished = Qt.WidgetAttribute.WA_WState_Polished
+        widgets = [each for each in application.allWidgets() if each.testAttribute(polished)]
+        for widget in filter(QWidget.isVisible, widgets):
+            _restyle(widget)
+        _restyle_by_turns([each for each in widgets if not each.isVisible()])
+    _current = chosen
+
+
+def _sheet(point_size: float) -> str:
+    template = Template((RESOURCES / "theme" / "window.qss").read_text(encoding="utf-8"))
+    return template.substitute(
+        {name: f"palette({role})" for name, role in _ROLES.items()},
+        folder=(RESOURCES / "theme").as_posix(),
+        large=f"{point_size * 1.35:.1f}pt",
+        huge=f"{point_size * 3:.1f}pt",
     )
+
+
+def _restyle(widget: QWidget) -> None:
+    style = QApplication.style()
+    style.unpolish(widget)
+    style.polish(widget)
+    QWidget.update(widget)
+
+
+def _restyle_by_turns(widgets: list[QWidget]) -> None:
+    end = time.monotonic() + RESTYLE_SECONDS
+    while widgets and time.monotonic() < end:
+        if isValid(widget := widgets.pop()):
+            _restyle(widget)
+    if widgets:
+        QTimer.singleShot(1, lambda: _restyle_by_turns(widgets))
 
 
 def _use_own_font(application: QApplication) -> None:
@@ -126,13 +167,17 @@ def _palette(chosen: Colours) -> QPalette:
     role = QPalette.ColorRole
     palette = QPalette(QColor(chosen.panel), QColor(chosen.panel))
     for colour, roles in (
-        (chosen.background, (role.Base, role.Button, role.ToolTipBase)),
+        (chosen.background, (role.Base, role.Button)),
         (chosen.panel, (role.Window, role.AlternateBase)),
         (chosen.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
         (chosen.muted, (role.PlaceholderText,)),
         (chosen.accent, (role.Highlight, role.Link, role.Accent)),
         (chosen.on_accent, (role.HighlightedText,)),
         (chosen.line, (role.Mid,)),
+        (chosen.sidebar, (role.Midlight,)),
+        (chosen.selection, (role.LinkVisited,)),
+        (chosen.warning, (role.BrightText,)),
+        (chosen.warning_fill, (role.ToolTipBase,)),
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
