@@ -20,7 +20,7 @@ from engine.features.token_catalogue import (
     point_features,
 )
 from engine.features.voices import Voice
-from engine.features.vot import find_marks
+from engine.features.vot import Stops, find_marks
 
 MARGIN = 0.3  # seconds of audio that are read around what is measured
 LONGEST_READ = 10  # seconds: of a longer token, only the surroundings of its points are read
@@ -37,7 +37,8 @@ def measure_passage(listener: Listener, passage: Passage, voice: Voice) -> Entry
     starts, ends = passage.spans.T
     times = _points(passage)
     tape = _read(listener, passage, times)
-    pitch = track_pitch(tape.stretch, voice.pitch_floor, voice.pitch_ceiling)
+    pauses = tape.at(_pause_times(passage))
+    pitch = track_pitch(tape.stretch, voice.pitch_floor, voice.pitch_ceiling, pauses)
     present = ~np.isnan(times)
     ceilings = np.nan_to_num(passage.corrected[:, 2:], nan=voice.formant_ceiling)
     recorded = passband(listener.rate, listener.condition)
@@ -54,7 +55,7 @@ def measure_passage(listener: Listener, passage: Passage, voice: Voice) -> Entry
     points[present] = np.column_stack([found[name] for name in names])
     inside = points[:, :POINTS]
     placed = np.hstack([inside[:, NAMED_POINTS], _mean(inside)[:, None], points[:, POINTS:]])
-    marks = _marks(passage, tape, pitch)
+    marks = _marks(passage, tape, pitch, voice, recorded[1])
     whole = {
         "duration_ms": 1000 * (ends - starts),
         "voiced_share": pitch.voiced_share(tape.at(starts), tape.at(ends)),
@@ -87,21 +88,32 @@ def _read(listener: Listener, passage: Passage, times: Floats) -> Tape:
     return read_tape(listener, passage.audio, starts - MARGIN, ends + MARGIN)
 
 
+def _pause_times(passage: Passage) -> Floats:
+    """Moments just before and after each run of speech, inside the audio."""
+    offsets, (starts, ends) = np.arange(0.04, MARGIN - 0.04, 0.02), passage.spans.T
+    before = starts[passage.is_speech & np.isnan(passage.previous[:, 0]), None] - offsets
+    after = ends[passage.is_speech & np.isnan(passage.following[:, 0]), None] + offsets
+    times = np.append(before, after)
+    spoken = (starts <= times[:, None]) & (times[:, None] <= ends) & passage.is_speech
+    return times[~spoken.any(axis=1) & (times > 0.02) & (times < passage.audio.seconds - 0.02)]
+
+
 def _mean(points: Floats) -> Floats:
     """Over the second axis, of the defined values. NaN unless they are at least a third."""
     counts = np.sum(~np.isnan(points), axis=1, dtype=np.float32)
     return np.nansum(points, axis=1) / np.where(3 * counts >= points.shape[1], counts, np.nan)
 
 
-def _marks(passage: Passage, tape: Tape, pitch: PitchTrack) -> Floats:
+def _marks(passage: Passage, tape: Tape, pitch: PitchTrack, voice: Voice, highest: float) -> Floats:
     """Tokens × 2: the burst and the voice onset, in seconds into the audio."""
-    marks, stops = np.full((len(passage.spans), 2), np.nan), passage.is_stop
-    starts, ends = passage.spans[stops].T
-    limits = np.where(passage.before_voice[stops], passage.following[stops, 1], ends)
-    after_pause = np.isnan(passage.previous[stops, 0])
-    found = find_marks(tape.stretch, pitch, *map(tape.at, (starts, ends, limits)), after_pause)
-    marks[stops] = found + (ends - tape.at(ends))[:, None]
-    marks[~passage.before_voice, 1] = np.nan
+    marks, rows = np.full((len(passage.spans), 2), np.nan), passage.is_stop
+    starts, ends = passage.spans[rows].T
+    limits = np.where(passage.before_voice, passage.following[:, 1], np.nan)[rows]
+    shift = ends - tape.at(ends)
+    stops = Stops(starts - shift, ends - shift, limits - shift, np.isnan(passage.previous[rows, 0]))
+    marks[rows] = (
+        find_marks(tape.stretch, pitch, stops, voice.pitch_floor, highest) + shift[:, None]
+    )
     return np.where(np.isnan(passage.corrected[:, :2]), marks, passage.corrected[:, :2])
 
 

@@ -5,7 +5,7 @@ f0, which is discarded, rather than with a harmonic or a formant that lies insid
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,9 +17,12 @@ PERIODS = 3  # of the floor, in a window
 SHORTEST_WINDOW = 0.04
 HIGHEST_CANDIDATE = 1400  # Hz
 LOW_PASS = 1500  # Hz: below it, voicing shows even through frication
+HIGH_PASS = 0.8  # of the floor
 CANDIDATES = 4
 VOICING_THRESHOLD = 0.45
 QUIET_DB = 32  # below the loud frames: from there down, voicing must be ever clearer
+ABOVE_HUM_DB = 7  # and so it must from this far above the pauses,
+LOUDEST_HUM_DB = 15  # but never this near the loud frames
 OCTAVE_COST = 0.02
 OUTSIDE_COST = 0.04  # for a candidate beyond the range
 JUMP_COST = 0.35  # for each octave between neighbouring frames
@@ -45,6 +48,10 @@ class PitchTrack:
         smooth = np.abs(right - left) < 0.25 * nearest  # between octaves lies no true value
         return np.where(smooth, left + (right - left) * (position % 1), nearest)
 
+    def is_voiced(self, times: Floats) -> Bools:
+        """Whether the frame at each of `times`, in seconds, is voiced."""
+        return self.voiced.take((times * FRAMES_PER_SECOND).astype(int), mode="clip")
+
     def voiced_share(self, starts: Floats, ends: Floats) -> Floats:
         """The per cent of each span, in seconds, that is voiced."""
         edges = np.arange(len(self.voiced) + 1) / FRAMES_PER_SECOND
@@ -58,13 +65,22 @@ class PitchTrack:
         return frame_times(len(self.f0))
 
 
-def track_pitch(stretch: Stretch, floor: float, ceiling: float) -> PitchTrack:
-    """The f0 track of a voice whose range is from `floor` to `ceiling` Hz."""
+def track_pitch(
+    stretch: Stretch, floor: float, ceiling: float, pauses: Floats | None = None
+) -> PitchTrack:
+    """The f0 track of a voice whose range is from `floor` to `ceiling` Hz.
+
+    `pauses` are times in seconds with no speech. A hum that is heard there is not taken for voice.
+    """
     frames = stretch.resampled(RATE).frames(max(PERIODS / floor, SHORTEST_WINDOW))
     found = in_batches(lambda batch: _candidates(batch, floor, ceiling), frames)
     level, octaves, strengths = found[:, 0], *np.split(found[:, 1:], 2, axis=1)
-    quiet = np.maximum(np.percentile(level, 98) - QUIET_DB - level, 0)
-    voiceless = VOICING_THRESHOLD + 0.04 * quiet
+    loud = np.percentile(level, 98)
+    voiceless = VOICING_THRESHOLD + 0.04 * np.maximum(loud - QUIET_DB - level, 0)
+    if pauses is not None and len(pauses):
+        heard = level.take((pauses * FRAMES_PER_SECOND).astype(int), mode="clip")
+        audible = min(np.percentile(heard, 25) + ABOVE_HUM_DB, loud - LOUDEST_HUM_DB)
+        voiceless += 0.1 * np.maximum(audible - level, 0)
     path = _best_path(octaves, np.column_stack([strengths, voiceless]))
     f0 = 2 ** octaves[np.arange(len(path)), np.minimum(path, CANDIDATES - 1)]
     voiced = (path < CANDIDATES) & (f0 > floor / 2) & (f0 < 2 * ceiling)
@@ -74,7 +90,7 @@ def track_pitch(stretch: Stretch, floor: float, ceiling: float) -> PitchTrack:
 def _candidates(frames: Floats, floor: float, ceiling: float) -> Floats:
     """For each frame: its level in dB, log2 of each candidate's frequency, and their strengths."""
     count, width = frames.shape
-    window, gains, own_curve = _analysis(width)
+    window, gains, own_curve = _analysis(width, floor)
     padded = np.zeros((count, 2 * len(gains) - 2), np.float32)
     np.multiply(frames - frames.mean(axis=1, keepdims=True), window, out=padded[:, :width])
     power = np.abs(np.fft.rfft(padded, norm="forward")) ** 2 * gains
@@ -103,13 +119,14 @@ def _candidates(frames: Floats, floor: float, ceiling: float) -> Floats:
     return found
 
 
-@cache
-def _analysis(width: int) -> tuple[Floats, Floats, Floats]:
+@lru_cache(64)
+def _analysis(width: int, floor: float) -> tuple[Floats, Floats, Floats]:
     """The window, the filter's gain in each bin, and the window's own autocorrelation."""
     lags = width // 2
     window = np.hanning(width + 2)[1:-1]
     hertz = np.fft.rfftfreq(-(-(width + lags) // 128) * 128, 1 / RATE)
-    gains = 1 / (1 + (hertz / LOW_PASS) ** 4)
+    above_hum = 1 - 1 / (1 + (hertz / (HIGH_PASS * floor)) ** 8)
+    gains = above_hum / (1 + (hertz / LOW_PASS) ** 4)
     curve = np.correlate(window, window, "full")[width - 1 :][:lags]
     return (
         window.astype(np.float32),

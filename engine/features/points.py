@@ -40,7 +40,7 @@ def measure_points(
     found["rise"] = np.interp(times, pitch.times, deltas(_frame_levels(stretch)))
     found["voicing"] = np.interp(times, pitch.times, voicing(narrow))
     found["f0"] = pitch.at(times)
-    voiced = pitch.voiced_share(times, times) > 50
+    voiced = pitch.is_voiced(times)
     found["h1h2"], found["cpp"] = np.full((2, len(times)), np.nan)
     pitch_range = voice.pitch_floor, voice.pitch_ceiling
     found["h1h2"][voiced], found["cpp"][voiced] = phonation.phonation_at(

@@ -19,7 +19,7 @@ from engine.features.settings import PITCH_LIMITS, ConditionSettings, MeasureSet
 from engine.features.tape import read_tape
 from engine.progress import Progress, map_in_threads, one_blas_thread, silent
 
-VOICE_VERSION = 1  # part of the cache's key: raise it when the search changes
+VOICE_VERSION = 2  # part of the cache's key: raise it when the search changes
 MOST_VOWELS = 100
 MOST_RECORDINGS = 50
 CLIP_SECONDS = 0.12  # around a vowel's middle
