@@ -16,6 +16,7 @@ from PySide6.QtGui import QImage
 
 from engine.version import VERSION
 from tools import linux_libraries
+from tools.hooks.stand_ins import LEFT_OUT
 from tools.licences import write_licences
 
 LINUX, MACOS, WINDOWS = (sys.platform == name for name in ("linux", "darwin", "win32"))
@@ -24,7 +25,7 @@ LINUX, MACOS, WINDOWS = (sys.platform == name for name in ("linux", "darwin", "w
 UNUSED_MODULES = """
     IPython PIL PyQt5 PyQt6 _pytest _ssl cupy h5py jax matplotlib mypy numba pandas
     parselmouth pocketsphinx polars psutil pyarrow pygments pytest readline rich setuptools
-    ssl tkinter torch yaml scipy.cluster scipy.signal sklearn.cluster sklearn.manifold
+    pydoc_data ssl tkinter torch yaml scipy.cluster scipy.signal sklearn.cluster sklearn.manifold
     pyqtgraph.examples pyqtgraph.opengl PySide6.QtPdf PySide6.QtQml PySide6.QtQuick
 """.split()  # noqa: SIM905
 
@@ -109,7 +110,8 @@ analysis = Analysis(
     hiddenimports=[*collect_submodules("app"), *collect_submodules("engine"), "sklearn.neighbors"],
     datas=[(ROOT / "resources", "resources")],
     hookspath=[ROOT / "tools" / "hooks"],
-    excludes=UNUSED_MODULES,
+    runtime_hooks=[ROOT / "tools" / "hooks" / "stand_ins.py"],
+    excludes=[*UNUSED_MODULES, *LEFT_OUT],
 )
 # Nothing here starts another process, and these hooks would slow every start.
 scripts = [entry for entry in analysis.scripts if "multiprocess" not in entry[0]]

@@ -23,7 +23,10 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv-run"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = ENVIRONMENT / "installed.txt"  # written last, so a set-up that was cut off starts again
-WITHOUT_QT = {"inspect", "rules", "fuse", "compare", "apply", "--help", "-h", "--version"}
+WITHOUT_QT = {
+    *("inspect", "measure", "rules", "fuse", "code", "audit", "align", "compare", "apply"),
+    *("--help", "-h", "--version"),
+}
 
 # What Qt's wheels take from a Linux system, with the Debian package of each.
 QT_LIBRARIES = {

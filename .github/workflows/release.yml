@@ -18,8 +18,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The program needs a C library as new as its builder's, so build on an old Linux.
-          - os: ubuntu-22.04
+          # The program needs a C library as new as its builder's, so build on the oldest Linux.
+          - os: ubuntu-24.04
             name: linux-x86_64
             program: dist/phonoscope/phonoscope
             pack: tar -czf ../release/phonoscope-linux-x86_64.tar.gz phonoscope
@@ -37,7 +37,8 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          # On 3.11, an exception in a method that Qt calls can crash the process.
+          python-version: "3.12"
       - name: Run the tests
         run: python run.py test
       - name: Build
@@ -52,11 +53,11 @@ jobs:
         run: xvfb-run -a ${{ matrix.program }} self-test --screenshots screenshots
       - name: Pack
         run: mkdir release && cd dist && ${{ matrix.pack }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: program-${{ matrix.name }}
           path: release/
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: screenshots-${{ matrix.name }}
@@ -70,7 +71,7 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: program-*
           merge-multiple: true

@@ -3,6 +3,7 @@ import sys
 import pytest
 
 import run
+from app.cli import COMMANDS
 
 
 @pytest.fixture
@@ -17,6 +18,10 @@ def steps(tmp_path, monkeypatch):
         run, "set_up", lambda words: seen.append("venv" if "venv" in words else words[-1])
     )
     return seen
+
+
+def test_only_the_commands_that_draw_ask_for_qts_libraries():
+    assert COMMANDS.keys() - run.WITHOUT_QT == {"export", "self-test"}
 
 
 def test_it_installs_only_what_is_new(steps, tmp_path):

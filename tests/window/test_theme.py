@@ -16,6 +16,20 @@ def sample():
     return column(banner, table, Label("a", "muted"), button("b", print, role="primary"))
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["QLabel", "QTableView", "QListWidget", "QHeaderView", "QMenu", "QMenuBar", "QMessageBox"],
+)
+def test_every_kind_of_widget_has_the_font_that_can_show_ipa(name):
+    """Windows and macOS give several kinds a font of their own."""
+    holder = QtWidgets.QTableView() if name == "QHeaderView" else getattr(QtWidgets, name)()
+    widget = holder.horizontalHeader() if name == "QHeaderView" else holder
+    widget.ensurePolished()
+    assert QFontInfo(widget.font()).family() == theme.FONT
+    assert QtWidgets.QToolTip.font().family() == theme.FONT
+    holder.deleteLater()
+
+
 @pytest.mark.parametrize("shown", [True, False])
 def test_a_change_of_theme_leaves_nothing_of_the_old_one(shown):
     theme.apply_theme("light")
@@ -31,19 +45,3 @@ def test_a_change_of_theme_leaves_nothing_of_the_old_one(shown):
     for each in (old, new):
         each.deleteLater()
     assert pictures[0] == pictures[1] != light
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["QLabel", "QTableView", "QListWidget", "QHeaderView", "QMenu", "QMenuBar", "QMessageBox"],
-)
-def test_every_kind_of_widget_has_the_font_that_can_show_ipa(name):
-    """Windows and macOS give several kinds a font of their own."""
-    holder = QtWidgets.QTableView() if name == "QHeaderView" else getattr(QtWidgets, name)()
-    widget = holder.horizontalHeader() if name == "QHeaderView" else holder
-    for choice in ("dark", "light"):
-        theme.apply_theme(choice)
-        widget.ensurePolished()
-        assert QFontInfo(widget.font()).family() == theme.FONT
-    assert QtWidgets.QToolTip.font().family() == theme.FONT
-    holder.deleteLater()

@@ -1,0 +1,103 @@
+"""Run each main command of an installed Phonoscope on the example, and check what it writes.
+
+    python -m tools.check_program PROGRAM FOLDER [--like OTHER_FOLDER]
+
+The program gets no Python and no other program on its path, and runs beside files that have the
+names of its own packages. With --like, its figures must be those of an earlier check.
+"""
+
+import argparse
+import csv
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+from tools.same_results import compare_folders
+
+ROOT = Path(__file__).resolve().parents[1]
+EXAMPLE = ROOT / "resources" / "example"
+RESULTS = ("measure", "frame-rules", "token-rules", "code", "audit")
+
+
+def check(program: Path, folder: Path) -> None:
+    def run(out: str, *words: object) -> Path:
+        command = [str(each) for each in (program, *words, "--out", out)]
+        environment = {"PHONOSCOPE_HOME": str(folder / "home"), "PATH": ""}
+        ran = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
+        expect(ran.returncode == 0, f"{out} failed:\n{ran.stderr.decode(errors='replace')[-3000:]}")
+        print(f"ran {out}", flush=True)
+        return folder / out
+
+    folder.mkdir(parents=True)
+    for name in ("app", "engine", "resources"):
+        (folder / f"{name}.py").write_text(f"raise SystemExit('The wrong {name}.py was run.')")
+
+    measured = run("measure", "measure", "--class", "S", "--class", "SH")
+    expect(results(measured)["found"], "measure found no difference between /s/ and /ʃ/")
+    run("frame-rules", "rules")
+    rules = run("token-rules", "rules", "--unit", "token", "--class", "S", "--class", "SH")
+    expect(results(rules)["unit"] == "token", "the rules are not about tokens")
+    expect(results(rules)["folds"][0]["rules"], "there is no token rule")
+    expect(any(run("export", "export", rules).iterdir()), "nothing was exported")
+
+    truth = write_codes(table(measured / "tokens.csv"), folder / "codes.csv")
+    query = ["--class", "S SH", "--column", "sibilant", "--codes", "codes.csv"]
+    tokens = table(run("code", "code", EXAMPLE, *query) / "tokens.csv")
+    right = [row["predicted"] == truth[place(row)] for row in tokens if not row["code"]]
+    expect(sum(right) > 0.9 * len(right), f"code got only {sum(right)} of {len(right)} right")
+
+    expect(table(run("audit", "audit") / "suspects.csv"), "audit named no suspect")
+
+    transcribed = write_transcripts(folder / "transcribed")
+    grids = sorted(run("align", "align", "transcribed").glob("*.TextGrid"))
+    expect(len(grids) == transcribed, f"align wrote {len(grids)} TextGrids of {transcribed}")
+    expect(all('"phones"' in each.read_text("utf-8") for each in grids), "a TextGrid has no phones")
+
+
+def write_codes(tokens: list[dict[str, str]], path: Path) -> dict[tuple[str, float], str]:
+    """Code every third token by its label, and return the labels of all."""
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        rows = [(row["recording"], row["start"], row["phone"]) for row in tokens[::3]]
+        csv.writer(stream).writerows([("recording", "start", "sibilant"), *rows])
+    return {place(row): row["phone"] for row in tokens}
+
+
+def write_transcripts(folder: Path) -> int:
+    """Copy a few of the example's recordings with their sentences, and return how many."""
+    sentences = (ROOT / "tools" / "example_sentences.txt").read_text("utf-8").splitlines()
+    sounds = sorted((EXAMPLE / "john").glob("*.ogg"))[:8]
+    folder.mkdir()
+    for sound in sounds:
+        shutil.copy(sound, folder)
+        (folder / f"{sound.stem}.txt").write_text(sentences[int(sound.stem[-3:]) - 1], "utf-8")
+    return len(sounds)
+
+
+def place(row: dict[str, str]) -> tuple[str, float]:
+    return row["recording"], round(float(row["start"]), 3)
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def results(folder: Path) -> dict:
+    return json.loads((folder / "results.json").read_bytes())
+
+
+def expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise SystemExit(f"The check failed: {otherwise}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--like", type=Path)
+    arguments = parser.parse_args()
+    check(arguments.program.absolute(), arguments.folder.absolute())
+    for name in RESULTS if arguments.like else ():
+        print(f"{name}: {compare_folders(arguments.like / name, arguments.folder / name)}")
