@@ -77,7 +77,7 @@ def excerpt(samples: Floats, start: int, end: int) -> Floats:
 
 
 def in_batches(measure: Callable[[Floats], Floats], frames: Floats) -> Floats:
-    starts = range(0, len(frames), FRAMES_AT_ONCE)
+    starts = range(0, max(1, len(frames)), FRAMES_AT_ONCE)
     return np.concatenate([measure(frames[start : start + FRAMES_AT_ONCE]) for start in starts])
 
 

@@ -1,44 +1,61 @@
 """Voice quality: H1–H2 and cepstral peak prominence."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats
-from engine.features.frames import Stretch
+from engine.features.frames import Stretch, in_batches
 
 RATE = 8000
 WINDOW_SECONDS = 0.05
-SIZE = 1024  # of the transform: bins of 7.8 Hz
+SIZE = 512  # of the transform: bins of 16 Hz
 HARMONIC_REACH = 0.1  # a harmonic is sought this share of its frequency to either side
 SHORTEST_QUEFRENCY = 0.001  # seconds: below it the cepstrum shows the vocal tract
 
 
 def phonation_at(
     stretch: Stretch, times: Floats, f0: Floats, pitch_range: tuple[float, float], lowest: float
-) -> tuple[Floats, Floats]:
-    """H1–H2 and cepstral peak prominence in dB at `times` in seconds, of a stretch at `RATE`.
+) -> Floats:
+    """Times × 2: H1–H2 and cepstral peak prominence in dB, of a stretch at `RATE`.
 
     H1–H2 is NaN where `f0` is, or lies below the `lowest` frequency that was recorded.
     """
-    frames = stretch.windows(times, WINDOW_SECONDS)
-    width = frames.shape[1]
-    padded = np.zeros((len(frames), SIZE), np.float32)
-    frames -= frames.mean(axis=1, keepdims=True)
-    np.multiply(frames, np.hanning(width).astype(np.float32), out=padded[:, :width])
-    levels = 20 * np.log10(np.abs(np.fft.rfft(padded, norm="forward")) + np.float32(1e-12))
-    known = f0 > lowest
-    first, second = (_harmonic(levels, number * np.where(known, f0, 100)) for number in (1, 2))
-    return np.where(known, first - second, np.nan), _prominence(levels, *pitch_range)
+    window = np.hanning(round(WINDOW_SECONDS * RATE)).astype(np.float32)
+
+    def measure(batch: Floats) -> Floats:
+        frames, known = stretch.windows(batch[:, 0], WINDOW_SECONDS), batch[:, 1] > lowest
+        frames -= frames.mean(axis=1, keepdims=True)
+        padded = np.zeros((len(frames), SIZE), np.float32)
+        np.multiply(frames, window, out=padded[:, : len(window)])
+        levels = _decibels(np.fft.rfft(padded, norm="forward"))
+        hertz = np.where(known, batch[:, 1], 100)
+        difference = _harmonic(levels, hertz) - _harmonic(levels, 2 * hertz)
+        return np.column_stack(
+            [np.where(known, difference, np.nan), _prominence(levels, *pitch_range)]
+        )
+
+    return in_batches(measure, np.column_stack([times, f0]))
+
+
+def _decibels(amplitudes: NDArray[np.inexact[Any]]) -> Floats:
+    return np.log(np.abs(amplitudes) + np.float32(1e-12)) * np.float32(20 / np.log(10))
 
 
 def _harmonic(levels: Floats, hertz: Floats) -> Floats:
     near = np.outer(hertz * SIZE / RATE, 1 + HARMONIC_REACH * np.linspace(-1, 1, 13))
-    return np.take_along_axis(levels, np.round(near).astype(int), axis=1).max(axis=1)
+    rows, bins = np.arange(len(levels))[:, None], np.round(near).astype(int)
+    top = np.take_along_axis(bins, levels[rows, bins].argmax(axis=1)[:, None], axis=1)
+    before, here, after = levels[rows, top + np.arange(-1, 2)].T
+    # The top of the parabola through three bins.
+    shift = np.clip((after - before) / np.maximum(2 * (2 * here - before - after), 1e-6), -0.5, 0.5)
+    return here + (after - before) * shift / 4
 
 
 def _prominence(levels: Floats, floor: float, ceiling: float) -> Floats:
-    first, last = round(SHORTEST_QUEFRENCY * RATE), round(WINDOW_SECONDS * RATE * 2 / 3)
-    cepstrum = np.fft.irfft(levels.astype(np.complex64))[:, first:last]
-    cepstrum = 20 * np.log10(np.abs(cepstrum) + np.float32(1e-6))
+    first, last = round(SHORTEST_QUEFRENCY * RATE), SIZE // 2
+    cepstrum = _decibels(np.fft.irfft(levels.astype(np.complex64))[:, first:last])
     low = max(0, int(RATE / ceiling) - first)
     peaks = low + cepstrum[:, low : max(low, int(RATE / floor) - first) + 2].argmax(axis=1)
     centred = np.arange(last - first, dtype=np.float32) - (last - first - 1) / 2

@@ -45,7 +45,7 @@ def measure_points(
     pitch_range = voice.pitch_floor, voice.pitch_ceiling
     found["h1h2"][voiced], found["cpp"][voiced] = phonation.phonation_at(
         narrow, times[voiced], found["f0"][voiced], pitch_range, passband[0]
-    )
+    ).T
     formants, resonant = np.full((len(times), FORMANTS), np.nan), _has_formants(found, voiced)
     for ceiling in np.unique(ceilings[resonant]):
         rows = resonant & (ceilings == ceiling)

@@ -14,7 +14,7 @@ from engine.features.conditions import Listener, analysis_rate
 from engine.features.frames import Stretch
 from engine.features.phonetics import Kind, phone_kinds
 from engine.features.pitch_track import track_pitch
-from engine.features.resonances import gaussian_spectra, resonances
+from engine.features.resonances import correlations, gaussian_spectra, resonances
 from engine.features.settings import PITCH_LIMITS, ConditionSettings, MeasureSettings
 from engine.features.tape import read_tape
 from engine.progress import Progress, map_in_threads, one_blas_thread, silent
@@ -138,6 +138,9 @@ def _best_ceiling(stretch: Stretch, times: Floats, f0: float) -> float:
     power = gaussian_spectra(stretch, times)
     costs = []
     for ceiling in CEILINGS:
-        _, widths = resonances(power, stretch.rate, ceiling, stretch.rate / 2)
+        _, widths = resonances(
+            correlations(power, stretch.rate, ceiling, stretch.rate / 2),
+            min(ceiling, stretch.rate / 2),
+        )
         costs.append(np.mean(np.log(np.nan_to_num(widths[:, :3], nan=2000))))
     return float(CEILINGS[np.argmin(costs)])
