@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -28,6 +29,10 @@ PIPE_CLOSED = 141
 
 
 class Parser(argparse.ArgumentParser):
+    def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
+        sys.stdout.flush()  # while a failure to print the help can still be reported
+        super().exit(status, message)
+
     def error(self, message: str) -> NoReturn:
         raise PhonoscopeError(f"{message}. See `{self.prog} --help`.")
 
@@ -45,10 +50,21 @@ def main(words: Sequence[str] | None = None) -> int:
         print("phonoscope: Stopped.", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:
-        # The reader, such as `head`, has gone. Python would flush again on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()  # the reader, such as `head`, has gone
         return PIPE_CLOSED
+    except OSError as error:
+        if not error.filename:
+            _drop_output()
+        place = error.filename or "The output could not be written"
+        with suppress(OSError):
+            print(f"phonoscope: {place}: {error.strerror or error}.", file=sys.stderr)
+        return MENDABLE
     return 0
+
+
+def _drop_output() -> None:
+    """Python would flush standard output again on the way out, and fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _prepare_streams() -> None:

@@ -17,9 +17,9 @@ from engine.corpus.scan import open_corpus
 from engine.corpus.settings import CorpusSettings
 from engine.fusion.gains import draw_clusters, paired_gain
 from engine.fusion.job import fuse_ensemble, train_ensemble
+from engine.fusion.request import FusionRequest
 from engine.fusion.result import MEAN, STACKING, UNWEIGHTED_PRODUCT
 from engine.fusion.settings import FusionSettings
-from engine.project.settings import Settings
 
 CORPORA = Path(__file__).parents[2] / "shared" / "corpora"
 PHONE_MAPS = {"timit-sample": "timit39", "librispeech-mfa": "no-stress"}
@@ -74,7 +74,7 @@ def main():
     results = {set_up: [] for set_up in SET_UPS}
     print("Test accuracy: three singles, the best, mean, product, stacking, the chosen uninorm")
     for seed in range(arguments.seeds):
-        ensemble = train_ensemble(corpus, Settings(fusion=fusion, seed=seed))
+        ensemble = train_ensemble(corpus, FusionRequest(fusion=fusion, seed=seed))
         for set_up, members in SET_UPS.items():
             result = fuse_ensemble(subset(ensemble, members))
             results[set_up].append(result)

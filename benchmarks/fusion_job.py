@@ -11,8 +11,8 @@ import psutil
 from benchmarks.fusion_gains import CORPORA
 from engine.corpus.scan import open_corpus
 from engine.fusion.job import run_fusion
+from engine.fusion.request import FusionRequest
 from engine.fusion.settings import FusionSettings
-from engine.project.settings import Settings
 
 
 def measure(name, fusion):
@@ -26,7 +26,7 @@ def measure(name, fusion):
 
     corpus = open_corpus(CORPORA / "timit-sample", progress=progress)
     run_fusion(
-        corpus, Settings(fusion=fusion), progress, lambda _: triangles.append(reports[-1][0])
+        corpus, FusionRequest(fusion=fusion), progress, lambda _: triangles.append(reports[-1][0])
     )
     progress(1, "")
     wait, phase = max((b[0] - a[0], a[1]) for a, b in pairwise(reports))

@@ -18,9 +18,9 @@ from engine.corpus.scan import open_corpus
 from engine.corpus.settings import CorpusSettings
 from engine.fusion.generators import GENERATORS
 from engine.fusion.job import train_ensemble
+from engine.fusion.request import FusionRequest
 from engine.fusion.search import draw_trials, search
 from engine.fusion.settings import FusionSettings
-from engine.project.settings import Settings
 
 LOOPED = 20
 
@@ -66,7 +66,7 @@ def main():
     arguments = parser.parse_args()
     corpus = open_corpus(CORPORA / "timit-sample", CorpusSettings(exclude=("sa*",)))
     settings = FusionSettings(phone_map="timit39", trials=arguments.trials)
-    scorer = train_ensemble(corpus, Settings(fusion=settings)).scorer("validation")
+    scorer = train_ensemble(corpus, FusionRequest(fusion=settings)).scorer("validation")
     with threadpool_limits(1):
         for generator in GENERATORS:
             measure(generator, scorer, settings, arguments.checked)

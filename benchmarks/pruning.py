@@ -23,7 +23,7 @@ def main() -> None:
     networks = run_to(Project(Path(sys.argv[1]), settings), Stage.NETWORK).result(Stage.NETWORK)
     fold, network = networks.contrast.folds[0], networks.folds[0].network
     frames = np.concatenate([fold.validation[:JUDGED_FRAMES], fold.train[:JUDGED_FRAMES]])
-    x, y = networks.binary_inputs(0, frames), networks.contrast.frame_classes[frames]
+    x, y = networks.binary_inputs(0, frames), networks.contrast.row_classes[frames]
     with one_blas_thread():
         start = time.process_time()
         eliminator = Eliminator(network, x, y)

@@ -52,7 +52,7 @@ def measure(learner, pruning):
     rows, networks = [], pruning.networks
     for index, fold in enumerate(networks.contrast.folds):
         network, start = pruning.folds[index].network, time.process_time()
-        values = networks.values[np.concatenate([fold.train, fold.validation])]
+        values = networks.dataset.x[np.concatenate([fold.train, fold.validation])]
         classify, rules, conditions = learner(network, networks.folds[index].quantizer, values)
         seconds, x = time.process_time() - start, networks.binary_inputs(index, fold.test)
         rows.append((np.mean(classify(x) == network.predict(x)), rules, conditions, seconds))

@@ -4,7 +4,8 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from threading import Lock
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -16,6 +17,8 @@ Progress = Callable[[float, str], None]
 # Each worker holds a block of audio, so the cap also bounds memory.
 WORKERS = min(os.cpu_count() or 1, 16)
 
+_blas_lock, _blas_limits, _blas_users = Lock(), ExitStack(), 0
+
 
 def silent(fraction: float, message: str) -> None:
     """The progress callback of a caller who is not watching."""
@@ -24,6 +27,11 @@ def silent(fraction: float, message: str) -> None:
 def part(progress: Progress, start: float, end: float) -> Progress:
     """Give one step the stretch of the bar from `start` to `end`."""
     return lambda fraction, message: progress(start + (end - start) * fraction, message)
+
+
+def headed(progress: Progress, heading: str) -> Progress:
+    """The same bar, with `heading` before each message."""
+    return lambda fraction, message: progress(fraction, f"{heading}. {message}")
 
 
 def steps_of(progress: Progress, count: int, noun: str) -> Iterator[tuple[int, Progress]]:
@@ -39,11 +47,23 @@ def steps_of(progress: Progress, count: int, noun: str) -> Iterator[tuple[int, P
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """Sums then round alike on any number of cores, so that a seed gives one result."""
+    """Sums then round alike on any number of cores, so that a seed gives one result.
+
+    The limit is the whole process's, so it is lifted only when the last job that needs it ends.
+    """
     from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1, "blas"):
+    global _blas_users
+    with _blas_lock:
+        _blas_limits.enter_context(threadpool_limits(1, "blas"))  # a library may be newly loaded
+        _blas_users += 1
+    try:
         yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            if not _blas_users:
+                _blas_limits.close()
 
 
 def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

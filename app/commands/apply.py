@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from app.commands import options
+from app.commands.corpus_options import add_corpus_options, corpus_settings
+from engine.dataset.query import ClassSpec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("analysis", type=Path, metavar="ANALYSIS", help="a folder that `rules` wrote, or a project")
     add("corpus", type=Path, metavar="CORPUS", help="a folder of recordings with phone labels")
     options.add_out_option(parser)
-    options.add_corpus_options(parser)
+    add_corpus_options(parser)
     options.add_class_option(
         parser,
         "this corpus's labels for each class, in the analysis's order (default: its own)",
@@ -26,29 +28,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from engine.compare.application import apply_analysis
-    from engine.compare.comparison import load_analysis
     from engine.corpus.scan import open_corpus
     from engine.progress import part
-    from engine.report.compare.files import check_report_folder, write_application
+    from engine.project.abroad import load_analysed
+    from engine.project.comparing import apply_rules
+    from engine.project.model import Stage
+    from engine.report.compare.files import write_application
     from engine.report.compare.wording import application_finding
 
-    options.check_out_folder(arguments.out)
-    check_report_folder(arguments.out, "application.txt", [arguments.corpus])
-    analysis, home = load_analysis(arguments.analysis)
-    condition = analysis.settings.condition
+    options.check_out_folder(arguments.out, inputs=[arguments.analysis])
+    options.check_no_table_among_labels(arguments.out, arguments.corpus)
+    home = load_analysed(arguments.analysis)
+    analysis = home.result(Stage.RULES)
+    condition = analysis.contrast.condition
     with options.ProgressPrinter() as progress:
-        reading = options.corpus_settings(arguments)
-        application = apply_analysis(
+        application = apply_rules(
             analysis,
-            home.phone_counts,
-            open_corpus(arguments.corpus, reading, part(progress, 0, 0.2)),
-            fold=arguments.fold - 1,
-            classes=options.chosen_classes(arguments),
+            home.result(Stage.CORPUS),
+            open_corpus(arguments.corpus, corpus_settings(arguments), part(progress, 0, 0.2)),
+            fold=arguments.fold,
+            classes=tuple(map(ClassSpec, options.chosen_classes(arguments))),
             condition=replace(condition, kind=arguments.condition or condition.kind),
             progress=part(progress, 0.2, 1),
         )
-        write_application(application, arguments.out)
+    with options.writing_results(arguments, "apply") as folder:
+        write_application(application, folder)
     print(application_finding(application))
     for note in application.notes:
         print(f"Note: {note}")

@@ -15,15 +15,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from engine.compare.comparison import compare_folders
-    from engine.report.compare.files import check_report_folder, write_comparison
+    from engine.project.comparing import compare_folders
+    from engine.report.compare.files import write_comparison
     from engine.report.compare.wording import finding
 
-    options.check_out_folder(arguments.out)
-    check_report_folder(arguments.out, "comparison.txt")
+    options.check_out_folder(arguments.out, inputs=[arguments.a, arguments.b])
     with options.ProgressPrinter() as progress:
         comparison = compare_folders(arguments.a, arguments.b, progress)
-        write_comparison(comparison, arguments.out)
+    with options.writing_results(arguments, "compare") as folder:
+        write_comparison(comparison, folder)
     print(finding(comparison))
     for note in comparison.notes:
         print(f"Note: {note}")

@@ -4,13 +4,13 @@ import argparse
 from contextlib import suppress
 from dataclasses import replace
 
+from app.commands.corpus_options import corpus_settings
 from app.commands.options import (
     ProgressPrinter,
     add_class_option,
     add_shared_options,
     check_out_folder,
     chosen_classes,
-    corpus_settings,
 )
 from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.errors import PhonoscopeError
@@ -89,7 +89,7 @@ def run(arguments: argparse.Namespace) -> None:
     check_out_folder(arguments.out)
     with ProgressPrinter() as progress:
         corpus = open_corpus(arguments.corpus.absolute(), settings.corpus, part(progress, 0, 0.02))
-        ensemble = train_ensemble(corpus, settings, part(progress, 0.02, TRAINED_AT))
+        ensemble = train_ensemble(corpus, settings.fusion_request, part(progress, 0.02, TRAINED_AT))
         result = fuse_ensemble(ensemble, part(progress, TRAINED_AT, 1))
         arrays = arguments.out / "posteriors.npz"
         if arguments.arrays:

@@ -1,14 +1,17 @@
 """What several commands share: their options, their output folder and their progress lines."""
 
 import argparse
+import os
 import sys
 import tempfile
 import threading
 import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
 
-from engine.corpus.settings import CorpusSettings
+from app.commands.corpus_options import add_corpus_options
 from engine.errors import PhonoscopeError
 from resources import EXAMPLE_CORPUS
 
@@ -39,17 +42,6 @@ def add_out_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_corpus_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--tier", metavar="NAME", help="the tier that holds the phones")
-    parser.add_argument(
-        "--exclude",
-        action="append",
-        default=[],
-        metavar="GLOB",
-        help="leave out files whose names match, such as 'sa*'; it may repeat",
-    )
-
-
 def add_class_option(parser: argparse.ArgumentParser, meaning: str) -> None:
     parser.add_argument(
         "--class", dest="classes", action="append", default=[], metavar="LABELS", help=meaning
@@ -60,12 +52,42 @@ def chosen_classes(arguments: argparse.Namespace) -> tuple[tuple[str, ...], ...]
     return tuple(tuple(labels.split()) for labels in arguments.classes)
 
 
-def corpus_settings(arguments: argparse.Namespace) -> CorpusSettings:
-    return CorpusSettings(tier=arguments.tier, exclude=tuple(arguments.exclude))
+@contextmanager
+def writing_results(arguments: argparse.Namespace, command: str) -> Iterator[Path]:
+    """Yield the folder to write into. Its files reach `--out` together, once all are written."""
+    from engine.project.results_folder import results_folder
+
+    with results_folder(arguments.out, command, lambda said: print(said, file=sys.stderr)) as draft:
+        yield draft
 
 
-def check_out_folder(folder: Path) -> None:
-    """Refuse a folder that cannot take the results before the long work, and create nothing."""
+def warn_idle(options: Mapping[str, object], reason: str) -> None:
+    """Warn of each of `options` that was given a value, since it has no effect.
+
+    `reason` finishes the sentence: "without --condition noise".
+    """
+    for name, value in options.items():
+        if value is not None and value is not False and value != []:
+            print(f"Warning: {name} has no effect {reason}.", file=sys.stderr)
+
+
+def check_no_table_among_labels(out: Path, corpus: Path) -> None:
+    """Refuse an `--out` in the corpus, where a table of tokens would be read as labels."""
+    from engine.project.export.guard import check_outside_corpus
+
+    check_outside_corpus(out / "tokens.csv", corpus)
+
+
+def check_out_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a folder that cannot take the results before the long work, and create nothing.
+
+    `inputs` are folders of results that the command reads, and that it must not clear away.
+    """
+    if os.path.realpath(folder) in map(os.path.realpath, inputs):
+        raise PhonoscopeError(
+            f"{folder} holds the results.json of other work, which this command reads. "
+            "Give another folder with --out."
+        )
     try:
         nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
         tempfile.TemporaryFile(dir=nearest).close()

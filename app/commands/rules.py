@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from app.commands import options
+from app.commands.corpus_options import corpus_settings
 from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.project.settings import Settings, paper_setup
 
@@ -41,25 +42,26 @@ def run(arguments: argparse.Namespace) -> None:
     from engine.report.rules.summary import finding
     from engine.report.rules.text import rules_text
 
-    project, folder = Project(arguments.corpus.absolute(), _settings(arguments)), arguments.out
-    options.check_out_folder(folder)
+    project = Project(arguments.corpus.absolute(), _settings(arguments))
+    options.check_out_folder(arguments.out)
     with options.ProgressPrinter() as progress:
         project = run_to(project, Stage.STABILITY if arguments.stability else Stage.RULES, progress)
-        analysis = project.result(Stage.RULES)
+    analysis = project.result(Stage.RULES)
+    with options.writing_results(arguments, "rules") as folder:
         save_project(project, folder / "analysis.phonoscope")
         write_text(folder / "rules.txt", rules_text(analysis, stability=project.stability))
         write_results(analysis, folder, arrays=arguments.arrays)
     print(finding(analysis))
     for warning in analysis.warnings:
         print(f"Warning: {warning}")
-    print(f"The rules are in {folder / 'rules.txt'}")
+    print(f"The rules are in {arguments.out / 'rules.txt'}")
 
 
 def _settings(arguments: argparse.Namespace) -> Settings:
     base = paper_setup(Settings()) if arguments.paper else Settings()
     return replace(
         base,
-        corpus=options.corpus_settings(arguments),
+        corpus=corpus_settings(arguments),
         condition=_given(
             base.condition,
             kind=arguments.condition,

@@ -15,7 +15,8 @@ from app.pages.compare_views import ApplicationView, ComparisonView, SweepView
 from app.plots.base import Plot
 from app.widgets.basic import Label, button
 from app.workspace import Workspace
-from engine.errors import PhonoscopeError
+from engine.project.export.guard import check_outside_corpus
+from engine.project.results_folder import REPORTS, results_folder
 from engine.project.stages import Stage
 from engine.report.compare import files, wording
 
@@ -71,11 +72,11 @@ TASKS = (
         "there, with no training.",
     ),
 )
-# For each stage: its finding, its text file, and how it is written.
+# For each stage: its finding, its command, and how it is written.
 OUTPUTS: dict[Stage, tuple[Callable[[Any], str], str, Callable[[Any, Path], None]]] = {
-    Stage.COMPARISON: (wording.finding, "comparison.txt", files.write_comparison),
-    Stage.SWEEP: (wording.sweep_finding, "sweep.txt", files.write_sweep),
-    Stage.APPLICATION: (wording.application_finding, "application.txt", files.write_application),
+    Stage.COMPARISON: (wording.finding, "compare", files.write_comparison),
+    Stage.SWEEP: (wording.sweep_finding, "sweep", files.write_sweep),
+    Stage.APPLICATION: (wording.application_finding, "apply", files.write_application),
 }
 
 
@@ -139,21 +140,22 @@ class ComparePage(Page):
         return {plot.accessibleName(): plot for plot in plots}
 
     def save_to(self, folder: Path) -> None:
-        result, (_, name, write) = self.result(), OUTPUTS[self.task.stage]
+        result, (_, command, write) = self.result(), OUTPUTS[self.task.stage]
         corpora = [Path(self.workspace.settings.application.folder), self.project.folder]
-        try:
-            has_table = self.stage is Stage.APPLICATION
-            files.check_report_folder(folder, name, filter(None, corpora) if has_table else ())
-        except PhonoscopeError as error:
-            self.workspace.report(error)
-            return
+        has_table, name = self.stage is Stage.APPLICATION, REPORTS[command]
+
+        def work(_: object) -> str:
+            for corpus in filter(None, corpora) if has_table else ():
+                check_outside_corpus(folder / "tokens.csv", corpus)
+            said = [f"Saved in {folder}"]
+            with results_folder(folder, command, said.append) as draft:
+                write(result, draft)
+            return ". ".join(said)
+
         question = f"{folder.name} already holds {name}. Replace it, and the files that go with it?"
         if not (folder / name).exists() or dialogs.ask(self, question, "", "Replace"):
             self.workspace.tasks.aside(
-                (self, folder),
-                lambda _: write(result, folder),
-                lambda _: self._saved.setText(f"Saved in {folder}"),
-                on_error=self.workspace.report,
+                (self, folder), work, self._saved.setText, on_error=self.workspace.report
             )
 
     def _choose(self, index: int) -> None:

@@ -12,10 +12,11 @@ from app.widgets.speaker_filter import SpeakerFilter
 from app.workspace import Workspace
 from engine.corpus.model import Corpus
 from engine.dataset.classes import resolve_classes
-from engine.dataset.model import Contrast, Tokens
+from engine.dataset.model import Contrast
 from engine.dataset.presets import Classes, Preset, presets_for
+from engine.dataset.selection import select
 from engine.dataset.settings import ContrastSettings
-from engine.dataset.tokens import select_tokens
+from engine.dataset.tokens import Tokens
 from engine.errors import PhonoscopeError
 from engine.project.stages import Stage
 
@@ -57,7 +58,7 @@ class ContrastPage(Page):
         self.workspace.tasks.cancel(self)
         self._counted = None
         self.spectra.display(contrast)
-        self._show_tokens(contrast.classes, contrast.tokens)
+        self._show_tokens(tuple(each.labels for each in contrast.classes), contrast.tokens)
         self.set_warnings(contrast.warnings)
 
     def refresh(self) -> None:
@@ -66,7 +67,7 @@ class ContrastPage(Page):
             return
         if corpus is not self._corpus:
             self._show_corpus(corpus)
-        classes = chosen.classes or self._default
+        classes = tuple(each.labels for each in chosen.specs) or self._default
         self.editor.set_classes(classes)
         offered = [preset.classes for preset in self._presets]
         self.presets.setCurrentIndex(offered.index(classes) if classes in offered else -1)
@@ -86,15 +87,17 @@ class ContrastPage(Page):
             self.presets.clear()
             self.presets.addItems([f"{each.group}: {each.name}" for each in self._presets])
             try:
-                self._default = resolve_classes(corpus, ContrastSettings())
+                self._default = tuple(
+                    each.labels for each in resolve_classes(corpus, ContrastSettings())
+                )
             except PhonoscopeError:
                 self._default = ((), ())
         self._corpus = corpus
 
     def _count_tokens(self, corpus: Corpus, chosen: ContrastSettings) -> None:
         def work(_: object) -> tuple[Classes, Tokens]:
-            classes = resolve_classes(corpus, chosen)
-            return classes, select_tokens(corpus, classes, chosen)
+            found = select(corpus, chosen)
+            return tuple(each.labels for each in found.classes), found.tokens
 
         self.set_warnings(())
         self.workspace.tasks.aside(

@@ -121,7 +121,7 @@ class NetworkPage(Page):
         self.learning.display(fold.curves)
         self.information.display(
             information_grid(
-                networks.variables, fold.information, not _uses_cues(networks.settings)
+                networks.variables, fold.information, networks.dataset.features.kind != "cues"
             )
         )
         rows = zip(networks.variables, fold.information.tolist(), strict=True)

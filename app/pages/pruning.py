@@ -115,7 +115,7 @@ def _survivors(pruning: Pruning, fold: int, place: int | None) -> Grid:
     variables = pruning.networks.variables
     kept = pruning.variables_kept(fold, place) if place else set()
     marks = information_grid(variables, np.isin(np.arange(len(variables)), list(kept)) * 1.0, True)
-    short_names = pruning.settings.features.kind == "mfcc"
+    short_names = pruning.networks.dataset.features.kind == "mfcc"
     return replace(
         information_grid(variables, 100 * pruning.weights_left(fold), short_names),
         title="What survives",

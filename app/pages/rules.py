@@ -23,7 +23,7 @@ from engine.project.stages import Stage
 from engine.report.rules.summary import finding, one_split_caution
 from engine.report.rules.text import describe_rule_score
 from engine.report.rules.wording import Wording
-from engine.rules.evidence import Evidence, gather_evidence
+from engine.rules.evidence import RuleMatches, gather_evidence
 from engine.rules.result import Analysis
 
 COLUMNS = (
@@ -69,7 +69,7 @@ class RulesPage(Page):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._evidence: list[Evidence] = []
+        self._evidence: list[RuleMatches] = []
         self._add_settings()
         self.folds = FoldChooser(self._show_fold)
         self.corner.addWidget(self.folds)

@@ -10,7 +10,8 @@ from app.widgets.table import Column, Table
 from app.workspace import Workspace
 from engine.features.catalogue import mfcc_shape
 from engine.project.stages import Stage
-from engine.report.rules.wording import Clause, Wording
+from engine.report.rules.wording import Wording
+from engine.rules.clauses import Clause
 from engine.rules.recurrence import Recurrences
 from engine.rules.result import Analysis, Stability
 
@@ -81,7 +82,7 @@ class ConditionsTab(QWidget):
         )
         self.meaning.setText("")
         self.shape.display(None)
-        self.shape.setVisible(analysis.settings.features.kind == "mfcc")
+        self.shape.setVisible(analysis.dataset.features.kind == "mfcc")
         self.table.selectRow(0)
 
     def _explain(self, place: int) -> None:
@@ -92,9 +93,9 @@ class ConditionsTab(QWidget):
             f"{wording.symbol(clause)} means: {wording.phrase(clause)}.\n"
             "In names, F1 to F5 are the five frames of the window, not formants."
         )
-        if analysis.settings.features.kind == "mfcc":
+        if analysis.dataset.features.kind == "mfcc":
             name = wording.variables[clause.variable].feature.name
-            hertz, weights = mfcc_shape(int(name[1:]), contrast.rate, contrast.settings.condition)
+            hertz, weights = mfcc_shape(int(name[1:]), contrast.rate, contrast.condition)
             low = clause.direction == "low"
             moving = "is moving toward" if int(name[1:]) > 13 else "has"
             title = f"{'Low' if low else 'High'} {name}: the spectrum {moving} this shape"

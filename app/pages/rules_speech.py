@@ -10,7 +10,7 @@ from app.widgets.table import Column, Table
 from app.workspace import Workspace
 from engine.dataset.accuracy import percent
 from engine.features.conditions import samples_under
-from engine.rules.evidence import Evidence
+from engine.rules.evidence import RuleMatches
 
 CONTEXT = 0.3  # seconds shown on each side of a token
 COLUMNS = (
@@ -29,7 +29,7 @@ class SpeechTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._evidence: Evidence | None = None
+        self._evidence: RuleMatches | None = None
         self._tokens: list[int] = []
         self.rule = Chooser()
         self.rule.setAccessibleName("Rule")
@@ -53,7 +53,7 @@ class SpeechTab(QWidget):
         layout.addWidget(self.table, 2)
         layout.addWidget(self.view, 4)
 
-    def show_evidence(self, evidence: Evidence | None) -> None:
+    def show_evidence(self, evidence: RuleMatches | None) -> None:
         if evidence is not self._evidence:
             self._evidence = evidence
             self._list_tokens()
@@ -91,16 +91,16 @@ class SpeechTab(QWidget):
         if evidence is None or corpus is None:
             return
         token, contrast = self._tokens[place], evidence.contrast
-        tokens, settings = contrast.tokens, contrast.settings
+        tokens = contrast.tokens
         recording = next((r for r in corpus.recordings if r.key == tokens.recordings[token]), None)
         if recording is None:
             self.view.clear()
             self.hint.setText("That recording is no longer in the corpus.")
             return
         source = None
-        if settings.condition.kind != "clean":
+        if contrast.condition.kind != "clean":
             source = partial(
-                samples_under, corpus, recording.audio, settings.condition, seed=settings.seed
+                samples_under, corpus, recording.audio, contrast.condition, seed=contrast.seed
             )
         start, end = float(tokens.starts[token]), float(tokens.ends[token])
         self.view.show_recording(recording, start - CONTEXT, end + CONTEXT, source=source)

@@ -6,7 +6,8 @@ import numpy as np
 import pyqtgraph as pg
 
 from app.plots.base import Plot
-from engine.dataset.model import Contrast, Tokens
+from engine.dataset.model import Contrast
+from engine.dataset.tokens import Tokens
 from engine.features.catalogue import spectrum_frequencies
 
 MOST_NAMED = 24
@@ -59,7 +60,7 @@ class SpectraPlot(Plot[Contrast]):
         for index, name in enumerate(data.class_names):
             repeats_colour = index >= len(self.colours.classes)
             pen = self.pen(self.colours.of_class(index), 2, dashed=repeats_colour)
-            axes.plot(kilohertz, data.mean_spectrum(data.frame_classes == index), pen=pen)
+            axes.plot(kilohertz, data.mean_spectrum(data.row_classes == index), pen=pen)
             legend.append((f"/{name}/", pen))
         self.add_legend(axes, legend)
         axes.setXRange(0, data.rate / 2000, padding=0)

@@ -9,7 +9,7 @@ from app.plots.base import Plot
 from app.plots.heat_map import Grid
 from engine.arrays import Floats
 from engine.dataset.accuracy import Accuracy, percent
-from engine.network.result import Variable
+from engine.dataset.model import Variable
 from engine.network.training import LearningCurve
 
 FRAME_TIMES = ("token", "−20", "−10", "0", "+10", "+20")

@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor
 from app.plots.base import Plot
 from engine.arrays import Floats
 from engine.features.catalogue import spectrum_frequencies
-from engine.rules.evidence import Evidence
+from engine.rules.evidence import RuleMatches
 
 
 @dataclass(frozen=True)
 class Matched:
     name: str
-    evidence: Evidence
+    evidence: RuleMatches
     bands: set[tuple[float, float]]  # Hz: those that its conditions name
 
 

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 
 from app.plots.base import Plot
 from app.plots.tree_rows import Node, Path, visible_nodes
-from engine.report.rules.summary import counted
+from engine.plural import counted
 
 LINE, INDENT, GAP, PADDING = 17, 18, 5, 6  # pixels at a zoom of one
 ZOOM_RANGE = (0.15, 4.0)

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from engine.dataset.accuracy import percent
-from engine.report.rules.summary import counted
-from engine.report.rules.wording import Clause, Wording
+from engine.plural import counted
+from engine.report.rules.wording import Wording
+from engine.rules.clauses import Clause
 from engine.rules.result import Analysis
 from engine.rules.tree import Branch, factor
 

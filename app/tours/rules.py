@@ -14,7 +14,7 @@ def tour_rules(tour: Tour) -> str:
     analysis = tour.project.result(Stage.RULES)
     fold, test = analysis.folds[0], analysis.contrast.folds[0].test
     inputs = analysis.networks.binary_inputs(0, test)
-    said, truth = fold.rules.classify(inputs), analysis.contrast.frame_classes[test]
+    said, truth = fold.rules.classify(inputs), analysis.contrast.row_classes[test]
     covered = said >= 0
     coverage, accuracy = np.mean(covered), np.mean(said[covered] == truth[covered])
     expect(coverage > 0.9, f"the rules cover only {percent(coverage)} of the test frames")

@@ -7,8 +7,8 @@ from app.widgets.basic import Label, as_markup, button, row
 from app.workspace import Workspace
 from engine.dataset.accuracy import percent
 from engine.network.result import Pruning
+from engine.plural import counted
 from engine.project.stages import Project, Stage
-from engine.report.rules.summary import counted
 from engine.rules.options import chosen_inputs
 from engine.rules.result import Option
 

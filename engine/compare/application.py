@@ -2,47 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from engine.arrays import Ints
 from engine.compare.comparison import describe_speech
 from engine.compare.compatibility import Vocabulary, notes_on_meaning
-from engine.compare.labels import settings_for
+from engine.compare.labels import contrast_for
 from engine.compare.result import Application, AppliedRule
 from engine.compare.transfer import decide, encode, score, trial_at_home, unheard
 from engine.corpus.model import Corpus
-from engine.corpus.scan import open_corpus
-from engine.corpus.settings import CorpusSettings
 from engine.dataset.accuracy import measure_accuracy, share
-from engine.dataset.contrast import gather_frames
-from engine.dataset.frame_rows import gather_windows
+from engine.dataset.contrast import gather_unsplit
+from engine.dataset.frame_rows import frame_dataset
 from engine.dataset.model import Contrast
-from engine.dataset.settings import ContrastSettings
+from engine.dataset.query import ClassSpec
 from engine.errors import PhonoscopeError
-from engine.features.extraction import analysis_rate
 from engine.features.settings import ConditionSettings
+from engine.plural import counted
 from engine.progress import Progress, part, silent
-from engine.project.stages import Project, Stage
-from engine.report.rules.summary import counted
-from engine.report.rules.wording import Wording
 from engine.rules.model import NONE
 from engine.rules.predictions import vote_among
 from engine.rules.result import Analysis
 
 MOST_FRAMES = 300_000  # past this, whole tokens are drawn at random, to bound memory
-
-
-def run_application(project: Project, progress: Progress = silent) -> Application:
-    choice = project.settings.application
-    if not choice.folder:
-        raise PhonoscopeError("Choose the corpus to apply the rules to first.")
-    corpus = open_corpus(Path(choice.folder), CorpusSettings(choice.tier), part(progress, 0, 0.2))
-    analysis, home = project.result(Stage.RULES), project.result(Stage.CORPUS).phone_counts
-    return apply_analysis(
-        analysis, home, corpus, fold=choice.fold - 1, progress=part(progress, 0.2, 1)
-    )
 
 
 def apply_analysis(
@@ -51,7 +34,7 @@ def apply_analysis(
     corpus: Corpus,
     *,
     fold: int = 0,
-    classes: tuple[tuple[str, ...], ...] = (),
+    classes: tuple[ClassSpec, ...] = (),
     condition: ConditionSettings | None = None,
     progress: Progress = silent,
 ) -> Application:
@@ -65,27 +48,27 @@ def apply_analysis(
             f"There is no fold {fold + 1}: the analysis has {counted(len(analysis.folds), 'fold')}."
         )
     contrast = _gather(analysis, home, corpus, classes, condition, part(progress, 0, 0.7))
-    features = analysis.settings.features
-    variables, values = gather_windows(corpus, contrast, features, part(progress, 0.7, 1))
+    dataset = frame_dataset(corpus, contrast, analysis.dataset.features, part(progress, 0.7, 1))
+    variables, values = dataset.variables, dataset.x
     there, frames = Vocabulary.of(contrast, variables), np.arange(len(values))
     x, known = encode(analysis, fold, there, values)
     deciding, said = decide(analysis.folds[fold].rules, x, known)
-    network, tokens = analysis.folds[fold].explained, contrast.frames.tokens
+    network, tokens = analysis.folds[fold].explained, contrast.token_of_row
     token_classes = vote_among(tokens, said, said != NONE)
     return Application(
         origin=describe_speech(analysis) + f", fold {fold + 1}" * (len(analysis.folds) > 1),
-        speech=f"{contrast.title} in {corpus.root.name}, {contrast.settings.condition.describe()}",
+        speech=f"{contrast.title} in {contrast.source.name}, {contrast.condition.describe()}",
         classes=contrast.class_names,
         at_home=trial_at_home(analysis, range(fold, fold + 1)),
         trial=score(contrast, frames, said),
         network=None
         if network.w1[~known].any()
         else measure_accuracy(contrast, frames, network.predict(x)),
-        rules=_applied_rules(analysis, fold, deciding, said == contrast.frame_classes),
+        rules=_applied_rules(analysis, fold, deciding, said == contrast.row_classes),
         speakers={
             name: score(contrast, own, said[own])
             for name in contrast.speakers_of(frames)
-            for own in [np.flatnonzero(contrast.frame_speakers == name)]
+            for own in [np.flatnonzero(contrast.row_speakers == name)]
         },
         tokens=contrast.tokens,
         token_classes=token_classes,
@@ -98,7 +81,7 @@ def _gather(
     analysis: Analysis,
     home: Mapping[str, int],
     corpus: Corpus,
-    classes: tuple[tuple[str, ...], ...],
+    classes: tuple[ClassSpec, ...],
     condition: ConditionSettings | None,
     progress: Progress,
 ) -> Contrast:
@@ -107,33 +90,29 @@ def _gather(
         raise PhonoscopeError(
             f"The analysis has {len(own.classes)} classes, {own.title}. Give as many, in order."
         )
-    wanted: ContrastSettings = replace(
-        own.settings.contrast,
+    wanted = replace(
+        own.settings,
         classes=() if classes else own.classes,
         max_frames=MOST_FRAMES,
         shuffle_labels=False,
     )
-    settings = settings_for(corpus, replace(analysis.settings, contrast=wanted), home)
-    settings = replace(
-        settings,
-        condition=condition or settings.condition,
-        contrast=replace(settings.contrast, classes=classes or settings.contrast.classes),
-    )
-    return gather_frames(
-        corpus, settings, progress, min(own.rate, analysis_rate(corpus, settings.condition))
+    moved = contrast_for(corpus, wanted, home)
+    return gather_unsplit(
+        corpus,
+        replace(moved, classes=classes or moved.classes),
+        condition or own.condition,
+        seed=own.seed,
+        highest_rate=own.rate,
+        progress=progress,
     )
 
 
 def _applied_rules(
     analysis: Analysis, fold: int, deciding: Ints, right: np.ndarray
 ) -> tuple[AppliedRule, ...]:
-    rules, wording = analysis.folds[fold].rules, Wording(analysis.networks, fold)
-    sentences = [wording.sentence(rule) for rule in rules.rules]
-    if rules.otherwise is not None:
-        sentences.append(f"otherwise → {wording.outcome(rules.otherwise)}")
     return tuple(
-        AppliedRule(sentence, target, int(np.sum(deciding == n)), share(right[deciding == n]))
-        for n, (sentence, target) in enumerate(zip(sentences, rules.targets, strict=True))
+        AppliedRule("", target, int(np.sum(deciding == n)), share(right[deciding == n]))
+        for n, target in enumerate(analysis.folds[fold].rules.targets)
     )
 
 
@@ -150,11 +129,6 @@ def _notes(
             "Some speakers or recordings have the names of ones that the rules were made from. "
             "If they are the same, these figures flatter the rules."
         )
-    notes += [
-        f"No token of /{name}/ passes the filters."
-        for index, name in enumerate(contrast.class_names)
-        if index not in contrast.tokens.classes
-    ]
     if corpus.synthetic:
         notes.append("The new corpus is synthetic speech with model-made labels.")
     notes += [each.message for each in corpus.warnings if not each.file]

@@ -1,14 +1,15 @@
 """Where a name stands for different measurements in two analyses, or is missing from one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.dataset.model import Contrast
+from engine.dataset.model import Contrast, Variable
 from engine.features.catalogue import Feature, describe_band
 from engine.features.channels import passband
+from engine.features.cues import BALANCES, recorded_bands
 from engine.features.mfcc import Passband
-from engine.network.result import Variable
+from engine.plural import joined_by_and
 
 # Every other feature is worked out from the whole recorded spectrum.
 FREE_OF_BANDWIDTH = ("band", "balance", "sibilance", "voicing", "f0", "duration")
@@ -23,7 +24,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, contrast: Contrast, variables: tuple[Variable, ...]) -> "Vocabulary":
-        return cls(variables, passband(contrast.rate, contrast.settings.condition))
+        return cls(variables, passband(contrast.rate, contrast.condition))
 
     @cached_property
     def features(self) -> dict[str, Feature]:
@@ -32,6 +33,11 @@ class Vocabulary:
     @cached_property
     def columns(self) -> dict[str, int]:
         return {each.name: index for index, each in enumerate(self.variables)}
+
+    def _compared_bands(self, name: str) -> list[Passband | None]:
+        """The true edges of the bands that a balance compares."""
+        bands = recorded_bands(self.passband)
+        return [bands.get(band) for side in BALANCES.get(name, ()) for band in side]
 
     def scaled_like(self, other: "Vocabulary") -> bool:
         return self.variables[0].scaling == other.variables[0].scaling
@@ -43,7 +49,8 @@ class Vocabulary:
             for name, feature in self.features.items()
             if name in other.features
             and (
-                feature.description != other.features[name].description
+                feature.band != other.features[name].band
+                or self._compared_bands(name) != other._compared_bands(name)
                 or (self.passband != other.passband and not name.startswith(FREE_OF_BANDWIDTH))
                 or not self.scaled_like(other)
             )
@@ -60,7 +67,7 @@ def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> lis
             "Only one side is scaled by speaker, so “high” and “low” mean different things."
         )
     elif redefined := a.redefined_in(b):
-        what = "The MFCCs" if "C1" in redefined else f"The cues {listed(redefined)}"
+        what = "The MFCCs" if "C1" in redefined else f"The cues {joined_by_and(redefined)}"
         notes.append(
             f"{what} mean different things on the two sides: the spectrum covers "
             f"{describe_band(a.passband)} {places[0]} and {describe_band(b.passband)} {places[1]}. "
@@ -74,12 +81,7 @@ def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> lis
                 else f"Not measured {place}: "
             )
             notes[-1] += (
-                f"{listed(each.description for each in missing)}. "
+                f"{joined_by_and(each.description for each in missing)}. "
                 "A rule that needs what is absent decides nothing there."
             )
     return notes
-
-
-def listed(words: Iterable[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last

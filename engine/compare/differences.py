@@ -30,7 +30,7 @@ def cue_differences(a: Side, b: Side) -> tuple[CueDifference, ...]:
     cues = [judge.cue(name) for name in a.vocabulary.features | b.vocabulary.features]
     used = [each for each in cues if max(each.use) >= SMALLEST_USE]
     # A weaker cue was lost only if a condition took it away. Other speech simply differs.
-    altered = len({side.analysis.settings.condition.describe() for side in (a, b)}) > 1
+    altered = len({side.analysis.contrast.condition.effective for side in (a, b)}) > 1
     losses = ("differs", "absent") if altered else ("absent",)
     deprived = {1 - each.side for each in used if each.verdict in losses}
     cues = [

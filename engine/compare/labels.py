@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import product
 
 from engine.corpus.model import Corpus
-from engine.dataset.presets import Classes, spell_presets, without_prosody
-from engine.dataset.settings import ContrastSettings, SplitSettings
+from engine.dataset.presets import spell_presets, without_prosody
+from engine.dataset.query import Match
+from engine.dataset.settings import ContrastSettings
 from engine.errors import PhonoscopeError
-from engine.project.settings import Settings
 
 
 def pair_classes(a: Sequence[str], b: Sequence[str]) -> tuple[list[int], list[str]]:
@@ -41,30 +41,40 @@ def pair_classes(a: Sequence[str], b: Sequence[str]) -> tuple[list[int], list[st
     return partners, [note] if misfits else []
 
 
-def settings_for(corpus: Corpus, settings: Settings, home: Mapping[str, int]) -> Settings:
-    """`settings` as they apply to `corpus`. `home` counts the labels that they were made for."""
-    contrast, counts = settings.contrast, corpus.phone_counts
-    preset = next(
+def contrast_for(
+    corpus: Corpus, contrast: ContrastSettings, home: Mapping[str, int]
+) -> ContrastSettings:
+    """`contrast` in the alphabet of `corpus`. `home` counts the labels that it was made for."""
+    own = [each.labels for each in contrast.specs]
+    presets = zip(spell_presets(home), spell_presets(corpus.phone_counts), strict=True)
+    labels = next(
         (
             there.classes
-            for here, there in zip(spell_presets(home), spell_presets(counts), strict=True)
-            if list(map(set, here.classes)) == list(map(set, contrast.classes))
+            for here, there in presets
+            if list(map(set, here.classes)) == list(map(set, own)) and all(there.classes)
         ),
         None,
-    )
-    classes: Classes = (
-        preset
-        if preset and all(preset)
-        else tuple(_respell(labels, corpus, home) for labels in contrast.classes)
-    )
-    moved: ContrastSettings = replace(
+    ) or [_respell(each, corpus, home) for each in own]
+
+    def moved(matches: tuple[Match, ...]) -> tuple[Match, ...]:
+        return tuple(
+            replace(each, values=_respell(each.values, corpus, home))
+            if each.column in ("phone", "before", "after")
+            else each
+            for each in matches
+        )
+
+    return replace(
         contrast,
-        classes=classes,
+        classes=tuple(
+            replace(each, labels=new, matches=moved(each.matches))
+            for each, new in zip(contrast.specs, labels, strict=True)
+        ),
         preceded_by=_respell(contrast.preceded_by, corpus, home),
         followed_by=_respell(contrast.followed_by, corpus, home),
+        matches=moved(contrast.matches),
         speakers=(),
     )
-    return replace(settings, contrast=moved, split=SplitSettings(settings.split.folds))
 
 
 def _respell(labels: Sequence[str], corpus: Corpus, home: Mapping[str, int]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from engine.arrays import Floats, Ints
 from engine.dataset.accuracy import Accuracy, Estimate
-from engine.dataset.model import Tokens
+from engine.dataset.tokens import Tokens
 from engine.features.catalogue import Feature
 from engine.features.settings import ConditionSettings
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats
 from engine.dataset.accuracy import FEWEST_CLUSTERS
-from engine.dataset.contrast import STRETCH_SECONDS
+from engine.dataset.folds import STRETCH_SECONDS
 from engine.dataset.model import Contrast
 
 
@@ -28,11 +28,11 @@ def by_speaker(contrasts: Sequence[Contrast]) -> bool:
 def clusters_of(contrast: Contrast, speakers: bool) -> np.ndarray:
     """For each frame, the name of its speaker or else of its stretch of a recording."""
     if speakers:
-        return contrast.frame_speakers
+        return contrast.row_speakers
     tokens = contrast.tokens
     parts = (tokens.starts // STRETCH_SECONDS).tolist()
     names = [f"{key} {part}" for key, part in zip(tokens.recordings, parts, strict=True)]
-    return np.array(names)[contrast.frames.tokens]
+    return np.array(names)[contrast.token_of_row]
 
 
 def area_under_curve(values: Floats, members: Bools) -> float:

@@ -19,6 +19,7 @@ class CompareSettings:
     group_b: tuple[str, ...] = ()
     folder: str = ""  # of another corpus
     file: str = ""  # of a saved project
+    tier: str | None = None  # of the other corpus
 
     def __post_init__(self) -> None:
         check_choices(self)
@@ -52,4 +53,5 @@ class ApplicationSettings:
     fold: int = 1  # whose rules are applied, from 1
 
     def __post_init__(self) -> None:
+        check_choices(self)
         check_range("The fold", self.fold, 1, 100)

@@ -12,7 +12,7 @@ from engine.compare.compatibility import Vocabulary
 from engine.compare.overlap import NamedRule, name_rules
 from engine.compare.result import Direction
 from engine.progress import Progress, steps_of
-from engine.report.rules.wording import clauses_of
+from engine.rules.clauses import clauses_of
 from engine.rules.model import NONE
 from engine.rules.result import Analysis, Run
 from engine.rules.stability import rerun
@@ -79,10 +79,10 @@ class Side:
         return variables[max(own, key=lambda at: (use[at], variables[at].frame == 3))].name
 
     def values_of(self, variable: str) -> Floats:
-        return self.analysis.networks.values[:, self.vocabulary.columns[variable]]
+        return self.analysis.networks.dataset.x[:, self.vocabulary.columns[variable]]
 
     def members(self, target: int) -> Bools:
-        return self.analysis.contrast.frame_classes == self.classes[target]
+        return self.analysis.contrast.row_classes == self.classes[target]
 
     @cached_property
     def _use(self) -> tuple[Floats, Floats]:
@@ -103,7 +103,7 @@ class Side:
 
     def _weights(self, run: Run) -> list[float]:
         """Each rule's share of the frames that the rules give to its class."""
-        x = run.quantizer.encode(self.analysis.networks.values)
+        x = run.quantizer.encode(self.analysis.networks.dataset.x)
         deciding, said = run.rules.first_match(x), run.rules.classify(x)
         decided = np.bincount(deciding[deciding != NONE], minlength=len(run.rules.rules))
         given = np.bincount(said[said != NONE], minlength=len(self.classes))

@@ -41,7 +41,7 @@ def decide(ruleset: RuleSet, x: Bools, known: Bools) -> tuple[Ints, Ints]:
 
 
 def score(contrast: Contrast, frames: Ints, classes: Ints) -> Trial:
-    truth, covered = contrast.frame_classes[frames], classes != NONE
+    truth, covered = contrast.row_classes[frames], classes != NONE
     resampler = Resampler(contrast, frames)
     return Trial(
         len(np.unique(frames)),
@@ -70,7 +70,7 @@ def trial_abroad(analysis: Analysis, other: Analysis, partners: list[int]) -> Tr
     frames, classes = [], []
     for fold in range(len(analysis.folds)):
         frames.append(np.flatnonzero(unheard(analysis.contrast, fold, other.contrast)))
-        x, known = encode(analysis, fold, there, other.networks.values[frames[-1]])
+        x, known = encode(analysis, fold, there, other.networks.dataset.x[frames[-1]])
         classes.append(renamed[decide(analysis.folds[fold].rules, x, known)[1]])
     pooled = np.concatenate(frames)
     return score(other.contrast, pooled, np.concatenate(classes)) if len(pooled) else None
@@ -85,11 +85,11 @@ def unheard(home: Contrast, fold: int, other: Contrast) -> Bools:
     heard = np.concatenate([split.train, split.validation])
     speakers = home.speakers_of(heard)
     recordings = np.array(other.tokens.recordings)
-    new = ~np.isin(recordings, np.array(home.tokens.recordings)[home.frames.tokens[heard]])
+    new = ~np.isin(recordings, np.array(home.tokens.recordings)[home.token_of_row[heard]])
     if set(speakers) & set(home.speakers_of(split.test)):  # the split was not by speaker
         tested = {
             (home.tokens.recordings[token], home.tokens.starts[token])
-            for token in home.frames.tokens[split.test]
+            for token in home.token_of_row[split.test]
         }
         new |= [
             each in tested
@@ -97,4 +97,4 @@ def unheard(home: Contrast, fold: int, other: Contrast) -> Bools:
         ]
     else:
         new &= ~np.isin(other.tokens.speakers, speakers)
-    return new[other.frames.tokens]
+    return new[other.token_of_row]

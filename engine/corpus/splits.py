@@ -12,6 +12,11 @@ TEST_SHARE = 0.25
 VALIDATION_SHARE = 0.16
 FEWEST_TO_TEST_BY_SPEAKER = 3
 FEWEST_TO_VALIDATE_BY_SPEAKER = 5
+FEWEST_IN_GROUP = 2  # speakers
+TOO_FEW_LEFT = (
+    "Too few recordings are left beside the test set to both train and validate. "
+    "Add recordings, or use more folds."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +28,18 @@ class Split:
     test: Ints
     test_by_speaker: bool
     validation_by_speaker: bool
+    of_groups: bool = False  # the classes are groups of speakers
 
     def describe(self) -> str:
         if not self.test_by_speaker:
             return (
                 "With fewer than three speakers, all three sets were split by recording, or by "
                 "stretches of long ones: the test figures do not show how other speakers fare."
+            )
+        if self.of_groups and not self.validation_by_speaker:
+            return (
+                "The test speakers were held out. With fewer than three speakers of a group left, "
+                "validation used held-out recordings of the training speakers."
             )
         if not self.validation_by_speaker:
             return (
@@ -76,20 +87,66 @@ def with_validation(
     """Draw a validation set from the units that are not in `test`."""
     rest = np.flatnonzero(~test)
     if len(rest) < 2:
-        raise PhonoscopeError(
-            "Too few recordings are left beside the test set to both train and validate. "
-            "Add recordings, or use more folds."
-        )
-    names = np.unique(speakers[rest])
-    by_speaker = len(names) >= FEWEST_TO_VALIDATE_BY_SPEAKER
-    if by_speaker:
-        chosen = random.permutation(names)[: _share_of(len(names), VALIDATION_SHARE)]
-        validation = rest[np.isin(speakers[rest], chosen)]
-    else:
-        order = _spread_over_speakers(speakers[rest], random)
-        validation = np.sort(rest[order[: _share_of(len(rest), VALIDATION_SHARE)]])
+        raise PhonoscopeError(TOO_FEW_LEFT)
+    by_speaker = len(np.unique(speakers[rest])) >= FEWEST_TO_VALIDATE_BY_SPEAKER
+    validation = _validation(speakers, rest, by_speaker, random)
     train = np.setdiff1d(rest, validation)
     return Split(train, validation, np.flatnonzero(test), test_by_speaker, by_speaker)
+
+
+def splits_of_groups(
+    speakers: np.ndarray, groups: Ints, names: Sequence[str], *, folds: int, seed: int
+) -> tuple[Split, ...]:
+    """As `make_splits`, where each speaker is in one of `groups`: each is spread over the sets."""
+    random = np.random.default_rng(seed)
+    members = [random.permutation(np.unique(speakers[groups == g])) for g in range(len(names))]
+    for name, own in zip(names, members, strict=True):
+        if len(own) < FEWEST_IN_GROUP:
+            raise PhonoscopeError(
+                f"The classes are groups of speakers, and {name} has only one speaker, so a rule "
+                "for it could not be tested on another. Add speakers, or just measure the tokens."
+            )
+    order = np.concatenate(members)
+    _require_folds(folds, len(order), "speakers")
+    if folds == 1:
+        chosen = [np.concatenate([own[: _share_of(len(own), TEST_SHARE)] for own in members])]
+    else:
+        chosen = [order[fold::folds] for fold in range(folds)]
+    tests = (np.isin(speakers, each) for each in chosen)
+    return tuple(validation_of_groups(speakers, groups, test, random) for test in tests)
+
+
+def validation_of_groups(
+    speakers: np.ndarray, groups: Ints, test: Bools, random: np.random.Generator
+) -> Split:
+    """As `with_validation`, with some of each group of speakers in the validation set."""
+    rests = [np.flatnonzero(~test & (groups == group)) for group in np.unique(groups[~test])]
+    by_speaker = all(len(np.unique(speakers[rest])) >= FEWEST_TO_TEST_BY_SPEAKER for rest in rests)
+    drawn = [_validation(speakers, rest, by_speaker, random) for rest in rests if len(rest) > 1]
+    if not drawn:
+        raise PhonoscopeError(TOO_FEW_LEFT)
+    validation = np.sort(np.concatenate(drawn))
+    train = np.setdiff1d(np.flatnonzero(~test), validation)
+    return Split(train, validation, np.flatnonzero(test), True, by_speaker, of_groups=True)
+
+
+def _validation(
+    speakers: np.ndarray, rest: Ints, by_speaker: bool, random: np.random.Generator
+) -> Ints:
+    if by_speaker:
+        names = np.unique(speakers[rest])
+        chosen = random.permutation(names)[: _share_of(len(names), VALIDATION_SHARE)]
+        return rest[np.isin(speakers[rest], chosen)]
+    order = _spread_over_speakers(speakers[rest], random)
+    return np.sort(rest[order[: _share_of(len(rest), VALIDATION_SHARE)]])
+
+
+def _require_folds(folds: int, available: int, units: str) -> None:
+    if folds > available:
+        raise PhonoscopeError(
+            f"{folds} folds need at least {folds} {units}, and there are {available}. "
+            "Use fewer folds."
+        )
 
 
 def _test_sets(
@@ -99,11 +156,7 @@ def _test_sets(
         groups, order = speakers, random.permutation(np.unique(speakers))
     else:
         groups, order = np.arange(len(speakers)), _spread_over_speakers(speakers, random)
-    if folds > len(order):
-        raise PhonoscopeError(
-            f"{folds} folds need at least {folds} {'speakers' if by_speaker else 'recordings'}, "
-            f"and there are {len(order)}. Use fewer folds."
-        )
+    _require_folds(folds, len(order), "speakers" if by_speaker else "recordings")
     if folds == 1:
         return [np.isin(groups, order[: _share_of(len(order), TEST_SHARE)])]
     return [np.isin(groups, chosen) for chosen in np.array_split(order, folds)]

@@ -63,13 +63,13 @@ class Resampler:
     """Bootstraps shares over some frames by speaker or, where those are few, by recording."""
 
     def __init__(self, contrast: Contrast, frames: Ints) -> None:
-        clusters = contrast.frame_speakers[frames]
+        clusters = contrast.row_speakers[frames]
         self.unit = "speakers"
         if len(np.unique(clusters)) < FEWEST_CLUSTERS:
-            clusters, self.unit = contrast.stretches[contrast.frames.tokens[frames]], "recordings"
+            clusters, self.unit = contrast.stretches[contrast.token_of_row[frames]], "recordings"
         names, self.clusters = np.unique(clusters, return_inverse=True)
         self.count = len(names)
-        random = np.random.default_rng(contrast.settings.seed)
+        random = np.random.default_rng(contrast.seed)
         even = np.full(self.count, 1 / self.count)
         self._draws = random.multinomial(self.count, even, RESAMPLES).astype(np.float32)
 
@@ -100,12 +100,12 @@ class Resampler:
 def measure_accuracy(contrast: Contrast, frames: Ints, predicted: Ints) -> Accuracy:
     """Score the classes `predicted` for `frames`."""
     count = len(contrast.classes)
-    truth = contrast.frame_classes[frames]
+    truth = contrast.row_classes[frames]
     right = truth == predicted
     resampler = Resampler(contrast, frames)
     confusion = np.bincount(truth * count + predicted, minlength=count**2).reshape(count, count)
     _, firsts, token_of = np.unique(
-        contrast.frames.tokens[frames], return_index=True, return_inverse=True
+        contrast.token_of_row[frames], return_index=True, return_inverse=True
     )
     is_first = np.zeros(len(frames), bool)
     is_first[firsts] = True

@@ -2,39 +2,59 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import replace
 
 from engine.corpus.model import Corpus
 from engine.dataset.presets import Classes, spell_presets, without_prosody
+from engine.dataset.query import ClassSpec
 from engine.dataset.settings import ContrastSettings
 from engine.errors import PhonoscopeError
 
 FEWEST_TOKENS = 30  # in each class
+MOST_WORDS = 40  # in one label
 
 
-def resolve_classes(corpus: Corpus, settings: ContrastSettings) -> Classes:
+def resolve_classes(corpus: Corpus, settings: ContrastSettings) -> tuple[ClassSpec, ...]:
     """The chosen classes or, with none chosen, /f v/ against /s z/ in the corpus's alphabet."""
     counts = corpus.phone_counts
     if not settings.classes:
-        return _default_classes(counts)
-    classes = tuple(known_labels(labels, counts) for labels in settings.classes)
-    if len(classes) < 2 or not all(classes):
-        raise PhonoscopeError(
-            "A contrast needs at least two classes, each with at least one phone."
-        )
-    seen: set[str] = set()
-    for labels in classes:
-        if shared := seen.intersection(labels):
+        return tuple(map(ClassSpec, _default_classes(counts)))
+    classes = tuple(
+        replace(each, labels=known_labels(each.labels, counts)) for each in settings.specs
+    )
+    if not all(each.labels for each in classes):
+        raise PhonoscopeError("Each class needs at least one phone.")
+    for key, count in Counter(each.key for each in classes).items():
+        if count > 1:
             raise PhonoscopeError(
-                f"The phone “{min(shared)}” is in more than one class. Keep it in just one."
+                f"More than one class is “{key}”. Give them other phones, queries or names."
             )
-        seen.update(labels)
     return classes
+
+
+def rejoined(words: Iterable[str], known: Container[str]) -> list[str]:
+    """The words in NFC, with those joined again that are one `known` label with spaces in it.
+
+    Words that are each known stay apart, unless double quotes hold them together.
+    """
+    left, found = [unicodedata.normalize("NFC", word) for word in words], []
+    while left:
+        size, label = 1, left[0]
+        for length in range(2, min(len(left), MOST_WORDS) + 1):
+            whole = " ".join(left[:length])
+            whole = whole[1:-1] if whole[0] == whole[-1] == '"' else whole
+            if whole in known and not all(word in known for word in left[:length]):
+                size, label = length, whole
+        found.append(label)
+        del left[:size]
+    return found
 
 
 def known_labels(labels: Iterable[str], counts: Mapping[str, int]) -> tuple[str, ...]:
     """The labels as the corpus stores them, each once."""
-    normal = tuple(dict.fromkeys(unicodedata.normalize("NFC", label) for label in labels))
+    normal = tuple(dict.fromkeys(rejoined(labels, counts)))
     for label in normal:
         if label not in counts:
             near = _near_labels(label, counts)

@@ -1,4 +1,4 @@
-"""The Contrast stage: find the tokens, measure their frames, and split them into folds."""
+"""The Contrast stage: find the tokens, cut them into rows, and split those into folds."""
 
 from dataclasses import replace
 
@@ -6,186 +6,189 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.corpus.model import Corpus
-from engine.corpus.splits import Split, make_splits
-from engine.dataset.classes import FEWEST_TOKENS, resolve_classes
-from engine.dataset.model import Contrast, Fold, Frames, Source, Tokens
-from engine.dataset.presets import Classes
-from engine.dataset.settings import ContrastSettings
-from engine.dataset.tokens import rows_by_recording, select_tokens, take
+from engine.dataset.classes import FEWEST_TOKENS
+from engine.dataset.edits import Edits
+from engine.dataset.folds import stretches_of, with_folds
+from engine.dataset.model import Contrast, CorpusSummary, Frames
+from engine.dataset.selection import NO_EDITS, Selection, select
+from engine.dataset.settings import ContrastSettings, SplitSettings
+from engine.dataset.tokens import Tokens, rows_by_recording, take
 from engine.dataset.warnings import warnings_about
 from engine.errors import PhonoscopeError
 from engine.features.extraction import analysis_rate, measure_recordings
-from engine.features.frames import FRAMES_PER_SECOND, frame_count, frame_times
+from engine.features.frames import FRAMES_PER_SECOND, frame_count
+from engine.features.settings import ConditionSettings
+from engine.plural import counted
 from engine.progress import Progress, silent
-from engine.project.settings import Settings
 
-STRETCH_SECONDS = 30  # a long recording is split, and resampled, in parts of about this length
-FEWEST_TRAINING_TOKENS = 5
 KEPT_OF_RARE_CLASS = 100  # tokens, when a large corpus is sampled
 
 
-def gather_contrast(corpus: Corpus, settings: Settings, progress: Progress = silent) -> Contrast:
+def gather_contrast(
+    corpus: Corpus,
+    settings: ContrastSettings,
+    split: SplitSettings,
+    condition: ConditionSettings,
+    *,
+    seed: int,
+    edits: Edits = NO_EDITS,
+    progress: Progress = silent,
+) -> Contrast:
     """A contrast that is fit to train on. Whatever can be refused is, before audio is read."""
-    classes, tokens, notes = _choose_tokens(corpus, settings)
-    _require_enough(corpus, classes, tokens, settings.contrast)
-    stretches = _stretches(corpus, tokens)
-    splits = _split(corpus, tokens, stretches, settings)
-    for split in splits:
-        _require_training_tokens(classes, tokens.classes[np.isin(stretches, split.train)])
-    contrast = _measure(corpus, settings, classes, tokens, progress, None)
-    contrast = replace(
-        contrast,
-        folds=tuple(fold_of(contrast, split) for split in splits),
-        split_note=" ".join(dict.fromkeys(split.describe() for split in splits)),
-    )
+    contrast = _unmeasured(corpus, settings, split, condition, seed, edits)
+    _require_enough(corpus, contrast)
+    contrast = with_folds(contrast, corpus)
     about_corpus = [each.message for each in corpus.warnings if not each.file]
-    return replace(contrast, warnings=(*warnings_about(contrast), *about_corpus, *notes))
+    warnings = (*warnings_about(contrast), *about_corpus, *contrast.warnings)
+    return _measured(corpus, replace(contrast, warnings=warnings), progress)
 
 
-def gather_frames(
-    corpus: Corpus, settings: Settings, progress: Progress = silent, rate: int | None = None
+def gather_unsplit(
+    corpus: Corpus,
+    settings: ContrastSettings,
+    condition: ConditionSettings,
+    *,
+    seed: int,
+    highest_rate: int,
+    progress: Progress = silent,
 ) -> Contrast:
     """A contrast with no folds, of any size: speech to apply saved rules to."""
-    classes, tokens, notes = _choose_tokens(corpus, settings)
-    if not len(tokens):
-        raise PhonoscopeError("No token of these classes passes the filters. Loosen them.")
-    return replace(_measure(corpus, settings, classes, tokens, progress, rate), warnings=notes)
+    contrast = _unmeasured(corpus, settings, SplitSettings(), condition, seed, NO_EDITS)
+    if not len(contrast.tokens):
+        raise PhonoscopeError("No token of these classes is long enough to hold a frame.")
+    return _measured(corpus, replace(contrast, rate=min(contrast.rate, highest_rate)), progress)
 
 
-def fold_of(contrast: Contrast, split: Split) -> Fold:
-    stretch_of_frame = contrast.stretches[contrast.frames.tokens]
-    sets = (split.train, split.validation, split.test)
-    return Fold(*(np.flatnonzero(np.isin(stretch_of_frame, each)) for each in sets))
-
-
-def _choose_tokens(corpus: Corpus, settings: Settings) -> tuple[Classes, Tokens, tuple[str, ...]]:
-    classes = resolve_classes(corpus, settings.contrast)
-    if settings.split.test_set == "core":
-        others = tuple(each for each in corpus.recordings if each.subset != "test")
-        corpus = replace(corpus, recordings=others)
-    tokens = select_tokens(corpus, classes, settings.contrast)
-    firsts, ends = _frame_spans(corpus, tokens)
-    tokens, lengths = take(tokens, np.flatnonzero(ends > firsts)), (ends - firsts)[ends > firsts]
-    random, notes = np.random.default_rng(settings.seed), []
-    if lengths.sum() > settings.contrast.max_frames:
-        order = random.permutation(len(tokens))
-        kept = [order[np.cumsum(lengths[order]) <= settings.contrast.max_frames]]
-        kept += [
-            order[tokens.classes[order] == c][:KEPT_OF_RARE_CLASS] for c in range(len(classes))
-        ]
-        tokens = take(tokens, np.unique(np.concatenate(kept)))
-        notes.append(
-            f"A random sample of {len(tokens):,} of the {len(order):,} tokens was analysed, "
-            f"to keep to about {settings.contrast.max_frames:,} frames."
+def _unmeasured(
+    corpus: Corpus,
+    settings: ContrastSettings,
+    split: SplitSettings,
+    condition: ConditionSettings,
+    seed: int,
+    edits: Edits,
+) -> Contrast:
+    selection = select(corpus, settings, edits)
+    if len(selection.classes) < 2:
+        raise PhonoscopeError(
+            "A contrast needs at least two classes, each with at least one phone."
         )
-    if settings.contrast.shuffle_labels:
+    tokens, lengths, notes = _rows_of(corpus, selection, settings, split, seed)
+    return Contrast(
+        settings,
+        split,
+        condition,
+        seed,
+        CorpusSummary.of(corpus),
+        selection.classes,
+        analysis_rate(corpus, condition),
+        tokens,
+        token_of_row=np.repeat(np.arange(len(tokens)), lengths),
+        stretches=stretches_of(corpus, tokens),
+        warnings=(*selection.notes, *notes),
+        confounds=() if settings.shuffle_labels else selection.confounds,
+    )
+
+
+def _rows_of(
+    corpus: Corpus,
+    selection: Selection,
+    settings: ContrastSettings,
+    split: SplitSettings,
+    seed: int,
+) -> tuple[Tokens, Ints, list[str]]:
+    """The tokens that are analysed, the number of rows of each, and notes on all others."""
+    tokens, notes, random = selection.tokens, [], np.random.default_rng(seed)
+    lengths = np.ones(len(tokens), int)
+    kept = np.arange(len(tokens))
+    if split.test_set == "core":
+        outside = {each.key for each in corpus.recordings if each.subset == "test"}
+        kept = np.flatnonzero([key not in outside for key in tokens.recordings])
+        if dropped := len(tokens) - len(kept):
+            notes.append(f"Left out, as outside the core test set: {counted(dropped, 'token')}.")
+    if settings.unit == "frame":
+        firsts, ends = _frame_spans(corpus, tokens)
+        lengths = ends - firsts
+        if len(short := kept[lengths[kept] == 0]):
+            notes.append(_about_short(selection, short))
+        kept = kept[lengths[kept] > 0]
+    if lengths[kept].sum() > settings.max_frames:
+        order = kept[random.permutation(len(kept))]
+        drawn = [order[np.cumsum(lengths[order]) <= settings.max_frames]]
+        for index in range(len(selection.classes)):
+            drawn.append(order[tokens.classes[order] == index][:KEPT_OF_RARE_CLASS])
+        kept = np.unique(np.concatenate(drawn))
+        notes.append(
+            f"A random sample of {len(kept):,} of the {len(order):,} tokens was analysed, "
+            f"to keep to about {counted(settings.max_frames, settings.unit)}."
+        )
+    tokens = take(tokens, kept)
+    if settings.shuffle_labels:
         tokens = replace(tokens, classes=random.permutation(tokens.classes))
-    return classes, tokens, tuple(notes)
+    return tokens, lengths[kept], notes
+
+
+def _about_short(selection: Selection, rows: Ints) -> str:
+    counts = np.bincount(selection.tokens.classes[rows], minlength=len(selection.classes))
+    by_class = zip(counts.tolist(), selection.classes, strict=True)
+    shares = ", ".join(f"{count:,} of {each.title}" for count, each in by_class if count)
+    return f"Left out, as too short to hold a frame: {counted(len(rows), 'token')} ({shares})."
 
 
 def _frame_spans(corpus: Corpus, tokens: Tokens) -> tuple[Ints, Ints]:
     """For each token, its first frame and the one after its last."""
-    seconds = {each.key: each.audio.seconds for each in corpus.recordings}
-    firsts, ends = np.zeros((2, len(tokens)), int)
-    for key, rows in rows_by_recording(tokens).items():
-        # The nudge settles a boundary that lies on a frame's centre, whatever its rounding.
-        times = frame_times(frame_count(seconds[key])) + 1e-6 / FRAMES_PER_SECOND
-        firsts[rows] = np.searchsorted(times, tokens.starts[rows])
-        ends[rows] = np.searchsorted(times, tokens.ends[rows])
+    counts = {each.key: frame_count(each.audio.seconds) for each in corpus.recordings}
+    most = np.array([counts[key] for key in tokens.recordings], int)
+    # The nudge settles a boundary that lies on a frame's centre, whatever its rounding.
+    edges = np.ceil(np.array([tokens.starts, tokens.ends]) * FRAMES_PER_SECOND - 0.5 - 1e-6)
+    firsts, ends = np.clip(edges, 0, most).astype(int)
     return firsts, ends
 
 
-def _require_enough(
-    corpus: Corpus, classes: Classes, tokens: Tokens, settings: ContrastSettings
-) -> None:
-    counts = np.bincount(tokens.classes, minlength=len(classes))
+def _require_enough(corpus: Corpus, contrast: Contrast) -> None:
+    counts = np.bincount(contrast.tokens.classes, minlength=len(contrast.classes))
     if counts.min() >= FEWEST_TOKENS:
         return
     scarce = " and ".join(
-        f"/{' '.join(labels)}/ has {count}"
-        for labels, count in zip(classes, counts, strict=True)
+        f"{title} has {count}"
+        for title, count in zip(contrast.class_titles, counts, strict=True)
         if count < FEWEST_TOKENS
     )
-    advice = "Add recordings, put more phones in the class, or loosen the filters."
-    if counts.min() and settings == ContrastSettings(classes=settings.classes):
+    advice, settings = (
+        "Add recordings, put more phones in the class, or loosen the filters.",
+        contrast.settings,
+    )
+    unfiltered = settings == ContrastSettings(classes=settings.classes, unit=settings.unit)
+    if counts.min() and unfiltered and not settings.columns:
         minutes = sum(each.audio.seconds for each in corpus.recordings) / 60
         advice = (
             f"At this rate that takes about {minutes * FEWEST_TOKENS / counts.min():.1f} minutes "
             f"of such speech, and there are {minutes:.1f}. "
             "Add recordings, or put more phones in the class."
         )
+    left_out = [note for note in contrast.warnings if note.startswith(("Left out", "No token of"))]
     raise PhonoscopeError(
         f"There is too little speech to train on: each class needs at least {FEWEST_TOKENS} "
-        f"tokens, but {scarce}. {advice}"
+        f"tokens, but {scarce}. {' '.join([*left_out, advice])} Measuring works on any number."
     )
 
 
-def _require_training_tokens(classes: Classes, trained: Ints) -> None:
-    counts = np.bincount(trained, minlength=len(classes))
-    if counts.min() < FEWEST_TRAINING_TOKENS:
-        raise PhonoscopeError(
-            f"Only {counts.min()} tokens of /{' '.join(classes[counts.argmin()])}/ are left to "
-            "train on, because nearly all come from speech that is held out. "
-            "The class needs tokens from more speakers."
-        )
-
-
-def _stretches(corpus: Corpus, tokens: Tokens) -> Ints:
-    seconds = {each.key: each.audio.seconds for each in corpus.recordings}
-    stretches, count = np.zeros(len(tokens), int), 0
-    for key, rows in rows_by_recording(tokens).items():
-        parts = max(1, int(seconds[key] // STRETCH_SECONDS))
-        within = np.clip(tokens.starts[rows] / seconds[key] * parts, 0, parts - 1).astype(int)
-        stretches[rows], count = count + within, count + parts
-    return np.unique(stretches, return_inverse=True)[1]
-
-
-def _split(
-    corpus: Corpus, tokens: Tokens, stretches: Ints, settings: Settings
-) -> tuple[Split, ...]:
-    firsts = np.unique(stretches, return_index=True)[1]
-    given = None
-    if settings.split.test_set != "random":
-        subset = {each.key: each.subset for each in corpus.recordings}
-        given = [subset[tokens.recordings[row]] in ("test", "core") for row in firsts]
-    speakers = [tokens.speakers[row] for row in firsts]
-    return make_splits(speakers, folds=settings.split.folds, seed=settings.seed, given_test=given)
-
-
-def _measure(
-    corpus: Corpus,
-    settings: Settings,
-    classes: Classes,
-    tokens: Tokens,
-    progress: Progress,
-    rate: int | None,
-) -> Contrast:
-    rate = rate or analysis_rate(corpus, settings.condition)
-    rows, (firsts, ends) = rows_by_recording(tokens), _frame_spans(corpus, tokens)
+def _measured(corpus: Corpus, contrast: Contrast, progress: Progress) -> Contrast:
+    """With the cues and spectra of its frames, if its rows are frames."""
+    if contrast.unit != "frame":
+        return contrast
+    rows, (firsts, ends) = rows_by_recording(contrast.tokens), _frame_spans(corpus, contrast.tokens)
     wanted = [each for each in corpus.recordings if each.key in rows]
     times, cues, spectra = [], [], []
     for recording, measured in measure_recordings(
-        corpus, wanted, settings.condition, seed=settings.seed, rate=rate, progress=progress
+        corpus,
+        wanted,
+        contrast.condition,
+        seed=contrast.seed,
+        rate=contrast.rate,
+        progress=progress,
     ):
         chosen = np.concatenate([np.arange(firsts[row], ends[row]) for row in rows[recording.key]])
         times.append(measured.times[chosen])
         cues.append(measured.cues[chosen])
         spectra.append(measured.spectrum[chosen].astype(np.float16))
-    frames = Frames(
-        np.repeat(np.arange(len(tokens)), ends - firsts),
-        *(np.concatenate(each) for each in (times, cues, spectra)),
-    )
-    stretches = _stretches(corpus, tokens)
-    return Contrast(settings, _source(corpus), classes, rate, tokens, frames, stretches, (), "", ())
-
-
-def _source(corpus: Corpus) -> Source:
-    seconds = {each.audio.path: each.audio.seconds for each in corpus.recordings}
-    return Source(
-        name=corpus.root.name,
-        recordings=len(corpus.recordings),
-        speakers=len(corpus.speakers),
-        seconds=sum(seconds.values()),
-        synthetic=corpus.synthetic,
-        problems=corpus.problems,
-    )
+    return replace(contrast, frames=Frames(*map(np.concatenate, (times, cues, spectra))))

@@ -1,4 +1,4 @@
-"""The tokens and frames of a contrast, and how they are split."""
+"""What stands between speech and learning: a contrast's tokens and folds, and its dataset."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,33 +6,24 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.corpus.model import Finding
-from engine.project.settings import Settings
-
-
-@dataclass(frozen=True, eq=False)
-class Tokens:
-    """A table with one row for each token."""
-
-    recordings: tuple[str, ...]  # keys into the corpus
-    speakers: tuple[str, ...]
-    labels: tuple[str, ...]
-    words: tuple[str, ...]  # empty where there is no word tier
-    before: tuple[str, ...]  # the neighbouring phones; empty at an edge or a gap
-    after: tuple[str, ...]
-    starts: Floats
-    ends: Floats
-    classes: Ints
-
-    def __len__(self) -> int:
-        return len(self.labels)
+from engine.corpus.model import Corpus, Finding
+from engine.corpus.names import readable
+from engine.corpus.settings import CorpusSettings
+from engine.dataset.confounds import Confound
+from engine.dataset.query import ClassSpec
+from engine.dataset.scaling import Scaling
+from engine.dataset.selection import are_groups_of_speakers, contrast_title
+from engine.dataset.settings import ContrastSettings, SplitSettings, Unit
+from engine.dataset.tokens import Tokens
+from engine.features.catalogue import Feature
+from engine.features.places import Place
+from engine.features.settings import ConditionSettings, FeatureSettings
 
 
 @dataclass(frozen=True, eq=False)
 class Frames:
     """One row for each frame whose centre lies in a token, in the order of the tokens."""
 
-    tokens: Ints
     times: Floats  # of the centre, in seconds
     cues: Floats  # frames × cues, in their own units, not centred on the speaker
     spectra: Floats  # frames × bands, in dB
@@ -40,7 +31,7 @@ class Frames:
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """Indexes of frames."""
+    """Indexes of rows."""
 
     train: Ints
     validation: Ints
@@ -48,7 +39,7 @@ class Fold:
 
 
 @dataclass(frozen=True)
-class Source:
+class CorpusSummary:
     """What a result keeps of its corpus, so that it can be described without it."""
 
     name: str
@@ -57,41 +48,121 @@ class Source:
     seconds: float
     synthetic: bool
     problems: tuple[Finding, ...]
+    settings: CorpusSettings
+    machine_aligned: bool = False
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "CorpusSummary":
+        return cls(
+            name=readable(corpus.root.name),
+            recordings=len(corpus.recordings),
+            speakers=len(corpus.speakers),
+            seconds=corpus.seconds,
+            synthetic=corpus.synthetic,
+            problems=corpus.problems,
+            settings=getattr(corpus, "settings", CorpusSettings()),
+            machine_aligned=corpus.machine_aligned,
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Contrast:
-    settings: Settings
-    source: Source
-    classes: tuple[tuple[str, ...], ...]
-    rate: int  # Hz, at which the audio was analysed
+    """The tokens of some classes, cut into rows (frames, or whole tokens) and split into folds."""
+
+    settings: ContrastSettings
+    split: SplitSettings
+    condition: ConditionSettings
+    seed: int
+    source: CorpusSummary
+    classes: tuple[ClassSpec, ...]
+    rate: int  # Hz, at which frames are analysed
     tokens: Tokens
-    frames: Frames
+    token_of_row: Ints
     stretches: Ints  # for each token, its recording, or its part of a long one
-    folds: tuple[Fold, ...]
-    split_note: str
-    warnings: tuple[str, ...]
+    frames: Frames | None = None  # where the rows are frames
+    folds: tuple[Fold, ...] = ()
+    split_note: str = ""
+    warnings: tuple[str, ...] = ()
+    confounds: tuple[Confound, ...] = ()  # their messages are among the warnings
+    final: Fold | None = None  # for tokens: all rows, with an empty test set
+
+    @property
+    def unit(self) -> Unit:
+        """What a row is, as a noun."""
+        return self.settings.unit
 
     @property
     def class_names(self) -> tuple[str, ...]:
-        """Such as "f v". They are shown between slashes."""
-        return tuple(" ".join(labels) for labels in self.classes)
+        """For tables and JSON, such as "f v"."""
+        return tuple(each.key for each in self.classes)
+
+    @property
+    def class_titles(self) -> tuple[str, ...]:
+        """For sentences and figures, such as "/f v/"."""
+        return tuple(each.title for each in self.classes)
 
     @property
     def title(self) -> str:
-        return " against ".join(f"/{name}/" for name in self.class_names)
+        return contrast_title(self.classes)
 
     @cached_property
-    def frame_classes(self) -> Ints:
-        return self.tokens.classes[self.frames.tokens]
+    def groups_of_speakers(self) -> bool:
+        return are_groups_of_speakers(self.tokens)
 
     @cached_property
-    def frame_speakers(self) -> np.ndarray:
-        return np.array(self.tokens.speakers)[self.frames.tokens]
+    def row_classes(self) -> Ints:
+        return self.tokens.classes[self.token_of_row]
 
-    def speakers_of(self, frames: Ints) -> list[str]:
-        return np.unique(self.frame_speakers[frames]).tolist()
+    @cached_property
+    def row_speakers(self) -> np.ndarray:
+        return np.array(self.tokens.speakers)[self.token_of_row]
+
+    @property
+    def row_frames(self) -> Frames:
+        """`frames`, for a caller who knows that the rows are frames."""
+        assert self.frames is not None, "the rows are tokens"
+        return self.frames
+
+    def speakers_of(self, rows: Ints) -> list[str]:
+        return np.unique(self.row_speakers[rows]).tolist()
 
     def mean_spectrum(self, frames: np.ndarray) -> Floats:
         """The mean in dB of some frames, given by index or by mask."""
-        return self.frames.spectra[frames].mean(axis=0, dtype=np.float64)
+        return self.row_frames.spectra[frames].mean(axis=0, dtype=np.float64)
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One feature at one place, scaled one way."""
+
+    name: str  # of its column, such as F3C1, F3_cog or formant3_50
+    feature: Feature
+    place: Place
+    scaling: Scaling
+
+    @property
+    def frame(self) -> int:
+        """The paper's number for a frame of the window, 1 to 5; 0 for any other place."""
+        return self.place.amount // 10 + 3 if self.place.kind == "offset" else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The values to learn from. A learner need not know what a row is."""
+
+    contrast: Contrast
+    features: FeatureSettings
+    variables: tuple[Variable, ...]
+    x: Floats  # rows × variables
+
+    @property
+    def y(self) -> Ints:
+        return self.contrast.row_classes
+
+    @property
+    def classes(self) -> tuple[ClassSpec, ...]:
+        return self.contrast.classes
+
+    @property
+    def folds(self) -> tuple[Fold, ...]:
+        return self.contrast.folds

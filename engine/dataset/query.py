@@ -44,6 +44,11 @@ class ClassSpec:
         return f"/{' '.join(self.labels)}/{self._narrowing}"
 
     @property
+    def plainest(self) -> "tuple[str, ...] | ClassSpec":
+        """The class as the settings hold it: just its labels, if that says all."""
+        return self if self.name or self.matches else self.labels
+
+    @property
     def _narrowing(self) -> str:
         return f" ({describe_matches(self.matches)})" if self.matches else ""
 

@@ -1,90 +1,68 @@
-"""Find the tokens of each class in the labels."""
+"""The table of tokens."""
 
-from collections.abc import Iterator
-from dataclasses import fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.corpus.model import Corpus, Intervals, Recording
-from engine.dataset.classes import known_labels
-from engine.dataset.model import Tokens
-from engine.dataset.presets import Classes
-from engine.dataset.settings import ContrastSettings
-from engine.errors import PhonoscopeError
+from engine.arrays import Floats, Ints
 
-WIDEST_GAP = 0.005  # seconds between phones that still count as neighbours
-
-
-def select_tokens(corpus: Corpus, classes: Classes, settings: ContrastSettings) -> Tokens:
-    """The tokens that pass the filters, in the order of the recordings."""
-    if unknown := set(settings.speakers) - set(corpus.speakers):
-        raise PhonoscopeError(
-            f"The speaker “{min(unknown)}” is not in the corpus. "
-            f"Its speakers include {', '.join(corpus.speakers[:12])}."
-        )
-    before = known_labels(settings.preceded_by, corpus.phone_counts)
-    after = known_labels(settings.followed_by, corpus.phone_counts)
-    class_of = {label: index for index, labels in enumerate(classes) for label in labels}
-    rows = [
-        row
-        for recording in corpus.recordings
-        if not settings.speakers or recording.speaker in settings.speakers
-        for row in _rows(recording, class_of)
-        if (not before or row["before"] in before)
-        and (not after or row["after"] in after)
-        and _lasts(row["ends"] - row["starts"], settings)
-    ]
-    columns: dict[str, Any] = {
-        field.name: tuple(row[field.name] for row in rows) for field in fields(Tokens)
-    }
-    for name, kind in (("starts", float), ("ends", float), ("classes", int)):
-        columns[name] = np.array(columns[name], kind)
-    return Tokens(**columns)
+# The columns that every table has, each with the field that holds it.
+FIXED_COLUMNS = {
+    "recording": "recordings",
+    "speaker": "speakers",
+    "word": "words",
+    "before": "before",
+    "phone": "labels",
+    "after": "after",
+}
 
 
-def take(tokens: Tokens, rows: Ints) -> Tokens:
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """A table with one row for each token, in the order of the recordings."""
+
+    recordings: tuple[str, ...]  # keys into the corpus
+    speakers: tuple[str, ...]
+    labels: tuple[str, ...]
+    words: tuple[str, ...]  # empty where there is no word tier
+    before: tuple[str, ...]  # the neighbouring phones; empty at an edge or a gap
+    after: tuple[str, ...]
+    starts: Floats  # seconds into the audio
+    ends: Floats
+    classes: Ints
+    columns: dict[str, tuple[str, ...]] = field(default_factory=dict)  # all others, by name
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        """Every column that a query can read."""
+        return (*FIXED_COLUMNS, *self.columns)
+
+    def column(self, name: str) -> tuple[str, ...]:
+        """One value for each token, from one of `column_names`."""
+        return getattr(self, FIXED_COLUMNS[name]) if name in FIXED_COLUMNS else self.columns[name]
+
+
+def take(tokens: Tokens, rows: Ints | Sequence[int]) -> Tokens:
+    """The table of just those rows."""
+    wanted = np.asarray(rows, int)
+    places = wanted.tolist()
+
     def pick(column: Any) -> Any:
-        return tuple(column[row] for row in rows) if isinstance(column, tuple) else column[rows]
+        if isinstance(column, dict):
+            return {name: pick(each) for name, each in column.items()}
+        return tuple(column[row] for row in places) if isinstance(column, tuple) else column[wanted]
 
-    return Tokens(**{field.name: pick(getattr(tokens, field.name)) for field in fields(Tokens)})
+    return Tokens(**{each.name: pick(getattr(tokens, each.name)) for each in fields(Tokens)})
 
 
 def rows_by_recording(tokens: Tokens) -> dict[str, list[int]]:
+    """The rows of each recording that has any, by its key."""
     rows: dict[str, list[int]] = {}
     for row, key in enumerate(tokens.recordings):
         rows.setdefault(key, []).append(row)
     return rows
-
-
-def _rows(recording: Recording, class_of: dict[str, int]) -> Iterator[dict[str, Any]]:
-    phones = recording.phones
-    for index, label in enumerate(phones.labels):
-        if label in class_of:
-            start, end = phones.starts[index], phones.ends[index]
-            joins_before = index > 0 and start - phones.ends[index - 1] <= WIDEST_GAP
-            joins_after = index + 1 < len(phones) and phones.starts[index + 1] - end <= WIDEST_GAP
-            yield {
-                "recordings": recording.key,
-                "speakers": recording.speaker,
-                "labels": label,
-                "words": _label_at(recording.words, (start + end) / 2),
-                "before": phones.labels[index - 1] if joins_before else "",
-                "after": phones.labels[index + 1] if joins_after else "",
-                "starts": start,
-                "ends": end,
-                "classes": class_of[label],
-            }
-
-
-def _label_at(intervals: Intervals, time: float) -> str:
-    index = int(np.searchsorted(intervals.starts, time, "right")) - 1
-    return intervals.labels[index] if index >= 0 and time < intervals.ends[index] else ""
-
-
-def _lasts(seconds: float, settings: ContrastSettings) -> bool:
-    # Rounded, or 0.17 − 0.12 would fall outside a limit of exactly 50 ms.
-    milliseconds = round(1000 * seconds, 6)
-    longest = settings.longest_ms
-    return settings.shortest_ms <= milliseconds and (longest is None or milliseconds <= longest)

@@ -1,20 +1,19 @@
 """What a reader of the results should know about the data, in plain words."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
 from engine.dataset.model import Contrast
 
-MOST_FROM_ONE = 0.5  # share of a class
-WORST_BALANCE = 5  # ratio of frames
+WORST_BALANCE = 5  # ratio of rows
 FEW_SPEAKERS = 6
 FEW_TOKENS = 60
 
 
 def warnings_about(contrast: Contrast) -> Iterator[str]:
-    if contrast.settings.contrast.shuffle_labels:
+    """Yield a sentence or two for each weakness of a contrast that has its folds."""
+    if contrast.settings.shuffle_labels:
         yield "The classes were shuffled among the tokens, as a control: nothing should be found."
     if contrast.source.synthetic:
         yield (
@@ -29,38 +28,27 @@ def warnings_about(contrast: Contrast) -> Iterator[str]:
             f"There {'is only one speaker' if speakers == 1 else f'are only {speakers} speakers'}. "
             "What is found may not hold for others, and the intervals do not allow for that."
         )
-    yield from _balance(contrast)
+    yield from (each.message for each in contrast.confounds)
+    if contrast.unit == "frame":  # classes of tokens always weigh equally
+        yield from _balance(contrast)
     for index in range(len(contrast.classes)):
-        yield from _about_class(contrast, index, speakers)
+        yield from _about_class(contrast, index)
 
 
 def _balance(contrast: Contrast) -> Iterator[str]:
-    counts = np.bincount(contrast.frame_classes, minlength=len(contrast.classes))
+    counts = np.bincount(contrast.row_classes, minlength=len(contrast.classes))
     if counts.max() > WORST_BALANCE * counts.min():
-        most, least = contrast.class_names[counts.argmax()], contrast.class_names[counts.argmin()]
+        most, least = contrast.class_titles[counts.argmax()], contrast.class_titles[counts.argmin()]
         yield (
-            f"The classes are far out of balance: /{most}/ has {counts.max() / counts.min():.0f} "
-            f"times as many frames as /{least}/. Read balanced accuracy, not plain accuracy."
+            f"The classes are far out of balance: {most} has {counts.max() / counts.min():.0f} "
+            f"times as many frames as {least}. Read balanced accuracy, not plain accuracy."
         )
 
 
-def _about_class(contrast: Contrast, index: int, speakers: int) -> Iterator[str]:
-    tokens, name = contrast.tokens, contrast.class_names[index]
+def _about_class(contrast: Contrast, index: int) -> Iterator[str]:
+    tokens, name = contrast.tokens, contrast.class_titles[index]
     rows = np.flatnonzero(tokens.classes == index)
     if len(rows) < FEW_TOKENS:
-        yield f"/{name}/ has only {len(rows)} tokens, so its figures are rough."
-    speaker, count = Counter(tokens.speakers[row] for row in rows).most_common(1)[0]
-    # Of two speakers, one always has half.
-    if count / len(rows) > max(MOST_FROM_ONE, 1.5 / speakers):
-        yield (
-            f"{count / len(rows):.0%} of the /{name}/ tokens come from one speaker, {speaker}. "
-            "The rules may describe that voice rather than the sound."
-        )
-    for word, count in Counter(tokens.words[row].casefold() for row in rows).most_common(1):
-        if word and count / len(rows) > MOST_FROM_ONE:
-            yield (
-                f"{count / len(rows):.0%} of the /{name}/ tokens come from one word, “{word}”. "
-                "The rules may describe that word rather than the sound."
-            )
-    if not any((contrast.frame_classes[fold.test] == index).any() for fold in contrast.folds):
-        yield f"The test set has no /{name}/, so the figures say nothing about it. Use folds."
+        yield f"{name} has only {len(rows)} tokens, so its figures are rough."
+    if not any((contrast.row_classes[fold.test] == index).any() for fold in contrast.folds):
+        yield f"The test set has no {name}, so the figures say nothing about it. Use folds."

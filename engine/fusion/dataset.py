@@ -14,9 +14,9 @@ from engine.features.frames import FRAMES_PER_SECOND
 from engine.fusion import segments as cutting
 from engine.fusion.decoder import NOTHING
 from engine.fusion.phones import number_labels
+from engine.fusion.request import FusionRequest
 from engine.fusion.result import Material, PhoneSet, Piece
 from engine.progress import Progress, silent
-from engine.project.settings import Settings
 
 MOST_FRAMES = {"validation": 20_000, "test": 120_000}
 FEWEST_TRAINING_TOKENS = 150
@@ -41,7 +41,7 @@ class Speech:
     sets: dict[str, Frames]
 
 
-def gather_speech(corpus: Corpus, settings: Settings, progress: Progress = silent) -> Speech:
+def gather_speech(corpus: Corpus, settings: FusionRequest, progress: Progress = silent) -> Speech:
     names, of_label = number_labels(corpus, settings)
     recordings = {each.key: each for each in corpus.recordings}
     sets, split, notes = _choose_pieces(corpus, settings, progress)
@@ -96,10 +96,10 @@ def _count(phones: Ints, count: int) -> Ints:
 
 
 def _choose_pieces(
-    corpus: Corpus, settings: Settings, progress: Progress
+    corpus: Corpus, settings: FusionRequest, progress: Progress
 ) -> tuple[dict[str, tuple[Piece, ...]], str, list[str]]:
     """The three sets, the split in words, and notes."""
-    test_set, size_of, given, notes = settings.split.test_set, {}, [], []
+    test_set, size_of, given, notes = settings.test_set, {}, [], []
     for recording in corpus.recordings:
         progress(0, "Dividing the recordings")
         if not (test_set == "core" and recording.subset == "test"):
@@ -145,7 +145,7 @@ def _training_shares(available: Ints, wanted: int, unscored: int) -> Floats:
 
 def _measure(
     corpus: Corpus,
-    settings: Settings,
+    settings: FusionRequest,
     sets: dict[str, tuple[Piece, ...]],
     shares: Floats,
     of_label: dict[str, int],

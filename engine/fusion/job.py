@@ -5,19 +5,19 @@ import numpy as np
 from engine.corpus.model import Corpus
 from engine.fusion.dataset import gather_speech
 from engine.fusion.generators import GENERATORS
+from engine.fusion.request import FusionRequest
 from engine.fusion.result import MEAN, STACKING, UNWEIGHTED_PRODUCT, Contender, FusionResult, System
 from engine.fusion.search import OnTrials, search
 from engine.fusion.stacking import fit_stacking
 from engine.fusion.training import Ensemble, train_classifiers
 from engine.progress import Progress, one_blas_thread, part, silent
-from engine.project.settings import Settings
 
 TRAINED_AT = 0.65  # of the progress bar
 
 
 def run_fusion(
     corpus: Corpus,
-    settings: Settings,
+    settings: FusionRequest,
     progress: Progress = silent,
     on_trials: OnTrials | None = None,
 ) -> FusionResult:
@@ -27,7 +27,9 @@ def run_fusion(
 
 
 @one_blas_thread()
-def train_ensemble(corpus: Corpus, settings: Settings, progress: Progress = silent) -> Ensemble:
+def train_ensemble(
+    corpus: Corpus, settings: FusionRequest, progress: Progress = silent
+) -> Ensemble:
     settings.fusion.check_enough_models()
     speech = gather_speech(corpus, settings, part(progress, 0, 0.08))
     return train_classifiers(speech, part(progress, 0.08, 1))

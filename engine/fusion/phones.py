@@ -6,7 +6,7 @@ from engine.corpus.model import Corpus
 from engine.dataset.classes import resolve_classes
 from engine.errors import PhonoscopeError
 from engine.fusion.decoder import NOTHING
-from engine.project.settings import Settings
+from engine.fusion.request import FusionRequest
 
 MOST_PHONES = 200
 OTHER = "(other phones)"
@@ -29,13 +29,15 @@ _FOLDED = {
 _TIMIT39 = {label: phone for phone, labels in _FOLDED.items() for label in labels.split()}
 
 
-def number_labels(corpus: Corpus, settings: Settings) -> tuple[tuple[str, ...], dict[str, int]]:
+def number_labels(
+    corpus: Corpus, settings: FusionRequest
+) -> tuple[tuple[str, ...], dict[str, int]]:
     """The names of the classes, and the class of each label: NOTHING where it is left out."""
     labels = corpus.phone_counts
     if settings.fusion.scope == "contrast":
         classes = resolve_classes(corpus, settings.contrast)
-        index = {label: number for number, own in enumerate(classes) for label in own}
-        names = (*(" ".join(own) for own in classes), OTHER)
+        index = {label: number for number, own in enumerate(classes) for label in own.labels}
+        names = (*(own.key for own in classes), OTHER)
         return names, {label: index.get(label, len(classes)) for label in labels}
     mapped = map_labels(labels, settings.fusion.phone_map)
     names = tuple(sorted({phone for phone in mapped.values() if phone}))

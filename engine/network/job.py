@@ -3,10 +3,8 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.corpus.model import Corpus
 from engine.dataset.accuracy import Accuracy, measure_accuracy, measure_over_folds, percent
-from engine.dataset.frame_rows import gather_windows
-from engine.dataset.model import Contrast, Fold
+from engine.dataset.model import Contrast, Dataset, Fold
 from engine.network.baselines import baseline_predictions
 from engine.network.cuts import mutual_information
 from engine.network.fitting import (
@@ -17,9 +15,9 @@ from engine.network.fitting import (
     fit_quantized,
 )
 from engine.network.result import MODEL_NAMES, Networks, PrunedFold, Pruning, TrainedFold
+from engine.network.settings import NetworkSettings, PruningSettings
 from engine.network.shrinking import small_networks
 from engine.progress import Progress, one_blas_thread, part, silent, steps_of
-from engine.project.settings import Settings
 
 NOTABLE_LEAD = 0.02
 NO_BETTER_THAN_GUESSING = (
@@ -29,14 +27,15 @@ NO_BETTER_THAN_GUESSING = (
 
 
 def train_networks(
-    corpus: Corpus, contrast: Contrast, settings: Settings, progress: Progress = silent
+    dataset: Dataset, settings: NetworkSettings, progress: Progress = silent
 ) -> Networks:
-    variables, values = gather_windows(corpus, contrast, settings.features, part(progress, 0, 0.2))
+    """Each fold's quantizer and network, with their scores on its test rows."""
+    contrast = dataset.contrast
     with one_blas_thread():
         folds, predictions = zip(
             *(
-                _train_fold(contrast, values, index, settings, own)
-                for index, own in steps_of(part(progress, 0.2, 1), len(contrast.folds), "Fold")
+                _train_fold(dataset, index, settings, own)
+                for index, own in steps_of(progress, len(contrast.folds), "Fold")
             ),
             strict=True,
         )
@@ -44,10 +43,13 @@ def train_networks(
         name: measure_over_folds(contrast, [each[name] for each in predictions])
         for name in predictions[0]
     }
-    return Networks(settings, contrast, variables, values, folds, accuracy, _warnings(accuracy))
+    return Networks(settings, dataset, folds, accuracy, _warnings(accuracy))
 
 
-def prune_networks(networks: Networks, settings: Settings, progress: Progress = silent) -> Pruning:
+def prune_networks(
+    networks: Networks, settings: PruningSettings, progress: Progress = silent
+) -> Pruning:
+    """Each fold's network after weight elimination, and its ladder of small networks."""
     with one_blas_thread():
         folds, predictions = zip(
             *(
@@ -62,7 +64,7 @@ def prune_networks(networks: Networks, settings: Settings, progress: Progress = 
 
 def learning_sets(contrast: Contrast, values: Floats, fold: Fold) -> tuple[Labelled, Labelled]:
     """The training and validation sets: all that any choice may rest on."""
-    y = contrast.frame_classes
+    y = contrast.row_classes
     return (values[fold.train], y[fold.train]), (values[fold.validation], y[fold.validation])
 
 
@@ -79,24 +81,25 @@ def _warnings(accuracy: dict[str, Accuracy]) -> tuple[str, ...]:
 
 
 def _train_fold(
-    contrast: Contrast, values: Floats, index: int, settings: Settings, progress: Progress
+    dataset: Dataset, index: int, settings: NetworkSettings, progress: Progress
 ) -> tuple[TrainedFold, dict[str, Ints]]:
+    contrast, values = dataset.contrast, dataset.x
     fold, classes = contrast.folds[index], len(contrast.classes)
-    random = np.random.default_rng([settings.seed, index])
+    random = np.random.default_rng([contrast.seed, index])
     training, validation = learning_sets(contrast, values, fold)
     quantizer, network, curve = fit_quantized(
-        training, validation, classes, settings.network, random, part(progress, 0, 0.45)
+        training, validation, classes, settings, random, part(progress, 0, 0.45)
     )
     standard = (values - training[0].mean(axis=0)) / np.maximum(training[0].std(axis=0), 1e-6)
     scaled, scaled_validation = learning_sets(contrast, standard, fold)
     continuous, continuous_curve = fit_continuous(
-        scaled, scaled_validation, classes, settings.network, random, part(progress, 0.45, 0.8)
+        scaled, scaled_validation, classes, settings, random, part(progress, 0.45, 0.8)
     )
     progress(0.8, "Fitting simpler models to compare with")
     predictions = {
         "continuous": continuous.predict(standard[fold.test]),
         "quantized": network.predict(quantizer.encode(values[fold.test])),
-        **baseline_predictions(*scaled, standard[fold.test], settings.seed),
+        **baseline_predictions(*scaled, standard[fold.test], contrast.seed),
     }
     trained = TrainedFold(
         quantizer,
@@ -111,13 +114,13 @@ def _train_fold(
 
 
 def _prune_fold(
-    networks: Networks, index: int, settings: Settings, progress: Progress
+    networks: Networks, index: int, settings: PruningSettings, progress: Progress
 ) -> tuple[PrunedFold, Ints]:
     fold, trained = networks.contrast.folds[index], networks.folds[index]
-    sets = learning_sets(networks.contrast, networks.values, fold)
-    random = np.random.default_rng([settings.seed, index])
+    sets = learning_sets(networks.contrast, networks.dataset.x, fold)
+    random = np.random.default_rng([networks.contrast.seed, index])
     pruned, curve = eliminate_weights(
-        trained.network, trained.quantizer, *sets, settings.pruning, random, part(progress, 0, 0.7)
+        trained.network, trained.quantizer, *sets, settings, random, part(progress, 0, 0.7)
     )
     beyond = curve_beyond(pruned, (networks.binary_inputs(index, fold.validation), sets[1][1]))
     removed, validation_accuracy = np.array(curve + beyond).T.copy()

@@ -1,21 +1,16 @@
 """What training and pruning give."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.dataset.accuracy import Accuracy
-from engine.dataset.model import Contrast
-from engine.features.catalogue import Feature
+from engine.dataset.model import Contrast, Dataset, Variable
 from engine.network.mlp import Network
 from engine.network.quantizer import Quantizer
+from engine.network.settings import NetworkSettings, PruningSettings
 from engine.network.training import LearningCurve
-from engine.project.settings import Settings
-
-# "speaker mean": in the feature's unit, less that mean. "speaker z": in the speaker's SDs from it.
-Scaling = Literal["none", "speaker mean", "speaker z"]
 
 MODEL_NAMES = {
     "continuous": "Network, continuous features",
@@ -25,16 +20,6 @@ MODEL_NAMES = {
     "logistic": "Logistic regression",
     "tree": "Decision tree, 20 leaves",
 }
-
-
-@dataclass(frozen=True)
-class Variable:
-    """One feature at one place in the window."""
-
-    name: str  # such as F3C1 or F3_cog
-    frame: int  # 1 to 5, with 3 the centre; 0 for what belongs to the whole token
-    feature: Feature
-    scaling: Scaling
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,20 +33,26 @@ class TrainedFold:
 
 @dataclass(frozen=True, eq=False)
 class Networks:
-    settings: Settings
-    contrast: Contrast
-    variables: tuple[Variable, ...]
-    values: Floats  # frames × variables
+    settings: NetworkSettings
+    dataset: Dataset
     folds: tuple[TrainedFold, ...]
     accuracy: dict[str, Accuracy]  # pooled over the folds
     warnings: tuple[str, ...]
+
+    @property
+    def contrast(self) -> Contrast:
+        return self.dataset.contrast
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return self.dataset.variables
 
     def input_names(self, fold: int) -> list[str]:
         inputs = self.folds[fold].quantizer.inputs
         return [self.variables[each.variable].name + each.suffix for each in inputs]
 
-    def binary_inputs(self, fold: int, frames: Ints) -> Bools:
-        return self.folds[fold].quantizer.encode(self.values[frames])
+    def binary_inputs(self, fold: int, rows: Ints) -> Bools:
+        return self.folds[fold].quantizer.encode(self.dataset.x[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +77,7 @@ class PrunedFold:
 
 @dataclass(frozen=True, eq=False)
 class Pruning:
-    settings: Settings
+    settings: PruningSettings
     networks: Networks
     folds: tuple[PrunedFold, ...]
     accuracy: Accuracy  # pooled over the folds

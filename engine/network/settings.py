@@ -29,4 +29,5 @@ class PruningSettings:
     judge_on_training: bool = True  # False judges on validation frames alone, as the paper does
 
     def __post_init__(self) -> None:
+        check_choices(self)
         check_range("The tolerance δ", self.delta, 0, 0.5)

@@ -8,13 +8,13 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
-from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin
 
 import numpy as np
 
+from engine.choices import field_types
 from engine.progress import Progress, silent
 
 NUMBER_KINDS = "biuf"
@@ -126,7 +126,7 @@ class Decoder:
 
     def _object(self, number: int, kind: type) -> Any:
         if (number, kind) not in self._made:
-            stored, hints = self._objects[number]["fields"], _field_types(kind)
+            stored, hints = self._objects[number]["fields"], field_types(kind)
             if unknown := set(stored) - set(hints):
                 raise UnknownField(f"{kind.__name__}.{min(unknown)}")
             values = {name: self.decode(stored[name], hints[name]) for name in stored}
@@ -139,9 +139,3 @@ class Decoder:
             raise ValueError("an array has a negative size")
         array = self._arrays[stored["array"]][start : start + math.prod(shape)].reshape(shape)
         return self._made.setdefault((stored["array"], start, *shape), array)
-
-
-@cache
-def _field_types(kind: Any) -> dict[str, Any]:
-    hints = get_type_hints(kind)
-    return {each.name: hints[each.name] for each in fields(kind)}

@@ -1,94 +1,153 @@
-"""The Comparison stage: analyse the two sides that the settings name, and compare them."""
+"""The Comparison and Application stages: make or load each side, and put the result into words."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from engine.compare.comparison import compare_analyses, headed, load_analysis
-from engine.compare.labels import settings_for
-from engine.compare.result import Comparison
-from engine.compare.settings import CompareSettings
+from engine.compare.application import apply_analysis
+from engine.compare.comparison import compare_analyses, compare_names
+from engine.compare.groups import speaker_groups
+from engine.compare.labels import contrast_for
+from engine.compare.overlap import NamedRules, read_named_rules
+from engine.compare.result import Application, Comparison
 from engine.corpus.model import Corpus
-from engine.corpus.scan import open_corpus
+from engine.corpus.names import readable
 from engine.corpus.settings import CorpusSettings
+from engine.dataset.edits import Edits
+from engine.dataset.query import ClassSpec
+from engine.dataset.settings import SplitSettings
 from engine.errors import PhonoscopeError
-from engine.progress import Progress, part, silent
+from engine.features.settings import ConditionSettings
+from engine.progress import Progress, headed, part, silent
+from engine.project.abroad import SAVED_ANALYSIS, load_analysed, other_corpus, other_project
+from engine.project.model import Project, Stage
 from engine.project.settings import Settings
-from engine.project.stages import Project, Stage, run_to
+from engine.report.compare.explanations import explain_application, explain_comparison
 from engine.rules.result import Analysis
 
+Analyse = Callable[[Project, Progress], Analysis]  # reuses the project's current results
 
-def run_comparison(project: Project, progress: Progress = silent) -> Comparison:
-    """Side B is made first, since it is the one that may be refused."""
+
+def run_comparison(project: Project, analyse: Analyse, progress: Progress = silent) -> Comparison:
+    """The comparison that the project's settings name."""
     settings, choice = project.settings, project.settings.compare
-    for_b, for_a = part(progress, 0, 0.2), part(progress, 0.2, 0.4)
-    own, corpus = settings, project.result(Stage.CORPUS)
+    home, corpus = project, project.result(Stage.CORPUS)
+    other: Project | Analysis
     match choice.against:
         case "condition":
             names = settings.condition.describe(), choice.condition.describe()
-            if names[0] == names[1]:
-                raise PhonoscopeError(f"Both sides are {names[0]}. Choose another condition.")
-            b = analyse(project, replace(settings, condition=choice.condition), "Side B", for_b)
+            if settings.condition.effective == choice.condition.effective:
+                raise PhonoscopeError(
+                    f"Both sides are {choice.condition.describe()}. Choose another condition."
+                )
+            other = replace(project, settings=replace(settings, condition=choice.condition))
         case "speakers":
-            groups = _groups(corpus, choice)
-            own, other = (_of_speakers(settings, each) for each in groups)
-            names = _name_group(corpus, groups[0]), _name_group(corpus, groups[1])
-            b = analyse(project, other, "Side B", for_b)
+            first, second = speaker_groups(corpus, choice)
+            names = first.name, second.name
+            home, other = (_of_speakers(project, each.speakers) for each in (first, second))
         case "corpus":
-            elsewhere = _other_project(Path(_given(choice.folder, "corpus")), project, for_b)
-            names = corpus.root.name, elsewhere.result(Stage.CORPUS).root.name
-            b = analyse(elsewhere, elsewhere.settings, "Side B", for_b)
+            other = _project_abroad(project, part(progress, 0, 0))
+            names = _names_of(corpus.root, other.result(Stage.CORPUS).root)
         case "analysis":
-            path = Path(_given(choice.file, "saved project"))
-            names, b = ("this project", path.stem), load_analysis(path)[0]
-    a = analyse(project, own, "Side A", for_a)
-    return compare_analyses(a, b, names, part(progress, 0.4, 1))
+            path = other_project(settings)
+            names = (
+                "this project",
+                readable(path.parent.name if path.name == SAVED_ANALYSIS else path.stem),
+            )
+            other = load_analysed(path).result(Stage.RULES)
+    if isinstance(other, Project):  # first, since it is the side that may be refused
+        other = analyse_side(other, analyse, names[1], part(progress, 0, 0.2))
+    own = analyse_side(home, analyse, names[0], part(progress, 0.2, 0.4))
+    return _compared(own, other, names, part(progress, 0.4, 1))
 
 
-def analyse(project: Project, settings: Settings, heading: str, progress: Progress) -> Analysis:
-    """With other settings, reusing whatever of the project's results they leave current."""
+def compare_folders(a: Path, b: Path, progress: Progress = silent) -> Comparison:
+    """Two folders that `phonoscope rules` wrote. From results.json alone, only names compare."""
+    rules = [read_named_rules(folder / "results.json") for folder in (a, b)]
+    saved = [_saved_analysis(*each) for each in zip((a, b), rules, strict=True)]
+    if isinstance(saved[0], Analysis) and isinstance(saved[1], Analysis):
+        return _compared(saved[0], saved[1], _names_of(a, b), progress)
+    causes = [each for each in saved if isinstance(each, str)]
+    return compare_names(rules[0], rules[1], _names_of(a, b), causes)
+
+
+def run_application(
+    analysis: Analysis, home: Corpus, settings: Settings, progress: Progress = silent
+) -> Application:
+    """The analysis's rules on the corpus that the settings name."""
+    corpus = other_corpus(settings, Stage.APPLICATION, part(progress, 0, 0.2))
+    fold = settings.application.fold
+    return apply_rules(analysis, home, corpus, fold=fold, progress=part(progress, 0.2, 1))
+
+
+def apply_rules(
+    analysis: Analysis,
+    home: Corpus,
+    corpus: Corpus,
+    *,
+    fold: int = 1,
+    classes: tuple[ClassSpec, ...] = (),
+    condition: ConditionSettings | None = None,
+    progress: Progress = silent,
+) -> Application:
+    """`apply_analysis` with its rules in words. `fold` counts from 1."""
+    application = apply_analysis(
+        analysis,
+        home.phone_counts,
+        corpus,
+        fold=fold - 1,
+        classes=classes,
+        condition=condition,
+        progress=progress,
+    )
+    return explain_application(application, analysis, fold - 1)
+
+
+def analyse_side(project: Project, analyse: Analyse, name: str, progress: Progress) -> Analysis:
+    """The project's rules, with `name` before each message and each error."""
+    heading = name[:1].upper() + name[1:]
     try:
-        changed = replace(project, settings=settings)
-        return run_to(changed, Stage.RULES, headed(progress, heading)).result(Stage.RULES)
+        return analyse(project, headed(progress, heading))
     except PhonoscopeError as error:
         raise PhonoscopeError(f"{heading}: {error}") from error
 
 
-def _groups(corpus: Corpus, choice: CompareSettings) -> list[tuple[str, ...]]:
-    a, b = choice.group_a, choice.group_b
-    if both := set(a) & set(b):
-        raise PhonoscopeError(f"The speaker “{min(both)}” is on both sides. Keep them on one.")
-    rest = tuple(each for each in corpus.speakers if each not in a + b)
-    if not (a or b) or not ((a and b) or rest):
-        raise PhonoscopeError(
-            "Choose some of the speakers for one side, leaving some for the other."
-        )
-    return [a or rest, b or rest]
+def _compared(a: Analysis, b: Analysis, names: tuple[str, str], progress: Progress) -> Comparison:
+    return explain_comparison(compare_analyses(a, b, names, progress), a, b)
 
 
-def _name_group(corpus: Corpus, speakers: tuple[str, ...]) -> str:
-    """Such as "sex: F" where the table of speakers has just that group, or else by its members."""
-    table = corpus.speaker_table
-    for column, value in table.get(speakers[0], {}).items():
-        alike = {each for each in corpus.speakers if table.get(each, {}).get(column) == value}
-        if value and alike == set(speakers):
-            return f"{column}: {value}"
-    return ", ".join(speakers)
+def _names_of(a: Path, b: Path) -> tuple[str, str]:
+    first, second = (readable(each.resolve().name) for each in (a, b))
+    if first == second:
+        first, second = readable(str(a)), readable(str(b))
+    return (first, second) if first != second else (f"{first} (1)", f"{second} (2)")
 
 
-def _of_speakers(settings: Settings, speakers: tuple[str, ...]) -> Settings:
-    return replace(settings, contrast=replace(settings.contrast, speakers=speakers))
+def _saved_analysis(folder: Path, rules: NamedRules) -> Analysis | str:
+    """The analysis behind `rules`, or why there is none."""
+    try:
+        analysis = load_analysed(folder).result(Stage.RULES)
+    except PhonoscopeError as error:
+        return str(error)
+    if NamedRules.of(analysis) != rules:
+        return f"{folder / SAVED_ANALYSIS} does not hold the rules of the results.json beside it."
+    return analysis
 
 
-def _other_project(folder: Path, home: Project, progress: Progress) -> Project:
-    """The other corpus is read as it comes: this one's tier and corrections are not its own."""
-    corpus = open_corpus(folder, CorpusSettings(), part(progress, 0, 0))
-    settings = settings_for(corpus, home.settings, home.result(Stage.CORPUS).phone_counts)
-    return Project(folder, replace(settings, corpus=CorpusSettings())).with_result(
-        Stage.CORPUS, corpus
+def _of_speakers(project: Project, speakers: tuple[str, ...]) -> Project:
+    contrast = replace(project.settings.contrast, speakers=speakers)
+    return replace(project, settings=replace(project.settings, contrast=contrast))
+
+
+def _project_abroad(home: Project, progress: Progress) -> Project:
+    own = home.settings
+    corpus = other_corpus(own, Stage.COMPARISON, progress)
+    settings = replace(
+        own,
+        corpus=CorpusSettings(own.compare.tier),
+        contrast=contrast_for(corpus, own.contrast, home.result(Stage.CORPUS).phone_counts),
+        split=SplitSettings(own.split.folds),
+        measures=replace(own.measures, voices=()),
+        edits=Edits(),
     )
-
-
-def _given(path: str, what: str) -> str:
-    if not path:
-        raise PhonoscopeError(f"Choose the {what} to compare with first.")
-    return path
+    return Project(corpus.root, settings).with_result(Stage.CORPUS, corpus)

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
-from engine.choices import check_range
+from engine.choices import check_choices, check_range
 from engine.compare.settings import ApplicationSettings, CompareSettings, SweepSettings
 from engine.corpus.settings import CorpusSettings
+from engine.dataset.edits import Edits
 from engine.dataset.settings import ContrastSettings, SplitSettings
-from engine.features.settings import ConditionSettings, FeatureSettings
+from engine.features.settings import ConditionSettings, FeatureSettings, MeasureSettings
+from engine.fusion.request import FusionRequest
 from engine.fusion.settings import FusionSettings
 from engine.network.settings import NetworkSettings, PruningSettings
 from engine.rules.settings import RuleSettings
@@ -27,15 +29,37 @@ class Settings:
     sweep: SweepSettings = field(default_factory=SweepSettings)
     application: ApplicationSettings = field(default_factory=ApplicationSettings)
     seed: int = 0
+    measures: MeasureSettings = field(default_factory=MeasureSettings)
+    edits: Edits = field(default_factory=Edits)
 
     def __post_init__(self) -> None:
+        check_choices(self)
         check_range("The seed", self.seed, 0, 2**31 - 1)
+
+    @property
+    def fusion_request(self) -> FusionRequest:
+        """What the Fusion stage reads: of the contrast, nothing unless that is its scope."""
+        contrast = self.contrast if self.fusion.scope == "contrast" else ContrastSettings()
+        return FusionRequest(
+            self.fusion,
+            self.condition.effective,
+            replace(contrast, unit="frame"),
+            self.edits.bearing_on(contrast.columns),
+            self.split.test_set,
+            self.seed,
+        )
+
+
+def window_defaults() -> Settings:
+    """What a new project in the window starts from. Scripts start from `Settings()`."""
+    return Settings()
 
 
 def paper_setup(settings: Settings) -> Settings:
     """The rule-extraction paper's method, on the same corpus, contrast and split."""
     return replace(
         settings,
+        contrast=replace(settings.contrast, unit="frame"),
         features=FeatureSettings(kind="mfcc", per_speaker=False),
         network=NetworkSettings(quantizer="mean", hidden_units=75, decay="none"),
         pruning=PruningSettings(delta=0, judge_on_training=False),

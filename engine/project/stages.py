@@ -1,121 +1,17 @@
-"""The stages of the work, what each depends on, and the project that holds their results."""
+"""Run the stages of a project. Each is given its own settings and the results before it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from engine.compare.result import Application, Comparison, Sweep
-from engine.corpus.model import Corpus
-from engine.dataset.model import Contrast
 from engine.errors import PhonoscopeError
-from engine.fusion.result import FusionResult
-from engine.network.result import Networks, Pruning
 from engine.progress import Progress, part, silent
-from engine.project.settings import Settings
-from engine.rules.result import Analysis, Stability
-from engine.version import VERSION
+from engine.project.model import STEPS, Project, Stage, chain
 
+__all__ = ["Project", "Stage", "chain", "run_stages", "run_to"]
 
-class Stage(StrEnum):
-    """Each value names the field of `Project` that holds the stage's result."""
-
-    CORPUS = "corpus"
-    CONTRAST = "contrast"
-    NETWORK = "networks"
-    PRUNING = "pruning"
-    RULES = "analysis"
-    STABILITY = "stability"
-    COMPARISON = "comparison"
-    SWEEP = "sweep"
-    APPLICATION = "application"
-    FUSION = "fusion"
-
-
-@dataclass(frozen=True)
-class _Step:
-    needs: Stage | None
-    sections: tuple[str, ...]  # the fields of Settings that it reads itself
-    effort: float  # its share of the progress bar
-
-
-_ANALYSIS = ("contrast", "split", "seed", "features", "network", "pruning", "rules")
-_STEPS = {
-    Stage.CORPUS: _Step(None, ("corpus",), 1),
-    Stage.CONTRAST: _Step(Stage.CORPUS, ("condition", "contrast", "split", "seed"), 2),
-    Stage.NETWORK: _Step(Stage.CONTRAST, ("features", "network"), 3),
-    Stage.PRUNING: _Step(Stage.NETWORK, ("pruning",), 3),
-    Stage.RULES: _Step(Stage.PRUNING, ("rules",), 1),
-    Stage.STABILITY: _Step(Stage.RULES, (), 10),
-    Stage.COMPARISON: _Step(Stage.CORPUS, (*_ANALYSIS, "condition", "compare"), 30),
-    Stage.SWEEP: _Step(Stage.CORPUS, (*_ANALYSIS, "sweep"), 60),
-    Stage.APPLICATION: _Step(Stage.RULES, ("application",), 4),
-    Stage.FUSION: _Step(Stage.CORPUS, ("condition", "fusion", "seed"), 50),
-}
-
-
-@dataclass(frozen=True)
-class Provenance:
-    """What a result was made from."""
-
-    settings: Settings
-    fingerprint: str  # of the corpus
-    version: str
-
-
-@dataclass(frozen=True, eq=False)
-class Project:
-    """A result stays when its settings change; `is_current` then turns false."""
-
-    folder: Path | None = None
-    settings: Settings = field(default_factory=Settings)
-    corpus: Corpus | None = None
-    contrast: Contrast | None = None
-    networks: Networks | None = None
-    pruning: Pruning | None = None
-    analysis: Analysis | None = None
-    stability: Stability | None = None
-    comparison: Comparison | None = None
-    sweep: Sweep | None = None
-    application: Application | None = None
-    fusion: FusionResult | None = None
-    made_with: dict[str, Provenance] = field(default_factory=dict)  # by Stage value
-
-    def result(self, stage: Stage) -> Any:
-        return getattr(self, stage.value)
-
-    def is_current(self, stage: Stage) -> bool:
-        made = self.made_with.get(stage.value)
-        return (
-            made is not None
-            and self.corpus is not None
-            and made.fingerprint == self.corpus.fingerprint
-            and relevant_settings(stage, made.settings) == relevant_settings(stage, self.settings)
-        )
-
-    def with_result(self, stage: Stage, result: Any) -> "Project":
-        """Record a result that was made with the present settings and corpus."""
-        updated = replace(self, **{stage.value: result})
-        assert updated.corpus is not None
-        made = Provenance(self.settings, updated.corpus.fingerprint, VERSION)
-        return replace(updated, made_with={**self.made_with, stage.value: made})
-
-
-def chain(stage: Stage) -> tuple[Stage, ...]:
-    """The stages that lead to `stage`, and itself, in order."""
-    needs = _STEPS[stage].needs
-    return (stage,) if needs is None else (*chain(needs), stage)
-
-
-def relevant_settings(stage: Stage, settings: Settings) -> list[Any]:
-    """The settings that the result of `stage` depends on."""
-    values = [getattr(settings, name) for each in chain(stage) for name in _STEPS[each].sections]
-    if stage is Stage.FUSION:
-        values.append(settings.split.test_set)
-        if settings.fusion.scope == "contrast":
-            values.append(settings.contrast)
-    return values
+_LOOKING_ABROAD = (Stage.COMPARISON, Stage.APPLICATION)
 
 
 def run_stages(
@@ -123,69 +19,105 @@ def run_stages(
 ) -> Iterator[Project]:
     """Bring `stage` up to date, yielding the project after each step.
 
-    Before any work the folder is read again, so that old labels never meet changed audio.
-    `on_trials` is passed on to the fusion search.
+    Before any work the folder is read again, so that old labels never meet changed audio. So is
+    any other corpus or project that `stage` reads. `on_trials` is passed on to the fusion search.
     """
-    todo = [each for each in chain(stage) if not project.is_current(each)]
-    if stage is Stage.CORPUS or _reads_corpus(todo):
+    todo = _to_do(project, stage)
+    if stage in (Stage.CORPUS, *_LOOKING_ABROAD) or _reads_corpus(todo):
         todo = [Stage.CORPUS, *(each for each in todo if each is not Stage.CORPUS)]
     done = 0.0
     while todo:
         step = todo[0]
-        end = done + (1 - done) * _STEPS[step].effort / sum(_STEPS[each].effort for each in todo)
+        end = done + (1 - done) * STEPS[step].effort / sum(STEPS[each].effort for each in todo)
         result = _compute(project, step, part(progress, done, end), on_trials)
         project, done = project.with_result(step, result), end
+        if step is Stage.CORPUS:
+            project = _looked_abroad(project, stage, part(progress, end, end))
         yield project
-        todo = [each for each in chain(stage) if not project.is_current(each)]
+        todo = _to_do(project, stage)
 
 
 def run_to(project: Project, stage: Stage, progress: Progress = silent) -> Project:
-    """`run_stages` for a caller who wants only the end."""
+    """The project with `stage` up to date."""
     return [project, *run_stages(project, stage, progress)][-1]
 
 
+def _to_do(project: Project, stage: Stage) -> list[Stage]:
+    """A result that does not record its source abroad is made again when it is asked for."""
+
+    def is_sure(step: Stage) -> bool:
+        made, wanted = project.made_with.get(step.value), project.sources(step)
+        return made is not None and made.sources.get(step.value) == wanted.get(step.value)
+
+    return [each for each in chain(stage) if not (project.is_current(each) and is_sure(each))]
+
+
 def _reads_corpus(stages: list[Stage]) -> bool:
-    return any(each is Stage.NETWORK or _STEPS[each].needs is Stage.CORPUS for each in stages)
+    return any(each is Stage.NETWORK or STEPS[each].needs is Stage.CORPUS for each in stages)
+
+
+def _looked_abroad(project: Project, target: Stage, progress: Progress) -> Project:
+    """With what other corpora and projects hold now. Only the target's need be readable."""
+    from engine.project.abroad import digest_abroad
+
+    seen = dict(project.last_seen)
+    for stage in _LOOKING_ABROAD:
+        if stage is target:
+            seen[stage.value] = digest_abroad(project.settings, stage, progress)
+        elif target is Stage.CORPUS and project.is_current(stage):
+            with suppress(PhonoscopeError):
+                seen[stage.value] = digest_abroad(project.settings, stage, progress)
+    return replace(project, last_seen=seen)
 
 
 def _compute(project: Project, stage: Stage, progress: Progress, on_trials: Any) -> Any:
     # Imported here so that opening a project does not wait for the numerical libraries.
     from engine.corpus.scan import open_corpus
     from engine.dataset.contrast import gather_contrast
+    from engine.dataset.rows import dataset_of
+    from engine.fusion.job import run_fusion
     from engine.network.job import prune_networks, train_networks
+    from engine.project import comparing, sweeping
     from engine.rules.job import extract_rules
     from engine.rules.stability import measure_stability
 
-    settings, needs = project.settings, _STEPS[stage].needs
+    s, needs = project.settings, STEPS[stage].needs
     if needs is None:
         if project.folder is None:
             raise PhonoscopeError("Open a folder of recordings first.")
-        return open_corpus(project.folder, settings.corpus, progress)
-    earlier = project.result(needs)
+        return open_corpus(project.folder, s.corpus, progress)
+    corpus, earlier = project.result(Stage.CORPUS), project.result(needs)
     match stage:
         case Stage.CONTRAST:
-            return gather_contrast(earlier, settings, progress)
+            return gather_contrast(
+                corpus,
+                s.contrast,
+                s.split,
+                s.condition,
+                seed=s.seed,
+                edits=s.edits,
+                progress=progress,
+            )
         case Stage.NETWORK:
-            return train_networks(project.result(Stage.CORPUS), earlier, settings, progress)
+            share = 0.2 if earlier.unit == "frame" else 0.7  # of the work, that measuring is
+            measuring = part(progress, 0, share)
+            dataset = dataset_of(corpus, earlier, s.features, s.measures, s.edits, measuring)
+            return train_networks(dataset, s.network, part(progress, share, 1))
         case Stage.PRUNING:
-            return prune_networks(earlier, settings, progress)
+            return prune_networks(earlier, s.pruning, progress)
         case Stage.RULES:
-            return extract_rules(earlier, settings, progress, project.analysis)
+            return extract_rules(earlier, s.rules, progress, project.analysis)
         case Stage.STABILITY:
             return measure_stability(earlier, progress)
         case Stage.COMPARISON:
-            from engine.project.comparing import run_comparison
-
-            return run_comparison(project, progress)
+            return comparing.run_comparison(project, _analyse, progress)
         case Stage.SWEEP:
-            from engine.project.sweeping import run_sweep
-
-            return run_sweep(project, progress)
+            return sweeping.run_sweep(project, _analyse, progress)
         case Stage.APPLICATION:
-            from engine.compare.application import run_application
-
-            return run_application(project, progress)
+            return comparing.run_application(earlier, corpus, s, progress)
         case Stage.FUSION:
-            from engine.fusion.job import run_fusion
+            return run_fusion(corpus, s.fusion_request, progress, on_trials)
 
-            return run_fusion(earlier, settings, progress, on_trials)
+
+def _analyse(project: Project, progress: Progress) -> Any:
+    return run_to(project, Stage.RULES, progress).result(Stage.RULES)

@@ -15,12 +15,12 @@ from engine.errors import PhonoscopeError
 from engine.files import replacing
 from engine.progress import Progress, silent
 from engine.project.codec import NUMBER_KINDS, Decoder, Encoder, UnknownField
-from engine.project.stages import Project
+from engine.project.model import Project
+from engine.project.upgrades import FORMAT, Stored, upgrade
 from engine.version import VERSION
 from resources import EXAMPLE_CORPUS
 
 EXTENSION = ".phonoscope"
-FORMAT = 1
 HEADER, OBJECTS, ARRAYS = "project.json", "objects.jsonl", "arrays/"
 LARGEST_BYTES = 8 * 2**30
 LARGEST_JSON_BYTES = 2**29
@@ -85,7 +85,12 @@ def _read(archive: ZipFile, path: Path) -> Project:
         for member in archive.infolist()
         if member.filename.startswith(ARRAYS) and member.filename.endswith(".npy")
     }
-    decoder = Decoder(objects, arrays, _find_folder(header["corpus"], path))
+    upgrade(Stored(header["project"], objects, arrays), header["format"])
+    audio = [each["fields"]["path"] for each in objects if each["type"] == "AudioFile"]
+    folder = _find_folder(
+        header["corpus"], path, [each for each in audio[:20] if not Path(each).is_absolute()]
+    )
+    decoder = Decoder(objects, arrays, folder)
     try:
         return decoder.decode(header["project"], Project)
     except PhonoscopeError as error:  # a setting out of its range
@@ -143,17 +148,20 @@ def _describe_folder(folder: Path | None, path: Path) -> dict[str, Any] | None:
     return place
 
 
-def _find_folder(place: dict[str, Any] | None, path: Path) -> Path | None:
-    """Where it was or, failing that, where it would be had it moved along with the project."""
+def _find_folder(place: dict[str, Any] | None, path: Path, samples: list[str]) -> Path | None:
+    """The corpus that moved, or was copied, along with the project; failing that, where it was."""
     if place is None:
         return None
     if place.get("example"):
         return EXAMPLE_CORPUS
     old = Path(place["absolute"])
-    if not is_folder(old) and "relative" in place:
+    if "relative" in place:
         beside = Path(os.path.abspath(path.parent / place["relative"]))  # noqa: PTH100
-        # ".." and "." lead to some folder wherever the project is, so the name must agree too.
-        if beside.name == old.name and is_folder(beside):
+        # ".." and "." lead to some folder wherever the project is, so its name or files must agree.
+        named = beside.name == old.name
+        if is_folder(beside) and (
+            named or (samples and all(map(os.path.isfile, (beside / each for each in samples))))
+        ):
             return beside
     return old
 

@@ -1,60 +1,26 @@
-"""The Sweep stage: accuracy, and the cues that survive, as noise grows."""
+"""The Sweep stage: one analysis for each level of noise."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
-from engine.arrays import Floats
-from engine.compare.comparison import describe_speech, headed
-from engine.compare.result import Sweep, SweepStep
-from engine.compare.separation import area_under_curve
-from engine.compare.side import Side, several_runs
-from engine.compare.transfer import trial_abroad, trial_at_home
-from engine.progress import Progress, part, silent
-from engine.project.comparing import analyse
-from engine.project.stages import Project
-
-RUNS = 3  # at each step, at least: a single run's choice among like cues is largely chance
+from engine.compare.result import Sweep
+from engine.compare.sweep import follow_into_noise
+from engine.progress import Progress, headed, part, silent
+from engine.project.comparing import Analyse, analyse_side
+from engine.project.model import Project
+from engine.rules.result import Analysis
 
 
-def run_sweep(project: Project, progress: Progress = silent) -> Sweep:
-    conditions, original, steps, notes = project.settings.sweep.conditions, None, [], []
-    for number, condition in enumerate(conditions):
-        heading = condition.describe()[0].upper() + condition.describe()[1:]
-        own = part(progress, number / len(conditions), (number + 1) / len(conditions))
-        settings = replace(project.settings, condition=condition)
-        analysis = analyse(project, settings, heading, part(own, 0, 0.6))
-        original = original or analysis
-        classes = list(range(len(analysis.contrast.classes)))
-        side = Side(
-            analysis, several_runs(analysis, RUNS, headed(part(own, 0.6, 1), heading)), classes
-        )
-        steps.append(
-            SweepStep(
-                condition,
-                analysis.found_something,
-                analysis.networks.accuracy["continuous"].frames,
-                trial_at_home(analysis, range(len(analysis.folds))),
-                trial_abroad(original, analysis, classes),
-                side.feature_use.mean(axis=(0, 1)),
-                _separations(side),
-            )
-        )
-        if not analysis.found_something:
-            notes.append(
-                f"{heading}: the rules do no better than guessing, and their cues mean nothing."
-            )
-    assert original is not None
-    features = tuple(side.vocabulary.features.values())
-    notes += original.warnings
-    return Sweep(describe_speech(original), features, len(side.runs), tuple(steps), tuple(notes))
+def run_sweep(project: Project, analyse: Analyse, progress: Progress = silent) -> Sweep:
+    """Accuracy and the cues that survive, from the speech as recorded into ever more noise."""
+    conditions = project.settings.sweep.conditions
 
+    def levels() -> Iterator[tuple[Analysis, Progress]]:
+        for number, condition in enumerate(conditions):
+            own = part(progress, number / len(conditions), (number + 1) / len(conditions))
+            noisy = replace(project, settings=replace(project.settings, condition=condition))
+            name = condition.describe()
+            analysis = analyse_side(noisy, analyse, name, part(own, 0, 0.6))
+            yield analysis, headed(part(own, 0.6, 1), name[0].upper() + name[1:])
 
-def _separations(side: Side) -> Floats:
-    best = dict.fromkeys(side.vocabulary.features, 0.5)
-    for variable in side.vocabulary.variables:
-        values, name = side.values_of(variable.name), variable.feature.name
-        for target in side.classes:
-            area = area_under_curve(values, side.members(target))
-            best[name] = max(best[name], area, 1 - area)
-    return np.array(list(best.values()))
+    return follow_into_noise(levels())

@@ -2,13 +2,16 @@
 
 import csv
 import io
+import math
 import re
-import textwrap
 from collections.abc import Iterator
 from datetime import datetime
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from engine.errors import PhonoscopeError
 from engine.progress import Progress, part, silent
+from engine.report.layout import wrap
 from engine.report.tables import Column, Table
 
 ROWS_AT_ONCE = 500
@@ -35,32 +38,44 @@ For Excel, export the workbook, in which every label is text and none is changed
 
 
 def csv_bytes(table: Table, progress: Progress = silent) -> bytes:
-    """UTF-8 with a byte-order mark, without which Excel garbles IPA."""
+    """UTF-8 with a byte-order mark, without which Excel garbles IPA. NaN is an empty cell."""
     text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    csv.writer(text, lineterminator="\n").writerow(column.name for column in table)
+    csv.writer(text, lineterminator="\n").writerow(_harmless(column.name) for column in table)
     for row in _rows(table, progress):
-        writer.writerow(map(_harmless, row))
+        text.write(",".join(map(_cell, row)) + "\n")
     return text.getvalue().encode("utf-8-sig")
 
 
 def column_guide(name: str, table: Table, summary: str) -> str:
     """What goes beside the CSV file `name`: how to read it, and what its columns hold."""
     texts = ", ".join(f'"{column.name}"' for column in table if column.is_text)
-    quoted = "\n            ".join(textwrap.wrap(texts, 76, break_long_words=False))
+    quoted = "\n".join(wrap(texts, 24, 12)).lstrip()
     width = max(len(column.name) for column in table)
     columns = "\n".join(f"{column.name:<{width}}  {column.meaning}" for column in table)
-    summary = textwrap.fill(f"{name}: {summary}", 96)
+    summary = "\n".join(wrap(f"{name}: {summary}"))
     return f"{summary}\n\n{columns}\n\n{READING.format(name=name, quoted=quoted)}"
 
 
 def workbook_bytes(tables: dict[str, Table], summary: str, progress: Progress = silent) -> bytes:
     """One sheet for each table, and one that explains the columns."""
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            return _workbook(tables, summary, scratch, progress)
+    except (OSError, FileCreateError) as error:
+        raise PhonoscopeError(
+            f"The workbook could not be put together in the temporary folder ({error}). "
+            "Make room on that disk, or export the tables as CSV."
+        ) from error
+
+
+def _workbook(tables: dict[str, Table], summary: str, scratch: str, progress: Progress) -> bytes:
     from xlsxwriter import Workbook
 
     stream = io.BytesIO()
     # Row by row through a temporary file, or a large table would take gigabytes.
-    with Workbook(stream, {"constant_memory": True, "use_zip64": True}) as book:
+    with Workbook(stream, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that each export is the same
         for index, (name, table) in enumerate(tables.items()):
             own = part(progress, index / len(tables), (index + 1) / len(tables))
@@ -86,10 +101,11 @@ def _add_sheet(book: Any, name: str, headings: list[str]) -> Any:
 
 def _write_row(sheet: Any, number: int, row: tuple[Any, ...]) -> None:
     for place, value in enumerate(row):
-        if not isinstance(value, str):
+        if isinstance(value, str):
+            if value:
+                sheet.write_string(number, place, value)
+        elif math.isfinite(value):
             sheet.write_number(number, place, value)
-        elif value:
-            sheet.write_string(number, place, value)
 
 
 def _rows(table: Table, progress: Progress) -> Iterator[tuple[Any, ...]]:
@@ -98,6 +114,13 @@ def _rows(table: Table, progress: Progress) -> Iterator[tuple[Any, ...]]:
         progress(start / count, "Writing a table")
         part_of = (column.values[start : start + ROWS_AT_ONCE].tolist() for column in table)
         yield from zip(*part_of, strict=True)
+
+
+def _cell(value: Any) -> str:
+    """Text in quotes and numbers without. The csv module would put quotes on an empty number."""
+    if isinstance(value, str):
+        return '"' + _harmless(value).replace('"', '""') + '"'
+    return str(value) if math.isfinite(value) else ""
 
 
 def _harmless(value: Any) -> Any:

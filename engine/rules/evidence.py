@@ -11,7 +11,7 @@ from engine.rules.result import Analysis
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class RuleMatches:
     contrast: Contrast
     target: int
     frames: Ints  # a fold's test frames
@@ -28,7 +28,7 @@ class Evidence:
 
         Exceptions are those of another class than the rule's.
         """
-        owners = self.contrast.frames.tokens[self.frames]
+        owners = self.contrast.token_of_row[self.frames]
         tokens, place, lengths = np.unique(owners, return_inverse=True, return_counts=True)
         shares = np.bincount(place, self.matches) / lengths
         wanted = (shares > 0) & (
@@ -39,19 +39,19 @@ class Evidence:
 
     def spans(self, token: int) -> list[tuple[float, float]]:
         """The stretches of a token that match, in seconds."""
-        own = self.frames[self.matches & (self.contrast.frames.tokens[self.frames] == token)]
+        own = self.frames[self.matches & (self.contrast.token_of_row[self.frames] == token)]
         runs = np.split(own, np.flatnonzero(np.diff(own) > 1) + 1)
-        times, half = self.contrast.frames.times, 0.5 / FRAMES_PER_SECOND
+        times, half = self.contrast.row_frames.times, 0.5 / FRAMES_PER_SECOND
         return [(times[run[0]] - half, times[run[-1]] + half) for run in runs if len(run)]
 
 
-def gather_evidence(analysis: Analysis, fold: int) -> list[Evidence]:
+def gather_evidence(analysis: Analysis, fold: int) -> list[RuleMatches]:
     """For each rule of a fold, and last for `otherwise` if there is one."""
     contrast, networks, rules = analysis.contrast, analysis.networks, analysis.folds[fold].rules
     test = contrast.folds[fold].test
     used = {index for rule in rules.rules for index, _ in rule.conditions}
-    x = networks.folds[fold].quantizer.encode(networks.values[test], only=used)
+    x = networks.folds[fold].quantizer.encode(networks.dataset.x[test], only=used)
     return [
-        Evidence(contrast, target, test, matches)
+        RuleMatches(contrast, target, test, matches)
         for target, matches in zip(rules.targets, rules.reach(x), strict=True)
     ]

@@ -12,7 +12,6 @@ from engine.network.result import Pruning
 from engine.network.shrinking import on_all_inputs
 from engine.network.variation import varied_frames
 from engine.progress import Progress, one_blas_thread, silent, steps_of
-from engine.project.settings import Settings
 from engine.rules.kt import kt_rules
 from engine.rules.model import RuleSet
 from engine.rules.options import chosen_inputs, rules_of, weigh_options
@@ -32,16 +31,16 @@ SIMPLICITY_IS_COSTLY = (
 
 def extract_rules(
     pruning: Pruning,
-    settings: Settings,
+    settings: RuleSettings,
     progress: Progress = silent,
     earlier: Analysis | None = None,
 ) -> Analysis:
-    """An `earlier` analysis saves time when only the marker has moved."""
+    """Each fold's rules and scores. An `earlier` analysis saves time if only the marker moved."""
     contrast, folds, said, network_said = pruning.networks.contrast, [], [], []
     with one_blas_thread():
         for index, own in steps_of(progress, len(pruning.folds), "Fold"):
-            known = _known_options(earlier, pruning, settings.rules, index)
-            fold, answers, network_answers = _fold(pruning, index, settings.rules, known, own)
+            known = _known_options(earlier, pruning, settings, index)
+            fold, answers, network_answers = _fold(pruning, index, settings, known, own)
             folds.append(fold)
             said.append(answers)
             network_said.append(network_answers)
@@ -88,7 +87,7 @@ def _known_options(
 ) -> tuple[Option, ...]:
     if earlier is None or earlier.pruning is not pruning:
         return ()
-    same_limit = earlier.settings.rules.rule_limit == settings.rule_limit
+    same_limit = earlier.settings.rule_limit == settings.rule_limit
     return earlier.folds[index].options if same_limit and settings.method == "proved" else ()
 
 
@@ -101,7 +100,7 @@ def _fold(
 ) -> tuple[FoldRules, Ints, Ints]:
     networks, pruned = pruning.networks, pruning.folds[index]
     contrast, quantizer = networks.contrast, networks.folds[index].quantizer
-    sets = learning_sets(contrast, networks.values, contrast.folds[index])
+    sets = learning_sets(contrast, networks.dataset.x, contrast.folds[index])
     notes: tuple[str, ...] = ()
     if settings.method == "proved":
         limit = settings.rule_limit
@@ -119,8 +118,8 @@ def _fold(
         values = joined(*sets)[0]
         rules, notes = rules_of_pruned(explained, quantizer, values, settings, progress)
     notes += tuple(
-        f"No rule was found for /{name}/{' in some folds' * (len(pruning.folds) > 1)}."
-        for target, name in enumerate(contrast.class_names)
+        f"No rule was found for {name}{' in some folds' * (len(pruning.folds) > 1)}."
+        for target, name in enumerate(contrast.class_titles)
         if target not in rules.targets
     )
     test = contrast.folds[index].test

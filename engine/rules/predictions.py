@@ -32,7 +32,7 @@ class Verdicts:
 
 def judge_frames(analysis: Analysis) -> Verdicts:
     contrast = analysis.contrast
-    folds, sets, predictions, rule_classes, rules = np.zeros((5, len(contrast.frame_classes)), int)
+    folds, sets, predictions, rule_classes, rules = np.zeros((5, len(contrast.row_classes)), int)
     sets[contrast.folds[0].validation] = SETS.index("validation")
     for index, fold in enumerate(contrast.folds):
         folds[fold.test], sets[fold.test] = index, SETS.index("test")
@@ -46,7 +46,7 @@ def judge_frames(analysis: Analysis) -> Verdicts:
 
 def judge_tokens(analysis: Analysis) -> Verdicts:
     """A token gets the class of most of its frames, and the commonest rule for that class."""
-    frames, tokens = judge_frames(analysis), analysis.contrast.frames.tokens
+    frames, tokens = judge_frames(analysis), analysis.contrast.token_of_row
     firsts = np.unique(tokens, return_index=True)[1]
     rule_classes = vote_among(tokens, frames.rule_classes, frames.rule_classes != NONE)
     rules = vote_among(tokens, frames.rules, frames.rule_classes == rule_classes[tokens])

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.network.result import Variable
-from engine.report.rules.wording import Clause, clauses_of
+from engine.dataset.model import Variable
+from engine.rules.clauses import Clause, clauses_of
 from engine.rules.result import Run, Stability
 
 

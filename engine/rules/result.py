@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from engine.dataset.accuracy import Accuracy, Estimate, percent
-from engine.dataset.model import Contrast
+from engine.dataset.model import Contrast, Dataset
 from engine.network.mlp import Network
 from engine.network.quantizer import Quantizer
 from engine.network.result import Networks, Pruning
-from engine.project.settings import Settings
 from engine.rules.model import RuleSet
+from engine.rules.settings import RuleSettings
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class FoldRules:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    settings: Settings
+    settings: RuleSettings
     pruning: Pruning
     folds: tuple[FoldRules, ...]
     accuracy: Accuracy  # of the explained networks, pooled over the folds
@@ -70,6 +70,10 @@ class Analysis:
     @property
     def networks(self) -> Networks:
         return self.pruning.networks
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.networks.dataset
 
     @property
     def contrast(self) -> Contrast:

@@ -13,7 +13,7 @@ def score_rules(
     contrast: Contrast, frames: Ints, rules: RuleSet, x: Bools, network_says: Ints
 ) -> tuple[SetScore, tuple[RuleScore, ...]]:
     """The whole set's score and each rule's. `x` and `network_says` have a row for each frame."""
-    truth, speakers = contrast.frame_classes[frames], contrast.frame_speakers[frames]
+    truth, speakers = contrast.row_classes[frames], contrast.row_speakers[frames]
     each = tuple(
         _score_rule(matches, target, truth, network_says, speakers)
         for matches, target in zip(rules.reach(x), rules.targets, strict=True)
@@ -23,7 +23,7 @@ def score_rules(
 
 def score_answers(contrast: Contrast, frames: Ints, said: Ints, network_says: Ints) -> SetScore:
     """`said` is the rules' class for each frame, or NONE."""
-    truth, covered = contrast.frame_classes[frames], said != NONE
+    truth, covered = contrast.row_classes[frames], said != NONE
     resampler = Resampler(contrast, frames)
     return SetScore(
         coverage=resampler.share(covered),

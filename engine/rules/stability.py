@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from engine.corpus.splits import with_validation
-from engine.dataset.contrast import fold_of
-from engine.dataset.model import Contrast, Fold
+from engine.dataset.folds import redrawn
 from engine.network.fitting import eliminate_weights, fit_quantized, joined
 from engine.network.job import learning_sets
 from engine.network.shrinking import small_networks
@@ -32,27 +30,26 @@ def rerun(analysis: Analysis, fold: int, repeat: int, progress: Progress = silen
     networks, contrast, settings = analysis.networks, analysis.contrast, analysis.settings
     if repeat == 0:
         return Run(fold, 0, networks.folds[fold].quantizer, analysis.folds[fold].rules)
-    random = np.random.default_rng([settings.seed, fold, repeat])
-    sets = learning_sets(contrast, networks.values, _redrawn(contrast, fold, random))
+    random = np.random.default_rng([contrast.seed, fold, repeat])
+    sets = learning_sets(
+        contrast, networks.dataset.x, redrawn(contrast, contrast.folds[fold], random)
+    )
     with one_blas_thread():
         quantizer, network, _ = fit_quantized(
-            *sets, len(contrast.classes), settings.network, random, part(progress, 0, 0.4)
+            *sets, len(contrast.classes), networks.settings, random, part(progress, 0, 0.4)
         )
         if inputs := analysis.folds[fold].inputs:
             ladder = small_networks(network, quantizer, *sets, part(progress, 0.4, 1), inputs)
-            rules = rules_of(ladder[-1], quantizer, sets[0], settings.rules.rule_limit)
+            rules = rules_of(ladder[-1], quantizer, sets[0], settings.rule_limit)
         else:
             pruned, _ = eliminate_weights(
-                network, quantizer, *sets, settings.pruning, random, part(progress, 0.4, 0.8)
+                network,
+                quantizer,
+                *sets,
+                analysis.pruning.settings,
+                random,
+                part(progress, 0.4, 0.8),
             )
             values, rest = joined(*sets)[0], part(progress, 0.8, 1)
-            rules, _ = rules_of_pruned(pruned, quantizer, values, settings.rules, rest)
+            rules, _ = rules_of_pruned(pruned, quantizer, values, settings, rest)
     return Run(fold, repeat, quantizer, rules)
-
-
-def _redrawn(contrast: Contrast, fold: int, random: np.random.Generator) -> Fold:
-    firsts = np.unique(contrast.stretches, return_index=True)[1]
-    test = np.zeros(len(firsts), bool)
-    test[contrast.stretches[contrast.frames.tokens[contrast.folds[fold].test]]] = True
-    speakers = np.array(contrast.tokens.speakers)[firsts]
-    return fold_of(contrast, with_validation(speakers, test, True, random))

@@ -1,13 +1,12 @@
 """Analyses of made-up measurements, in which we know what tells the classes apart."""
 
-from unittest.mock import patch
-
 import numpy as np
 
-from engine.corpus.splits import make_splits
-from engine.dataset.contrast import fold_of
+from engine.dataset.folds import with_folds
 from engine.dataset.frame_rows import describe_variables
-from engine.dataset.model import Contrast, Frames, Source, Tokens
+from engine.dataset.model import Contrast, CorpusSummary, Dataset, Frames
+from engine.dataset.query import ClassSpec
+from engine.dataset.tokens import Tokens
 from engine.network.job import prune_networks, train_networks
 from engine.network.settings import NetworkSettings
 from engine.project.settings import Settings
@@ -29,12 +28,13 @@ def made_up(effects, seed, classes=(("f",), ("s",)), settings=SETTINGS):
     labels = tuple(classes[each][0] for each in truth)
     tokens = Tokens(names, names, labels, blank, blank, blank, starts, starts + 0.03, truth)
     token_of = np.repeat(np.arange(count), FRAMES)
-    frames = Frames(token_of, starts[token_of], *np.zeros((2, len(token_of), 1)))
-    source = Source(f"made-up {seed}", SPEAKERS, SPEAKERS, 50.0, False, ())
-    parts = (settings, source, classes, 16_000, tokens, frames, speaker)
-    splits = make_splits(names[::TOKENS], folds=settings.split.folds)
-    folds = tuple(fold_of(Contrast(*parts, (), "", ()), split) for split in splits)
-    contrast = Contrast(*parts, folds, "", ())
+    source = CorpusSummary(f"made-up {seed}", SPEAKERS, SPEAKERS, 50.0, False, (), settings.corpus)
+    contrast = Contrast(
+        *(settings.contrast, settings.split, settings.condition, settings.seed, source),
+        *(tuple(map(ClassSpec, classes)), 16_000, tokens, token_of, speaker),
+        Frames(starts[token_of], *np.zeros((2, len(token_of), 1))),
+    )
+    contrast = with_folds(contrast, None)
 
     variables = describe_variables(contrast, settings.features)
     cues = [each.feature.name for each in variables if each.frame == 1]
@@ -42,6 +42,6 @@ def made_up(effects, seed, classes=(("f",), ("s",)), settings=SETTINGS):
     by_token = random.normal(size=(count, len(cues))) + (truth - 0.5)[:, None] * sizes[speaker]
     by_token[:, cues.index("cog")] = by_token[:, cues.index("peak")] + random.normal(0, 0.1, count)
     values = np.tile(by_token[token_of], 5) + random.normal(0, 0.3, (len(token_of), len(variables)))
-    with patch("engine.network.job.gather_windows", return_value=(variables, values.astype("f4"))):
-        networks = train_networks(None, contrast, settings)
-    return extract_rules(prune_networks(networks, settings), settings)
+    dataset = Dataset(contrast, settings.features, variables, values.astype("f4"))
+    networks = train_networks(dataset, settings.network)
+    return extract_rules(prune_networks(networks, settings.pruning), settings.rules)

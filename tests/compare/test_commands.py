@@ -77,7 +77,9 @@ def test_the_results_of_other_work_are_not_replaced(clean, small_corpus, capsys)
     before = results(clean)
     assert run("compare", clean, clean, "--out", clean) == 2
     assert run("apply", clean, small_corpus, "--out", clean) == 2
-    assert capsys.readouterr().err.count("would be lost") == 2 and results(clean) == before
+    assert (
+        capsys.readouterr().err.count("which this command reads") == 2 and results(clean) == before
+    )
     assert run("apply", clean, small_corpus, "--out", small_corpus / "out") == 2
 
 

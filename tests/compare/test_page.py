@@ -14,7 +14,7 @@ from engine.project.storage import load_project, save_project
 @pytest.fixture
 def window(new_window, small_corpus, monkeypatch):
     monkeypatch.setattr("engine.compare.comparison.RUNS", 2)
-    monkeypatch.setattr("engine.project.sweeping.RUNS", 1)
+    monkeypatch.setattr("engine.compare.sweep.RUNS", 1)
     made = new_window(small_corpus)
     made.opened.workspace.set("network.hidden_units", 10)
     return made

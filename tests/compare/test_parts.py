@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from engine.compare.labels import pair_classes, settings_for
+from engine.compare.labels import contrast_for, pair_classes
 from engine.compare.separation import chance_of_gap, measure_separation
 from engine.compare.transfer import decide
 from engine.dataset.settings import ContrastSettings
@@ -84,9 +84,9 @@ def test_unequal_numbers_of_classes_are_refused():
 def moved(classes, home, labels, tmp_path):
     corpus = SimpleNamespace(phone_counts=Counter(labels.split()), root=tmp_path)
     settings = Settings(contrast=ContrastSettings(classes, speakers=("anna",)))
-    contrast = settings_for(corpus, settings, Counter(home.split())).contrast
+    contrast = contrast_for(corpus, settings.contrast, Counter(home.split()))
     assert not contrast.speakers
-    return contrast.classes
+    return tuple(each.labels for each in contrast.specs)
 
 
 def test_classes_are_spelled_in_the_other_corpus(tmp_path):

@@ -6,17 +6,21 @@ import pytest
 from engine.corpus.scan import open_corpus
 from engine.corpus.splits import make_splits
 from engine.dataset.accuracy import measure_accuracy
-from engine.dataset.classes import resolve_classes
 from engine.dataset.contrast import gather_contrast
 from engine.dataset.presets import spell_presets
+from engine.dataset.selection import select
 from engine.dataset.settings import ContrastSettings, SplitSettings
-from engine.dataset.tokens import select_tokens
 from engine.dataset.warnings import warnings_about
 from engine.errors import PhonoscopeError
-from engine.project.settings import Settings
+from engine.features.settings import ConditionSettings
 from tests.dataset.made_up import write_corpus
 
 FRICATIVES = (("f", "v"), ("s", "z"))
+
+
+def gather(corpus, folds=1, **settings):
+    contrast, split = ContrastSettings(**settings), SplitSettings(folds)
+    return gather_contrast(corpus, contrast, split, ConditionSettings(), seed=0)
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +30,7 @@ def corpus(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def contrast(corpus):
-    return gather_contrast(corpus, Settings(split=SplitSettings(folds=4)))
+    return gather(corpus, folds=4)
 
 
 @pytest.mark.parametrize(
@@ -50,19 +54,19 @@ def test_presets_follow_the_alphabet(labels, fricatives, close_vowels):
         ((("F",), ("s",)), "“F” is not in the corpus. Did you mean “f”"),
         ((("/f/",), ("s",)), "Did you mean “f”"),
         ((("ʘ",), ("s",)), "commonest labels are “a”"),
-        ((("f", "s"), ("s",)), "“s” is in more than one class"),
+        ((("f", "s"), ("s",)), "/s/ has 0.*fitting more than one class"),
         ((("f",),), "at least two classes"),
         ((("f",), ()), "at least one phone"),
     ],
 )
 def test_bad_classes_are_refused(corpus, classes, message):
     with pytest.raises(PhonoscopeError, match=message):
-        resolve_classes(corpus, ContrastSettings(classes))
+        gather(corpus, classes=classes)
 
 
 def test_filters(corpus):
     def labels(**filters):
-        return select_tokens(corpus, FRICATIVES, ContrastSettings(**filters))
+        return select(corpus, ContrastSettings(FRICATIVES, **filters)).tokens
 
     assert set(labels(preceded_by=("a",)).labels) == {"s", "z"}
     assert len(labels(followed_by=("a",))) == 8 * 3 * 3  # the last /v/ has no neighbour
@@ -74,14 +78,14 @@ def test_filters(corpus):
 
 def test_too_few_tokens_are_refused_with_the_number_needed(corpus):
     with pytest.raises(PhonoscopeError, match="at least 30 tokens, but /f v/ has 12"):
-        gather_contrast(corpus, Settings(contrast=ContrastSettings(speakers=("s0",))))
+        gather(corpus, speakers=("s0",))
 
 
 def test_a_frame_belongs_to_the_token_that_holds_its_centre(contrast):
     tokens, centres = contrast.tokens, (np.arange(300) + 0.5) / 100
     for token in range(len(tokens)):
         inside = (centres >= tokens.starts[token] - 1e-9) & (centres < tokens.ends[token] - 1e-9)
-        own = contrast.frames.times[contrast.frames.tokens == token]
+        own = contrast.row_frames.times[contrast.token_of_row == token]
         assert own == pytest.approx(centres[inside])
 
 
@@ -111,14 +115,14 @@ def test_more_folds_than_speakers_are_refused():
 
 def test_a_large_contrast_is_sampled_by_whole_tokens(tmp_path):
     corpus = open_corpus(write_corpus(tmp_path, recordings=5))
-    contrast = gather_contrast(corpus, Settings(contrast=ContrastSettings(max_frames=2000)))
-    assert 1900 < len(contrast.frames.times) <= 2100
+    contrast = gather(corpus, max_frames=2000)
+    assert 1900 < len(contrast.row_frames.times) <= 2100
     assert any("random sample" in each for each in contrast.warnings)
 
 
 def test_intervals_come_from_speakers_and_not_from_frames(contrast):
-    frames, truth = np.arange(len(contrast.frame_classes)), contrast.frame_classes
-    wrong = np.isin(contrast.frame_speakers, ["s0", "s1"])
+    frames, truth = np.arange(len(contrast.row_classes)), contrast.row_classes
+    wrong = np.isin(contrast.row_speakers, ["s0", "s1"])
     accuracy = measure_accuracy(contrast, frames, np.where(wrong, 1 - truth, truth))
     assert accuracy.frames.value == pytest.approx(1 - wrong.mean())
     assert accuracy.tokens.value == 0.75
@@ -128,25 +132,10 @@ def test_intervals_come_from_speakers_and_not_from_frames(contrast):
 
 
 def test_guessing_the_commonest_class_does_not_beat_guessing(contrast):
-    frames = np.arange(len(contrast.frame_classes))
+    frames = np.arange(len(contrast.row_classes))
     accuracy = measure_accuracy(contrast, frames, np.ones(len(frames), int))
     assert accuracy.balanced.value == 0.5
     assert not accuracy.beats_guessing
-
-
-def test_warnings_name_a_class_from_one_speaker_or_word(contrast):
-    assert contrast.warnings == ()
-    tokens = contrast.tokens
-    lopsided = replace(
-        tokens,
-        speakers=tuple(
-            s if c else "s0" for s, c in zip(tokens.speakers, tokens.classes, strict=True)
-        ),
-        words=tuple("is" if each else "" for each in tokens.classes),
-    )
-    warnings = " ".join(warnings_about(replace(contrast, tokens=lopsided)))
-    assert "100% of the /f v/ tokens come from one speaker, s0" in warnings
-    assert "100% of the /s z/ tokens come from one word, “is”" in warnings
 
 
 def test_warnings_name_classes_out_of_balance(contrast):

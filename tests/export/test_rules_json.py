@@ -15,10 +15,10 @@ from tests.export.test_tables import read_with_pandas
 
 def assert_same_class_for_every_frame(project, folder):
     networks = project.networks
-    table = {each.name: networks.values[:, n] for n, each in enumerate(networks.variables)}
+    table = {each.name: networks.dataset.x[:, n] for n, each in enumerate(networks.variables)}
     saved = read_rules(export(project, folder, "json") / "rules.json")
     for own, trained, fold in zip(saved, networks.folds, project.analysis.folds, strict=True):
-        expected = fold.rules.classify(trained.quantizer.encode(networks.values))
+        expected = fold.rules.classify(trained.quantizer.encode(networks.dataset.x))
         assert {0, 1} <= set(expected)
         assert np.array_equal(own.classify(table), expected)
 

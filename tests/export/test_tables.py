@@ -96,7 +96,7 @@ def test_the_workbook_holds_every_label_as_text(project, folder):
     assert tuple(cell.value or "" for cell in columns["after"]) == project.contrast.tokens.after
     assert {cell.data_type for cell in columns["phone"] + columns["class"]} == {"s"}
     assert {cell.data_type for cell in columns["cog"]} == {"n"}
-    assert book["frames"].max_row - 1 == len(project.contrast.frame_classes)
+    assert book["frames"].max_row - 1 == len(project.contrast.row_classes)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 
 from engine.corpus.scan import open_corpus
 from engine.fusion.job import fuse_ensemble, train_ensemble
+from engine.fusion.request import FusionRequest
 from engine.fusion.settings import FusionSettings
-from engine.project.settings import Settings
 from resources import EXAMPLE_CORPUS
 from tests.window.fixtures import answers, new_window, no_leaks  # noqa: F401
 
@@ -13,7 +13,7 @@ from tests.window.fixtures import answers, new_window, no_leaks  # noqa: F401
 def small(**changes):
     """Settings for a run of a few seconds."""
     sizes = {"models": ("ann", "ann"), "trials": 20, "training_frames": 2000, "boosting_rounds": 40}
-    return Settings(fusion=FusionSettings(**sizes | changes))
+    return FusionRequest(fusion=FusionSettings(**sizes | changes))
 
 
 @pytest.fixture(scope="session")

@@ -12,10 +12,10 @@ from engine.fusion import dataset, maps, traces
 from engine.fusion.dataset import gather_speech
 from engine.fusion.job import run_fusion, train_ensemble
 from engine.fusion.phones import map_labels
+from engine.fusion.request import FusionRequest
 from engine.fusion.result import Contender
 from engine.fusion.segments import cut, phones_in
 from engine.fusion.settings import FusionSettings
-from engine.project.settings import Settings
 from engine.report.fusion import summary
 from tests.fusion.conftest import small
 
@@ -52,7 +52,7 @@ def test_a_uninorms_validation_score_is_that_of_its_mix(result, ensemble):
 def test_nothing_is_learnt_from_the_test_speakers_labels(corpus, result):
     """It also shows that the same seed gives the same result."""
     spoilt = relabelled(corpus, result.material.speakers("test"), reversed)
-    again = run_fusion(spoilt, Settings(fusion=result.material.settings))
+    again = run_fusion(spoilt, FusionRequest(fusion=result.material.settings))
     for first, second in zip(result.systems, again.systems, strict=True):
         assert (first.validation, first.penalty) == (second.validation, second.penalty)
         assert result.strings(first, "decoded") == again.strings(second, "decoded")
@@ -178,7 +178,7 @@ def test_phone_maps():
 def test_each_network_reaches_48_percent_on_timit(corpora):
     timit = open_corpus(corpora / "timit-sample", CorpusSettings(exclude=("sa*",)))
     fusion = FusionSettings(models=("ann", "ann"), phone_map="timit39")
-    ensemble = train_ensemble(timit, Settings(fusion=fusion))
+    ensemble = train_ensemble(timit, FusionRequest(fusion=fusion))
     assert len(ensemble.speech.material.phones.names) == 39
     for index in range(2):
         network = Contender("ann", "single", index)

@@ -87,7 +87,7 @@ def test_more_than_three_classifiers_let_the_user_pick_the_corners(window, resul
 
 def test_the_search_fills_in_a_curve_and_cancel_brings_back_the_earlier_result(window, result):
     page, workspace = window.opened.bench.page, window.opened.workspace
-    workspace.set_settings(small(trials=20_000, training_frames=1000))
+    workspace.set("fusion", small(trials=20_000, training_frames=1000).fusion)
     page.run_button.click()
     wait_until(lambda: page.result() is None, 60)
     assert page.tabs.currentWidget() is page.triangles and not page.tabs.isTabEnabled(0)

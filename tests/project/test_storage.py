@@ -58,7 +58,7 @@ def test_format_1_opens_with_every_result_and_its_rules_still_score_the_same():
     analysis = loaded.analysis
     frames = analysis.contrast.folds[0].test
     said = analysis.folds[0].rules.classify(analysis.networks.binary_inputs(0, frames))
-    right = (said == analysis.contrast.frame_classes[frames])[said >= 0]
+    right = (said == analysis.contrast.row_classes[frames])[said >= 0]
     assert right.mean() == pytest.approx(analysis.folds[0].score.accuracy.value)
     assert loaded.fusion.strings(loaded.fusion.chosen, "decoded")[0]
 
@@ -76,7 +76,7 @@ def test_a_corpus_is_found_when_it_moves_with_the_project(tmp_path):
 
 
 def test_a_newer_format_is_refused(saved):
-    rewrite(saved, "project.json", lambda text: json.dumps(json.loads(text) | {"format": 2}))
+    rewrite(saved, "project.json", lambda text: json.dumps(json.loads(text) | {"format": 99}))
     with pytest.raises(PhonoscopeError, match="newer Phonoscope"):
         load_project(saved)
 

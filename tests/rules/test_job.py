@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from app.cli import main
+from engine.dataset.frame_rows import frame_dataset
 from engine.errors import Cancelled
 from engine.network.job import prune_networks, train_networks
 from engine.network.settings import NetworkSettings, PruningSettings
@@ -103,11 +104,17 @@ def test_the_test_speakers_labels_change_nothing_but_the_scores(project, method,
     )
     contrast = project.contrast
     classes = contrast.tokens.classes.copy()
-    classes[np.unique(contrast.frames.tokens[contrast.folds[0].test])] ^= 1
+    classes[np.unique(contrast.token_of_row[contrast.folds[0].test])] ^= 1
     flipped = replace(contrast, tokens=replace(contrast.tokens, classes=classes))
     one, other = (
         extract_rules(
-            prune_networks(train_networks(project.corpus, each, settings), settings), settings
+            prune_networks(
+                train_networks(
+                    frame_dataset(project.corpus, each, settings.features), settings.network
+                ),
+                settings.pruning,
+            ),
+            settings.rules,
         )
         for each in (contrast, flipped)
     )

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from engine.dataset.accuracy import percent
+from engine.dataset.model import Variable
 from engine.features.catalogue import Feature
+from engine.features.places import Place
 from engine.network.quantizer import Quantizer
-from engine.network.result import Variable
-from engine.report.rules.wording import clauses_of, describe_range
+from engine.report.rules.wording import describe_range
+from engine.rules.clauses import clauses_of
 from engine.rules.model import Rule
 
 LEVEL = Feature("level", "dB", "overall level")
@@ -27,7 +29,7 @@ LEVEL = Feature("level", "dB", "overall level")
     ],
 )
 def test_a_range_reads_true(scaling, low, high, words):
-    assert describe_range(Variable("F3_level", 3, LEVEL, scaling), low, high) == words
+    assert describe_range(Variable("F3_level", LEVEL, Place("offset"), scaling), low, high) == words
 
 
 @pytest.mark.parametrize(

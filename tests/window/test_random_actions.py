@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox
 from app.driver import pause, settle, wait_until
 from app.theme import apply_theme
 from app.workspace import StepState
-from engine.project.stages import Stage, relevant_settings
+from engine.project.stages import Stage
 from resources import EXAMPLE_CORPUS
 
 
@@ -85,7 +85,7 @@ def assert_nothing_stale_passes_for_current(bench):
         result = project.result(stage) if stage else None
         if not hasattr(result, "settings"):
             continue
-        if relevant_settings(stage, result.settings) != relevant_settings(stage, project.settings):
+        if result.settings not in vars(project.settings).values():
             assert bench.steps.state_of(number) is not StepState.DONE
             if page.stage is stage and stage is Stage.CONTRAST:
                 assert not page.spectra.isVisible()

@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.choices import check_choices
 from engine.errors import PhonoscopeError
-from engine.project.stages import Stage
+from engine.project.model import Stage
 
 
 @dataclass(frozen=True)

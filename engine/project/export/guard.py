@@ -5,15 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from engine.errors import PhonoscopeError
-from engine.project.stages import Project
+from engine.project.model import Project
 
 READ_AS_LABELS = (".textgrid", ".csv")
 
 
 def check_targets(paths: Sequence[Path], project: Project) -> list[Path]:
     """Refuse to touch the corpus, and give the files that the user must agree to replace."""
-    root = project.folder
-    inside = root and Path(os.path.realpath(root))
     existing = [path for path in paths if os.path.lexists(path)]
     sources = set(map(_identity, _sources(project))) - {None} if existing else set()
     for path in existing:
@@ -24,14 +22,20 @@ def check_targets(paths: Sequence[Path], project: Project) -> list[Path]:
             )
         if os.path.isdir(path):  # noqa: PTH112
             raise PhonoscopeError(f"{path} is a folder. Rename it, or choose another folder.")
-    for path in paths:
-        labels = path.suffix.lower() in READ_AS_LABELS
-        if inside and labels and Path(os.path.realpath(path)).is_relative_to(inside):
-            raise PhonoscopeError(
-                f"{path.name} would land in the corpus folder {root}, where it would be taken "
-                "for labels. Choose a folder outside the corpus."
-            )
+    if project.folder:
+        for path in paths:
+            check_outside_corpus(path, project.folder)
     return existing
+
+
+def check_outside_corpus(path: Path, root: Path) -> None:
+    """Refuse a file that would be taken for labels when the corpus in `root` is next read."""
+    inside = Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
+    if inside and path.suffix.lower() in READ_AS_LABELS:
+        raise PhonoscopeError(
+            f"{path.name} would land in the corpus folder {root}, where it would be taken "
+            "for labels. Choose a folder outside the corpus."
+        )
 
 
 def _sources(project: Project) -> Iterator[Path]:

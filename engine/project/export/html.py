@@ -6,7 +6,7 @@ from typing import Any
 from engine.compare.result import Comparison
 from engine.dataset.accuracy import percent
 from engine.network.result import MODEL_NAMES
-from engine.project.stages import Project, Provenance, Stage
+from engine.project.model import Project, Provenance, Stage
 from engine.report.compare import wording as compare_wording
 from engine.report.compare.files import application_text, comparison_text, sweep_text
 from engine.report.fusion import files as fusion_report

@@ -9,16 +9,17 @@ from typing import Any
 
 from engine.errors import PhonoscopeError
 from engine.files import replacing
+from engine.plural import counted
 from engine.progress import Progress, part, silent
 from engine.project.export.formats import FORMATS, Request
 from engine.project.export.guard import check_targets
 from engine.project.export.html import report_html
-from engine.project.stages import Project, Stage, run_to
+from engine.project.model import Project, Stage
+from engine.project.stages import run_to
 from engine.report.compare.files import application_text, comparison_text, sweep_text
 from engine.report.fusion.files import fusion_text
 from engine.report.rules.latex import rules_latex
 from engine.report.rules.rules_json import rules_json
-from engine.report.rules.summary import counted
 from engine.report.rules.tables import Table, frame_table, token_table
 from engine.report.rules.text import rules_text
 from engine.report.rules.textgrids import TextGridCopies
@@ -162,7 +163,7 @@ def _about_tables(project: Project) -> str:
     return " ".join(
         [
             f"{contrast.title} in the corpus {contrast.source.name} "
-            f"({contrast.settings.condition.describe()}).",
+            f"({contrast.condition.describe()}).",
             "Judge the predictions only by the rows whose set is test.",
             "The cues are not centred on the speaker; a token's are the mean of its frames'.",
             *contrast.warnings,

@@ -10,10 +10,7 @@ import numpy as np
 
 from engine.compare.result import Application, Comparison, Evidence, Overlap, Sweep, Trial
 from engine.dataset.accuracy import percent
-from engine.errors import PhonoscopeError
 from engine.files import replacing, write_text
-from engine.project.export.guard import check_targets
-from engine.project.stages import Project
 from engine.report.compare import wording
 from engine.report.layout import bullets, document, pairs, wrap
 from engine.report.sheets import csv_bytes
@@ -24,17 +21,6 @@ from engine.version import VERSION
 FORMAT = 1
 MOST_COMBINATIONS = 8  # of each kind in the text; results.json has them all
 TRIAL_HEADINGS = ("Frames", "Coverage", "Accuracy", "Commonest class")
-
-
-def check_report_folder(folder: Path, report: str, corpora: Iterable[Path] = ()) -> None:
-    """Refuse to replace the results.json of other work, or to put a table among the labels."""
-    if (folder / "results.json").exists() and not (folder / report).exists():
-        raise PhonoscopeError(
-            f"{folder} holds the results.json of other work, which would be lost. "
-            "Choose another folder."
-        )
-    for corpus in corpora:
-        check_targets([folder / "tokens.csv"], Project(corpus))
 
 
 def write_comparison(comparison: Comparison, folder: Path) -> None:

@@ -5,7 +5,6 @@ from itertools import takewhile
 
 import numpy as np
 
-from engine.compare.compatibility import listed
 from engine.compare.result import (
     SMALLEST_USE,
     Application,
@@ -20,6 +19,7 @@ from engine.compare.result import (
 from engine.dataset.accuracy import percent
 from engine.features.catalogue import Feature
 from engine.features.settings import ConditionSettings
+from engine.plural import joined_by_and
 
 MOST_NAMED = 4  # cues in one sentence
 TERMS = (
@@ -107,7 +107,7 @@ def _named(cues: Sequence[CueDifference]) -> str:
     names = [feature_name(each.feature) for each in cues]
     if len(names) > MOST_NAMED:
         names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
-    return listed(names)
+    return joined_by_and(names)
 
 
 def cue_claim(comparison: Comparison, cue: CueDifference) -> str:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from engine.compare.compatibility import listed
 from engine.corpus.settings import CorpusSettings
 from engine.dataset.accuracy import RESAMPLES
 from engine.dataset.model import Contrast
-from engine.report.rules.summary import counted, describe_settings
+from engine.plural import counted, joined_by_and
+from engine.report.rules.summary import describe_settings
 from engine.rules.result import Analysis
 
 
@@ -18,13 +18,13 @@ def methods_paragraph(analysis: Analysis, version: str) -> str:
         describe_settings(analysis),
     )
     sizes = zip(
-        contrast.class_names,
+        contrast.class_titles,
         np.bincount(contrast.tokens.classes),
-        np.bincount(contrast.frame_classes),
+        np.bincount(contrast.row_classes),
         strict=True,
     )
-    classes = listed(
-        f"{tokens:,} tokens of /{name}/ ({frames:,} frames)" for name, tokens, frames in sizes
+    classes = joined_by_and(
+        f"{tokens:,} tokens of {name} ({frames:,} frames)" for name, tokens, frames in sizes
     )
     sentences = [
         f"The contrast {contrast.title} was analysed with Phonoscope {version} "
@@ -32,7 +32,7 @@ def methods_paragraph(analysis: Analysis, version: str) -> str:
         f"{counted(source.recordings, 'recording')} of {counted(source.speakers, 'speaker')} "
         f"({source.seconds / 60:.1f} minutes).",
         "It is synthetic speech with model-made labels." * source.synthetic,
-        *corpus_choices(analysis.settings.corpus),
+        *corpus_choices(analysis.contrast.source.settings),
         f"Left out as unreadable: {counted(len(source.problems), 'file')}." * bool(source.problems),
         f"The analysis used {classes} from "
         f"{counted(len(set(contrast.tokens.speakers)), 'speaker')} ({said['Tokens']}).",
@@ -41,7 +41,7 @@ def methods_paragraph(analysis: Analysis, version: str) -> str:
         f"These values were made binary by {said['Quantizer']}.",
         f"The network had one layer of {said['Network']}.",
         f"It was pruned by {said['Pruning']}.",
-        _small_network() * (analysis.settings.rules.method == "proved"),
+        _small_network() * (analysis.settings.method == "proved"),
         f"Rule extraction was set to give {said['Rules']}.",
         f"The evaluation used {said['Split']}.",
         contrast.split_note,

@@ -88,6 +88,6 @@ def _write_arrays(analysis: Analysis, index: int, path: Path) -> None:
     split, arrays = analysis.contrast.folds[index], dict(vars(analysis.folds[index].explained))
     for name, frames in (("train", split.train), ("test", split.test)):
         arrays[f"x_{name}"] = analysis.networks.binary_inputs(index, frames).astype(np.uint8)
-        arrays[f"y_{name}"] = analysis.contrast.frame_classes[frames]
+        arrays[f"y_{name}"] = analysis.contrast.row_classes[frames]
     with replacing(path) as stream:
         np.savez_compressed(stream, **arrays)

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Ints
+from engine.dataset.model import Variable
 from engine.errors import PhonoscopeError
-from engine.network.result import Variable
 from engine.report.rules.summary import describe_settings
-from engine.report.rules.wording import Clause, Wording, unit_of
+from engine.report.rules.wording import Wording, unit_of
+from engine.rules.clauses import Clause
 from engine.rules.model import Rule, RuleSet
 from engine.rules.result import Analysis
 from engine.version import VERSION

@@ -2,9 +2,11 @@
 
 from engine.dataset.accuracy import Accuracy, percent
 from engine.dataset.model import Contrast
-from engine.dataset.settings import ContrastSettings
+from engine.dataset.query import describe_matches
+from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.network.result import Pruning
-from engine.project.settings import Settings
+from engine.network.settings import NetworkSettings
+from engine.plural import counted
 from engine.rules.result import Analysis
 
 METHOD_NAMES = {"proved": "proved", "short": "short", "kt": "KT"}
@@ -28,10 +30,6 @@ def one_split_caution(contrast: Contrast) -> str:
     return f"This one split tests only {counted(tested, 'speaker')}: use folds before you publish."
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def finding(analysis: Analysis) -> str:
     if not analysis.found_something:
         return (
@@ -39,7 +37,7 @@ def finding(analysis: Analysis) -> str:
             "does no better than guessing."
         )
     counts = sorted({len(fold.rules.rules) for fold in analysis.folds})
-    method, score = analysis.settings.rules.method, analysis.score
+    method, score = analysis.settings.method, analysis.score
     rules = counted(counts[-1], f"{METHOD_NAMES[method]} rule")
     if len(analysis.folds) > 1:
         fewest = f"{counts[0]}–" * (len(counts) > 1)
@@ -90,19 +88,19 @@ def accuracies(analysis: Analysis, fold: int | None = None) -> dict[str, Accurac
 
 def describe_settings(analysis: Analysis) -> dict[str, str]:
     """What was really run, by heading."""
-    settings, contrast = analysis.settings, analysis.contrast
+    contrast, pruning = analysis.contrast, analysis.pruning.settings
     return {
-        "Signal": f"{settings.condition.describe()}, analysed at {contrast.rate:,} Hz in 25 ms "
+        "Signal": f"{contrast.condition.describe()}, analysed at {contrast.rate:,} Hz in 25 ms "
         "frames every 10 ms",
-        "Tokens": _filters(settings.contrast),
+        "Tokens": _filters(contrast.settings),
         "Features": _features(analysis),
-        "Quantizer": _quantizer(settings),
-        "Network": _network(settings),
-        "Pruning": f"weight elimination with δ = {100 * settings.pruning.delta:g} points, judged "
-        f"on validation{' and training' * settings.pruning.judge_on_training} frames",
+        "Quantizer": _quantizer(analysis.networks.settings),
+        "Network": _network(analysis.networks.settings),
+        "Pruning": f"weight elimination with δ = {100 * pruning.delta:g} points, judged "
+        f"on validation{' and training' * pruning.judge_on_training} frames",
         "Rules": _rules(analysis),
-        "Split": _split(settings),
-        "Seed": str(settings.seed),
+        "Split": _split(contrast.split),
+        "Seed": str(contrast.seed),
     }
 
 
@@ -110,12 +108,14 @@ def _filters(settings: ContrastSettings) -> str:
     filters = [
         f"{words} {' '.join(labels)}"
         for words, labels in (
-            ("after", settings.preceded_by),
-            ("before", settings.followed_by),
+            ("preceded by", settings.preceded_by),
+            ("followed by", settings.followed_by),
             ("of the speakers", settings.speakers),
         )
         if labels
     ]
+    if settings.matches:
+        filters.append(f"with {describe_matches(settings.matches)}")
     if settings.shortest_ms:
         filters.append(f"of at least {settings.shortest_ms:g} ms")
     if settings.longest_ms is not None:
@@ -125,7 +125,7 @@ def _filters(settings: ContrastSettings) -> str:
 
 
 def _features(analysis: Analysis) -> str:
-    features = analysis.settings.features
+    features = analysis.dataset.features
     if features.kind == "mfcc":
         kind, scaling = "12 MFCCs, energy and their deltas", "standardised for each speaker"
     else:
@@ -133,21 +133,20 @@ def _features(analysis: Analysis) -> str:
         kind = f"{count} phonetic cues{' (f0 and F1–F3 among them)' * features.pitch_and_formants}"
         scaling = "centred on each speaker's mean where they have a unit"
     duration = ", and the token's duration" * (analysis.networks.variables[-1].frame == 0)
-    scaled = scaling if features.per_speaker else "not scaled by speaker"
+    scaled = scaling if analysis.dataset.variables[0].scaling != "none" else "not scaled by speaker"
     return f"{kind} in a window of five frames, {scaled}{duration}"
 
 
-def _quantizer(settings: Settings) -> str:
+def _quantizer(settings: NetworkSettings) -> str:
     return {
         "mean": "a split at the mean of the training frames",
-        "equal": f"{settings.network.bins} equal intervals",
+        "equal": f"{settings.bins} equal intervals",
         "mdl": "intervals by minimum description length (Fayyad and Irani)",
         "tuned": "three thresholds a feature, at quantiles with the classes weighted equally",
-    }[settings.network.quantizer]
+    }[settings.quantizer]
 
 
-def _network(settings: Settings) -> str:
-    network = settings.network
+def _network(network: NetworkSettings) -> str:
     decay = "no weight decay"
     if network.decay != "none":
         decay = f"{DECAY_NAMES[network.decay]} weight decay at strength {network.decay_strength:g}"
@@ -158,7 +157,7 @@ def _network(settings: Settings) -> str:
 
 
 def _rules(analysis: Analysis) -> str:
-    rules = analysis.settings.rules
+    rules = analysis.settings
     limit = f"at most {counted(rules.rule_limit, f'{METHOD_NAMES[rules.method]} rule')}"
     if rules.method == "short":
         return f"{limit} in order, fitted to the pruned network's answers"
@@ -171,7 +170,7 @@ def _rules(analysis: Analysis) -> str:
     return f"{limit} of the network pruned to {inputs}, a size chosen {chosen}"
 
 
-def _split(settings: Settings) -> str:
-    if settings.split.test_set != "random":
-        return f"the corpus's own {'core ' * (settings.split.test_set == 'core')}test set"
-    return f"{settings.split.folds} folds" if settings.split.folds > 1 else "one split"
+def _split(settings: SplitSettings) -> str:
+    if settings.test_set != "random":
+        return f"the corpus's own {'core ' * (settings.test_set == 'core')}test set"
+    return f"{settings.folds} folds" if settings.folds > 1 else "one split"

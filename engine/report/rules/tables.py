@@ -21,8 +21,8 @@ SpeakerTable = dict[str, dict[str, str]]
 
 def token_table(analysis: Analysis, speakers: SpeakerTable) -> Table:
     contrast = analysis.contrast
-    counts = np.bincount(contrast.frames.tokens)
-    sums = np.add.reduceat(contrast.frames.cues, np.cumsum(counts) - counts, dtype=np.float64)
+    counts = np.bincount(contrast.token_of_row)
+    sums = np.add.reduceat(contrast.row_frames.cues, np.cumsum(counts) - counts, dtype=np.float64)
     return [
         *_token_columns(contrast, speakers),
         Column("frames", "the number of frames in the token", counts),
@@ -35,10 +35,10 @@ def frame_table(analysis: Analysis, speakers: SpeakerTable) -> Table:
     contrast, networks = analysis.contrast, analysis.networks
     of_tokens = _token_columns(contrast, speakers)
     table = [
-        *(replace(each, values=each.values[contrast.frames.tokens]) for each in of_tokens),
-        Column("time", "the centre of the frame, in seconds", contrast.frames.times.round(6)),
+        *(replace(each, values=each.values[contrast.token_of_row]) for each in of_tokens),
+        Column("time", "the centre of the frame, in seconds", contrast.row_frames.times.round(6)),
         *_verdict_columns(contrast, judge_frames(analysis)),
-        *_cue_columns(contrast, contrast.frames.cues),
+        *_cue_columns(contrast, contrast.row_frames.cues),
     ]
     for index in used_variables(analysis):
         variable = networks.variables[index]
@@ -47,7 +47,9 @@ def frame_table(analysis: Analysis, speakers: SpeakerTable) -> Table:
             meaning = f"{meaning.rstrip()}, in {unit}"
         meaning += " from the speaker's mean" * (variable.scaling != "none")
         # Not rounded, so that the thresholds in rules.json give the same answers.
-        table.append(Column(variable.name, meaning, networks.values[:, index].astype(np.float64)))
+        table.append(
+            Column(variable.name, meaning, networks.dataset.x[:, index].astype(np.float64))
+        )
     return table
 
 
@@ -99,7 +101,7 @@ def _verdict_columns(contrast: Contrast, verdicts: Verdicts) -> Table:
 
 
 def _cue_columns(contrast: Contrast, cues: Floats) -> Table:
-    features = describe_features("cues", contrast.rate, contrast.settings.condition)
+    features = describe_features("cues", contrast.rate, contrast.condition)
     return [
         Column(
             feature.name,

@@ -76,14 +76,14 @@ def _data(analysis: Analysis) -> Iterator[str]:
         "Corpus": f"{source.name}: {counted(source.recordings, 'recording')}, "
         f"{counted(source.speakers, 'speaker')}, {source.seconds / 60:.1f} minutes"
     }
-    if tier := analysis.settings.corpus.tier:
+    if tier := analysis.contrast.source.settings.tier:
         rows["Tier"] = tier
-    if excluded := analysis.settings.corpus.exclude:
+    if excluded := analysis.contrast.source.settings.exclude:
         rows["Excluded"] = " ".join(excluded)
-    for index, name in enumerate(contrast.class_names):
+    for index, name in enumerate(contrast.class_titles):
         tokens = np.count_nonzero(contrast.tokens.classes == index)
-        frames = np.count_nonzero(contrast.frame_classes == index)
-        rows[f"Class {index + 1}"] = f"/{name}/: {tokens:,} tokens, {frames:,} frames"
+        frames = np.count_nonzero(contrast.row_classes == index)
+        rows[f"Class {index + 1}"] = f"{name}: {tokens:,} tokens, {frames:,} frames"
     yield from pairs({**rows, "Sets": f"{contrast.split_note} {one_split_caution(contrast)}"})
     for problem in source.problems:
         yield from wrap(f"Left out: {problem.file}: {problem.message}", 0, 4)
@@ -111,8 +111,8 @@ def _accuracy(analysis: Analysis) -> Iterator[str]:
 
 def set_score_rows(analysis: Analysis, score: SetScore) -> dict[str, str]:
     def by_class(shares: tuple[float | None, ...]) -> str:
-        classes = zip(analysis.contrast.class_names, shares, strict=True)
-        return ", ".join(f"{percent(share)} of /{name}/" for name, share in classes)
+        classes = zip(analysis.contrast.class_titles, shares, strict=True)
+        return ", ".join(f"{percent(share)} of {name}" for name, share in classes)
 
     return {
         "Coverage": f"{score.coverage}; some rule matches {by_class(score.class_coverage)}",

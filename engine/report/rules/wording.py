@@ -1,11 +1,11 @@
 """Rules in logic notation, and as sentences with units."""
 
-from dataclasses import dataclass
 from math import inf
 
-from engine.network.quantizer import Quantizer
-from engine.network.result import Networks, Variable
-from engine.rules.model import Condition, Rule
+from engine.dataset.model import Variable
+from engine.network.result import Networks
+from engine.rules.clauses import Clause, clauses_of
+from engine.rules.model import Rule
 
 PLACES = {
     0: "",
@@ -18,65 +18,19 @@ PLACES = {
 ALWAYS = "always"
 
 
-@dataclass(frozen=True)
-class Clause:
-    """All that a rule asks of one variable: to lie in one of some ranges, low ≤ value < high."""
-
-    variable: int
-    ranges: tuple[tuple[float, float], ...]
-
-    @property
-    def low(self) -> float:
-        return self.ranges[0][0]
-
-    @property
-    def high(self) -> float:
-        return self.ranges[-1][1]
-
-    @property
-    def direction(self) -> str:
-        """High, low or middling; mixed where there are several ranges."""
-        if len(self.ranges) > 1:
-            return "mixed"
-        return "high" if self.high == inf else "low" if self.low == -inf else "middling"
-
-
-def clauses_of(rule: Rule, quantizer: Quantizer) -> list[Clause]:
-    by_variable: dict[int, list[Condition]] = {}
-    for condition in rule.conditions:
-        by_variable.setdefault(quantizer.inputs[condition[0]].variable, []).append(condition)
-    return [
-        Clause(variable, _ranges(quantizer, variable, conditions))
-        for variable, conditions in sorted(by_variable.items())
-    ]
-
-
-def _ranges(
-    quantizer: Quantizer, variable: int, conditions: list[Condition]
-) -> tuple[tuple[float, float], ...]:
-    cuts = quantizer.cuts[quantizer.variables == variable].tolist()
-    needs = [(quantizer.inputs[index], bool(value)) for index, value in conditions]
-    ranges: list[tuple[float, float]] = []
-    for low, high in zip([-inf, *cuts], [*cuts, inf], strict=True):
-        if all((each.low <= low < each.high) == value for each, value in needs):
-            joins = ranges and ranges[-1][1] == low
-            ranges.append((ranges.pop()[0] if joins else low, high))
-    return tuple(ranges)
-
-
 class Wording:
     """Words for the rules of one fold."""
 
     def __init__(self, networks: Networks, fold: int) -> None:
         self.variables = networks.variables
         self._quantizer = networks.folds[fold].quantizer
-        self._classes = networks.contrast.class_names
+        self._classes = networks.contrast.class_titles
 
     def clauses(self, rule: Rule) -> list[Clause]:
         return clauses_of(rule, self._quantizer)
 
     def outcome(self, target: int) -> str:
-        return f"/{self._classes[target]}/"
+        return self._classes[target]
 
     def sentence(self, rule: Rule) -> str:
         phrases = [self.phrase(clause) for clause in self.clauses(rule)]

@@ -1,0 +1,207 @@
+"""Run the classes' queries over a corpus. No audio is read."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Bools
+from engine.corpus.labels.model import listed, quoted
+from engine.corpus.model import Corpus
+from engine.dataset.classes import known_labels, rejoined, resolve_classes
+from engine.dataset.columns import tabulate
+from engine.dataset.confounds import Confound, find_confounds
+from engine.dataset.edits import PREDICTED, Edits, relabelled, token_key
+from engine.dataset.query import ClassSpec, Match
+from engine.dataset.settings import ContrastSettings
+from engine.dataset.tokens import Tokens, take
+from engine.errors import PhonoscopeError
+from engine.plural import counted
+
+NO_EDITS = Edits()
+_LACKING = {
+    "position": "It needs a tier of words.",
+    "stress": "No vowel of the corpus is marked for stress.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    classes: tuple[ClassSpec, ...]
+    tokens: Tokens
+    notes: tuple[str, ...] = ()  # what was left out, and what in the query had no effect
+    confounds: tuple[Confound, ...] = ()
+
+    @property
+    def groups_of_speakers(self) -> bool:
+        """Whether the classes differ in who speaks, and not in what is said."""
+        return are_groups_of_speakers(self.tokens)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*(each.message for each in self.confounds), *self.notes)
+
+    @property
+    def title(self) -> str:
+        return contrast_title(self.classes)
+
+
+def contrast_title(classes: Iterable[ClassSpec]) -> str:
+    """Such as "/f v/ against /s z/"."""
+    return " against ".join(each.title for each in classes)
+
+
+def are_groups_of_speakers(tokens: Tokens) -> bool:
+    """Whether there are several classes, and no speaker has tokens in two."""
+    pairs = set(zip(tokens.speakers, tokens.classes.tolist(), strict=True))
+    return len(np.unique(tokens.classes)) > 1 and len(pairs) == len(set(tokens.speakers))
+
+
+def select(corpus: Corpus, settings: ContrastSettings, edits: Edits = NO_EDITS) -> Selection:
+    """The tokens of one class or more, with the user's corrections and codes applied.
+
+    A token that fits two classes is left out of both. Labels are not shuffled here.
+    """
+    corpus = relabelled(corpus, edits)
+    classes = resolve_classes(corpus, settings)
+    table = tabulate(corpus, {label for each in classes for label in each.labels}, edits)
+    finder = _Finder(table)
+    wanted = _passes_filters(corpus, table, settings) & finder.passing(settings.matches)
+    fits = np.array(
+        [
+            wanted & _among(table.labels, each.labels) & finder.passing(each.matches)
+            for each in classes
+        ]
+    )
+    excluded = _excluded(table, edits) & fits.any(axis=0)
+    twice = (fits.sum(axis=0) > 1) & ~excluded
+    kept = np.flatnonzero(fits.any(axis=0) & ~twice & ~excluded)
+    tokens = take(replace(table, classes=fits.argmax(axis=0)), kept)
+    notes = [*finder.notes, *_about_predictions(settings)]
+    if twice.any():
+        both = " and ".join(classes[each].title for each in np.flatnonzero(fits[:, twice.argmax()]))
+        count = counted(int(twice.sum()), "token")
+        notes.insert(0, f"Left out, for fitting more than one class ({both}): {count}.")
+    if not len(tokens):
+        raise PhonoscopeError(" ".join(["No token fits the classes and the filters.", *notes]))
+    if excluded.any():
+        notes.append(f"Left out, as excluded by the user: {counted(int(excluded.sum()), 'token')}.")
+    notes += [
+        f"No token is left for the class {each.title}."
+        for index, each in enumerate(classes)
+        if index not in tokens.classes
+    ]
+    notes += _about_lost_edits(corpus, edits)
+    confounds = find_confounds(tokens, classes, are_groups_of_speakers(tokens))
+    return Selection(classes, tokens, tuple(dict.fromkeys(notes)), confounds)
+
+
+class _Finder:
+    """Applies matches to a table, and notes the values that no token has."""
+
+    def __init__(self, table: Tokens) -> None:
+        self.notes: list[str] = []
+        self._table = table
+
+    def passing(self, matches: Iterable[Match]) -> Bools:
+        passes = np.ones(len(self._table), bool)
+        for match in matches:
+            column = self._table.column(self._column_named(match.column))
+            passes &= _among(column, self._values(match, set(column))) == match.keep
+        return passes
+
+    def _column_named(self, name: str) -> str:
+        names = self._table.column_names
+        name = unicodedata.normalize("NFC", name)
+        alike = [each for each in names if each.casefold() == name.casefold()]
+        if name in names or len(alike) == 1:
+            return name if name in names else alike[0]
+        near = difflib.get_close_matches(name, names, n=1)
+        near = [f"speaker_{name}"] if f"speaker_{name}" in names else near
+        hint = f"Did you mean {quoted(near[0])}?" if near else ""
+        if name.startswith("speaker_") and not any(each.startswith("speaker_") for each in names):
+            hint = "Attach a table of speakers that has it."
+        cause = _LACKING.get(name, hint)
+        known = f"The columns are {listed(names, 30)}."
+        raise PhonoscopeError(
+            " ".join(filter(None, [f"No column is called {quoted(name)}.", cause, known]))
+        )
+
+    def _values(self, match: Match, present: set[str]) -> set[str]:
+        """Case matters among phones, and elsewhere only between values that differ in it alone."""
+        found, missing = set(), []
+        for value in rejoined(match.values, present):
+            alike = {each for each in present if each.casefold() == value.casefold()}
+            is_phone = match.column in ("phone", "before", "after", "sound_before", "sound_after")
+            if match.column != "word" and (value in present or is_phone):
+                alike = {value} & present
+            found |= alike
+            missing += [] if alike else [value]
+        if missing:
+            note = f"No token of these phones has the {match.column} {listed(missing)}."
+            if match.keep and not found:
+                others = sorted(filter(None, present))
+                note += f" Their values are {listed(others, 12)}." if others else " It is empty."
+            self.notes.append(note)
+        return found
+
+
+def _among(column: tuple[str, ...], values: Iterable[str]) -> Bools:
+    wanted = set(values)
+    return np.fromiter((each in wanted for each in column), bool, len(column))
+
+
+def _passes_filters(corpus: Corpus, table: Tokens, settings: ContrastSettings) -> Bools:
+    speakers = [unicodedata.normalize("NFC", each) for each in settings.speakers]
+    if unknown := set(speakers) - set(corpus.speakers):
+        raise PhonoscopeError(
+            f"The speaker “{min(unknown)}” is not in the corpus. "
+            f"Its speakers include {', '.join(corpus.speakers[:12])}."
+        )
+    # Rounded, or 0.17 − 0.12 would fall outside a limit of exactly 50 ms.
+    milliseconds = (1000 * (table.ends - table.starts)).round(6)
+    longest = np.inf if settings.longest_ms is None else settings.longest_ms
+    passes = (settings.shortest_ms <= milliseconds) & (milliseconds <= longest)
+    for column, wanted in (
+        (table.speakers, speakers),
+        (table.before, known_labels(settings.preceded_by, corpus.phone_counts)),
+        (table.after, known_labels(settings.followed_by, corpus.phone_counts)),
+    ):
+        if wanted:
+            passes &= _among(column, wanted)
+    return passes
+
+
+def _excluded(table: Tokens, edits: Edits) -> Bools:
+    unwanted = {each.token for each in edits.corrections if each.excluded}
+    if not unwanted:
+        return np.zeros(len(table), bool)
+    return np.array([key in unwanted for key in map(token_key, table.recordings, table.starts)])
+
+
+def _about_predictions(settings: ContrastSettings) -> list[str]:
+    return [
+        f"The codes in {quoted(name)} were predicted from acoustic measures, so explaining them by "
+        "such measures is circular: it shows what the classifiers used, not what listeners hear. "
+        "For a finding, use the codes that were given by ear."
+        for name in sorted(settings.columns)
+        if name.casefold().startswith(PREDICTED.rstrip("_"))
+    ]
+
+
+def _about_lost_edits(corpus: Corpus, edits: Edits) -> list[str]:
+    """A boundary that was moved in the label file parts a token from what was said of it."""
+    keys = {each.token for each in edits.corrections}
+    keys |= {token for each in edits.codes for token, _ in each.values}
+    touched = {recording for recording, _ in keys}
+    for recording in (each for each in corpus.recordings if each.key in touched):
+        keys -= {token_key(recording.key, start) for start in recording.phones.starts}
+    if not keys:
+        return []
+    key, start = min(keys)
+    return [
+        f"The corrections or codes of {counted(len(keys), 'token')} are not used, because no token "
+        f"starts there now, such as at {start / 1000:g} s in {key}. They stay in the project."
+    ]

@@ -1,0 +1,25 @@
+"""Bring a table of the user's own codes into a project."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from engine.dataset.codes_table import read_codes
+from engine.progress import Progress, part, silent
+from engine.project.model import Project, Stage
+from engine.project.stages import run_to
+
+
+def attach_codes(
+    project: Project, path: Path, progress: Progress = silent, column: str = ""
+) -> tuple[Project, tuple[str, ...]]:
+    """The project with the table's codes among its edits, and notes on rows that were not used.
+
+    `column` is read as codes even if it holds numbers, as are those that the queries name.
+    """
+    project = run_to(project, Stage.CORPUS, part(progress, 0, 0))
+    settings = project.settings
+    wanted = tuple(filter(None, {column, *settings.contrast.columns}))
+    table, edits = read_codes(path, project.result(Stage.CORPUS), wanted), settings.edits
+    for codes in table.codes:
+        edits = edits.coded(codes.column, codes.values)
+    return replace(project, settings=replace(settings, edits=edits)), table.notes

@@ -1,0 +1,171 @@
+"""A project: its settings, the result of each stage, and what each result was made from."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from engine.compare.result import Application, Comparison, Sweep
+from engine.corpus.model import Corpus
+from engine.dataset.model import Contrast
+from engine.features.extraction import METHOD_VERSION
+from engine.features.tokens import TOKEN_VERSION
+from engine.fusion.result import FusionResult
+from engine.network.result import Networks, Pruning
+from engine.project.settings import Settings
+from engine.rules.result import Analysis, Stability
+from engine.version import VERSION
+
+
+class Stage(StrEnum):
+    """Each value names the field of `Project` that holds the stage's result."""
+
+    CORPUS = "corpus"
+    CONTRAST = "contrast"
+    NETWORK = "networks"
+    PRUNING = "pruning"
+    RULES = "analysis"
+    STABILITY = "stability"
+    COMPARISON = "comparison"
+    SWEEP = "sweep"
+    APPLICATION = "application"
+    FUSION = "fusion"
+
+
+@dataclass(frozen=True)
+class Step:
+    needs: Stage | None
+    reads: Callable[[Settings], tuple[Any, ...]]  # the settings that it depends on itself
+    effort: float  # its share of the progress bar
+
+
+def _tokens(s: Settings) -> tuple[Any, ...]:
+    return s.contrast, s.edits.bearing_on(s.contrast.columns)
+
+
+def _features(s: Settings) -> tuple[Any, ...]:
+    return s.features, s.measures if s.contrast.unit == "token" else None
+
+
+def _analysis(s: Settings) -> tuple[Any, ...]:
+    """All that rules depend on, but the condition."""
+    return *_tokens(s), *_features(s), s.split, s.seed, s.network, s.pruning, s.rules
+
+
+STEPS = {
+    Stage.CORPUS: Step(None, lambda s: (s.corpus,), 1),
+    Stage.CONTRAST: Step(
+        Stage.CORPUS, lambda s: (*_tokens(s), s.condition.effective, s.split, s.seed), 2
+    ),
+    Stage.NETWORK: Step(Stage.CONTRAST, lambda s: (*_features(s), s.network), 3),
+    Stage.PRUNING: Step(Stage.NETWORK, lambda s: (s.pruning,), 3),
+    Stage.RULES: Step(Stage.PRUNING, lambda s: (s.rules,), 1),
+    Stage.STABILITY: Step(Stage.RULES, lambda s: (), 10),
+    Stage.COMPARISON: Step(
+        Stage.CORPUS, lambda s: (*_analysis(s), s.condition.effective, s.compare), 30
+    ),
+    Stage.SWEEP: Step(Stage.CORPUS, lambda s: (*_analysis(s), s.sweep), 60),
+    Stage.APPLICATION: Step(Stage.RULES, lambda s: (s.application,), 4),
+    Stage.FUSION: Step(Stage.CORPUS, lambda s: (s.fusion_request,), 50),
+}
+
+
+def chain(stage: Stage) -> tuple[Stage, ...]:
+    """The stages that lead to `stage`, and itself, in order."""
+    needs = STEPS[stage].needs
+    return (stage,) if needs is None else (*chain(needs), stage)
+
+
+def relevant_settings(stage: Stage, settings: Settings) -> list[Any]:
+    """The settings that the result of `stage` depends on."""
+    return [STEPS[each].reads(settings) for each in chain(stage)]
+
+
+def digest_of(value: object) -> str:
+    """A short name for plain data, which changes when the data does."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What a result was made from."""
+
+    settings: Settings
+    fingerprint: str  # of the corpus
+    version: str  # of the program
+    sources: dict[str, str]  # all else, as `Project.sources` names it
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """A result stays when its settings change; `is_current` then turns false."""
+
+    folder: Path | None = None
+    settings: Settings = field(default_factory=Settings)
+    corpus: Corpus | None = None
+    contrast: Contrast | None = None
+    networks: Networks | None = None
+    pruning: Pruning | None = None
+    analysis: Analysis | None = None
+    stability: Stability | None = None
+    comparison: Comparison | None = None
+    sweep: Sweep | None = None
+    application: Application | None = None
+    fusion: FusionResult | None = None
+    made_with: dict[str, Provenance] = field(default_factory=dict)  # by Stage value
+    # Digests of what the corpus's fingerprint leaves out, and of other corpora and projects.
+    last_seen: dict[str, str] = field(default_factory=dict)
+
+    def result(self, stage: Stage) -> Any:
+        """The stage's result, up to date or not, or None."""
+        return getattr(self, stage.value)
+
+    def sources(self, stage: Stage) -> dict[str, str]:
+        """By name, what `stage` would be made from now, beside the settings and the speech."""
+        if stage is Stage.CORPUS:
+            return {}
+        versions = {"frame measures": str(METHOD_VERSION)}
+        if self.settings.contrast.unit == "token" and stage is not Stage.FUSION:
+            versions["token measures"] = str(TOKEN_VERSION)
+        seen = ("speakers", "other tiers", stage.value)
+        return versions | {name: self.last_seen[name] for name in seen if name in self.last_seen}
+
+    def is_current(self, stage: Stage) -> bool:
+        """Whether the stage has a result, and nothing that it was made from has changed."""
+        made = self.made_with.get(stage.value)
+        return (
+            made is not None
+            and self.corpus is not None
+            and made.fingerprint == self.corpus.fingerprint
+            # An older project did not record every source, and those that it lacks cannot count.
+            and all(made.sources.get(name, now) == now for name, now in self.sources(stage).items())
+            and relevant_settings(stage, made.settings) == relevant_settings(stage, self.settings)
+        )
+
+    def with_result(self, stage: Stage, result: Any) -> "Project":
+        """The project with a result that was made from its present settings and corpus."""
+        updated = replace(self, **{stage.value: result})
+        if stage is Stage.CORPUS:
+            updated = replace(updated, last_seen=self.last_seen | _beyond_fingerprint(result))
+        assert updated.corpus is not None
+        made = Provenance(
+            self.settings, updated.corpus.fingerprint, VERSION, updated.sources(stage)
+        )
+        return replace(updated, made_with={**self.made_with, stage.value: made})
+
+
+def corpus_digest(corpus: Corpus) -> str:
+    """It changes with anything in the corpus that a result can depend on."""
+    return digest_of([corpus.fingerprint, _beyond_fingerprint(corpus)])
+
+
+def _beyond_fingerprint(corpus: Corpus) -> dict[str, str]:
+    tiers = [
+        digest_of([name, tier.labels, tier.starts.tolist(), tier.ends.tolist()])
+        for recording in corpus.recordings
+        for name, tier in recording.other_tiers.items()
+    ]
+    return {"speakers": digest_of(corpus.speaker_table), "other tiers": digest_of(tiers)}

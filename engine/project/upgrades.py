@@ -1,0 +1,89 @@
+"""Bring a stored project up to the present format, a step at a time.
+
+A step works on the stored JSON values, so it holds however the dataclasses change later.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.project.model import digest_of
+
+FORMAT = 2
+Fields = dict[str, Any]
+
+
+@dataclass
+class Stored:
+    """A project file's content, as docs/project-file.md describes it."""
+
+    root: Fields  # the reference to the project
+    objects: list[Fields]
+    arrays: Mapping[str, np.ndarray]
+
+    def fields(self, reference: Fields) -> Fields:
+        return self.objects[reference["object"]]["fields"]
+
+    def each(self, kind: str) -> Iterator[Fields]:
+        """The fields of every object that was stored under that name."""
+        return iter([each["fields"] for each in self.objects if each["type"] == kind])
+
+    def add(self, kind: str, /, **fields: Any) -> Fields:
+        """Store a new object, and give the reference to it."""
+        self.objects.append({"type": kind, "fields": fields})
+        return {"object": len(self.objects) - 1}
+
+
+def upgrade(stored: Stored, number: int) -> None:
+    """Change what was stored in format `number` into the present format."""
+    for older in range(number, FORMAT):
+        UPGRADES[older](stored)
+
+
+def _from_format_1(stored: Stored) -> None:
+    for settings in stored.each("CorpusSettings"):
+        if settings["speakers_from"] == "auto":  # results keep the speakers they were made with
+            settings["speakers_from"] = "folders-first"
+    for variable in stored.each("Variable"):
+        frame = variable.pop("frame")
+        kind, amount = ("offset", 10 * (frame - 3)) if frame else ("token", 0)
+        variable["place"] = stored.add("Place", kind=kind, amount=amount)
+    _own_settings_for_each_stage(stored)
+    _sources_for_each_result(stored)
+
+
+def _own_settings_for_each_stage(stored: Stored) -> None:
+    for contrast in stored.each("Contrast"):
+        settings = stored.fields(contrast["settings"])
+        contrast |= {name: settings[name] for name in ("split", "condition", "seed")}
+        contrast["settings"] = settings["contrast"]
+        contrast["classes"] = [stored.add("ClassSpec", labels=own) for own in contrast["classes"]]
+        contrast["token_of_row"] = stored.fields(contrast["frames"]).pop("tokens")
+        stored.fields(contrast["source"])["settings"] = settings["corpus"]
+    for networks in stored.each("Networks"):
+        networks["dataset"] = stored.add(
+            "Dataset",
+            contrast=networks.pop("contrast"),
+            features=stored.fields(networks["settings"])["features"],
+            variables=networks.pop("variables"),
+            x=networks.pop("values"),
+        )
+    for kind, section in (("Networks", "network"), ("Pruning", "pruning"), ("Analysis", "rules")):
+        for result in stored.each(kind):
+            result["settings"] = stored.fields(result["settings"])[section]
+
+
+def _sources_for_each_result(stored: Stored) -> None:
+    project, seen = stored.fields(stored.root), {}
+    if project["corpus"] is not None:
+        corpus = stored.fields(project["corpus"])
+        seen = {"speakers": digest_of(corpus["speaker_table"])}
+    project["last_seen"] = seen
+    for provenance in stored.each("Provenance"):
+        provenance["sources"] = {"frame measures": "5", **seen}
+
+
+# For each format but the present, the step to the next.
+UPGRADES: dict[int, Callable[[Stored], None]] = {1: _from_format_1}

@@ -1,0 +1,73 @@
+"""Add to a comparison or an application the words that need its analyses at hand."""
+
+from dataclasses import replace
+
+from engine.compare.result import Application, Comparison
+from engine.report.rules.summary import describe_settings
+from engine.report.rules.wording import PLACES, Wording
+from engine.rules.result import Analysis
+
+
+def explain_comparison(comparison: Comparison, a: Analysis, b: Analysis) -> Comparison:
+    """The comparison with the meaning of each condition, and notes on settings that differ."""
+    assert comparison.evidence is not None
+    return replace(
+        comparison,
+        notes=(*_unlike_settings(a, b, comparison.names), *comparison.notes),
+        evidence=replace(comparison.evidence, meanings=_meanings(a, b)),
+    )
+
+
+def explain_application(application: Application, analysis: Analysis, fold: int) -> Application:
+    """The application with a sentence for each rule."""
+    rules, wording = analysis.folds[fold].rules, Wording(analysis.networks, fold)
+    sentences = [wording.sentence(rule) for rule in rules.rules]
+    if rules.otherwise is not None:
+        sentences.append(f"otherwise → {wording.outcome(rules.otherwise)}")
+    worded = zip(application.rules, sentences, strict=True)
+    return replace(application, rules=tuple(replace(each, sentence=s) for each, s in worded))
+
+
+def _unlike_settings(a: Analysis, b: Analysis, names: tuple[str, str]) -> list[str]:
+    def by_heading(analysis: Analysis) -> dict[str, object]:
+        network = analysis.networks.settings
+        strength = None if network.decay == "none" else network.decay_strength
+        return {
+            "Features": analysis.dataset.features,
+            "Quantizer": (network.quantizer, network.quantizer == "equal" and network.bins),
+            "Network": (network.hidden_units, network.slope, network.decay, strength),
+            "Pruning": analysis.pruning.settings,
+            "Rules": analysis.settings,
+        }
+
+    of_a, of_b, said_a, said_b = (
+        by_heading(a),
+        by_heading(b),
+        describe_settings(a),
+        describe_settings(b),
+    )
+    return [
+        f"A setting differs, which can change the rules whatever the speech. For “{names[0]}”: "
+        f"{said_a[heading]}. For “{names[1]}”: {said_b[heading]}."
+        for heading in of_a
+        if of_a[heading] != of_b[heading]
+    ]
+
+
+def _meanings(a: Analysis, b: Analysis) -> dict[str, tuple[str, str]]:
+    """For each input that some rule names, what it is on each side; empty on one that lacks it."""
+    variables = {}
+    for analysis in (a, b):
+        networks = analysis.networks
+        for index, fold in enumerate(analysis.folds):
+            names, inputs = networks.input_names(index), networks.folds[index].quantizer.inputs
+            for used in sorted({at for rule in fold.rules.rules for at, _ in rule.conditions}):
+                variables[names[used]] = networks.variables[inputs[used].variable].name
+    of_a, of_b = (
+        {
+            v.name: f"{v.feature.description} {PLACES[v.frame]}".rstrip()
+            for v in each.dataset.variables
+        }
+        for each in (a, b)
+    )
+    return {name: (of_a.get(v, ""), of_b.get(v, "")) for name, v in sorted(variables.items())}

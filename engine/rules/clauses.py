@@ -1,0 +1,53 @@
+"""A rule's conditions on binary inputs, as ranges of the variables behind them."""
+
+from dataclasses import dataclass
+from math import inf
+
+from engine.network.quantizer import Quantizer
+from engine.rules.model import Condition, Rule
+
+
+@dataclass(frozen=True)
+class Clause:
+    """All that a rule asks of one variable: to lie in one of some ranges, low ≤ value < high."""
+
+    variable: int
+    ranges: tuple[tuple[float, float], ...]
+
+    @property
+    def low(self) -> float:
+        return self.ranges[0][0]
+
+    @property
+    def high(self) -> float:
+        return self.ranges[-1][1]
+
+    @property
+    def direction(self) -> str:
+        """High, low or middling; mixed where there are several ranges."""
+        if len(self.ranges) > 1:
+            return "mixed"
+        return "high" if self.high == inf else "low" if self.low == -inf else "middling"
+
+
+def clauses_of(rule: Rule, quantizer: Quantizer) -> list[Clause]:
+    by_variable: dict[int, list[Condition]] = {}
+    for condition in rule.conditions:
+        by_variable.setdefault(quantizer.inputs[condition[0]].variable, []).append(condition)
+    return [
+        Clause(variable, _ranges(quantizer, variable, conditions))
+        for variable, conditions in sorted(by_variable.items())
+    ]
+
+
+def _ranges(
+    quantizer: Quantizer, variable: int, conditions: list[Condition]
+) -> tuple[tuple[float, float], ...]:
+    cuts = quantizer.cuts[quantizer.variables == variable].tolist()
+    needs = [(quantizer.inputs[index], bool(value)) for index, value in conditions]
+    ranges: list[tuple[float, float]] = []
+    for low, high in zip([-inf, *cuts], [*cuts, inf], strict=True):
+        if all((each.low <= low < each.high) == value for each, value in needs):
+            joins = ranges and ranges[-1][1] == low
+            ranges.append((ranges.pop()[0] if joins else low, high))
+    return tuple(ranges)
