@@ -18,6 +18,8 @@ from engine.dataset.tokens import Tokens
 from engine.features.catalogue import Feature
 from engine.features.places import Place
 from engine.features.settings import ConditionSettings, FeatureSettings
+from engine.features.token_catalogue import Measure
+from engine.features.voices import Voice
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +141,7 @@ class Variable:
     feature: Feature
     place: Place
     scaling: Scaling
+    measure: Measure | None = None  # where the rows are tokens
 
     @property
     def frame(self) -> int:
@@ -153,7 +156,9 @@ class Dataset:
     contrast: Contrast
     features: FeatureSettings
     variables: tuple[Variable, ...]
-    x: Floats  # rows × variables
+    x: Floats  # rows × variables; NaN where a token's measure is undefined
+    voices: tuple[Voice, ...] = ()  # for tokens, how each speaker was measured
+    rate: int = 0  # Hz, at which tokens were measured
 
     @property
     def y(self) -> Ints:
