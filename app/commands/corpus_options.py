@@ -1,12 +1,12 @@
 """The options that say how a folder is read, for every command that opens one."""
 
 import argparse
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from engine.corpus.corrections import attach_labels_folder, attach_speaker_table
+from engine.corpus.names import is_file
 from engine.corpus.settings import NUMBERED_SOURCES, SPEAKER_SOURCES, CorpusSettings
 from engine.errors import PhonoscopeError
 
@@ -64,7 +64,7 @@ def corpus_settings(arguments: argparse.Namespace) -> CorpusSettings:
         settings = replace(settings, channel=arguments.channel - 1)
     corpus = getattr(arguments, "corpus", None)
     if table := arguments.speaker_table:
-        if not os.path.isfile(table):  # noqa: PTH113  (it never raises)
+        if not is_file(table):
             raise PhonoscopeError(f"There is no file {table}. Give another with --speaker-table.")
         settings = attach_speaker_table(settings, corpus, table)
     if arguments.labels:

@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from app.commands.corpus_options import add_corpus_options, corpus_settings
 from app.commands.options import ProgressPrinter
+from engine.corpus.names import is_folder
 
 Report = dict[str, Any]
 
@@ -22,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if arguments.path.is_dir():
+    if is_folder(arguments.path):
         report, lines = _folder(arguments)
     else:
         report, lines = _file(arguments)
@@ -32,6 +34,8 @@ def run(arguments: argparse.Namespace) -> None:
 def _folder(arguments: argparse.Namespace) -> tuple[Report, list[str]]:
     from engine.corpus.scan import open_corpus
 
+    if arguments.recording:
+        print("Warning: --recording has no effect on a folder.", file=sys.stderr)
     with ProgressPrinter() as progress:
         corpus = open_corpus(arguments.path, corpus_settings(arguments), progress)
     report = {
@@ -42,14 +46,25 @@ def _folder(arguments: argparse.Namespace) -> tuple[Report, list[str]]:
         "problems": [asdict(each) for each in corpus.problems],
         "warnings": [asdict(each) for each in corpus.warnings],
         "synthetic": corpus.synthetic,
+        "machine_aligned": corpus.machine_aligned,
+        "speaker_readings": [
+            {"speakers_from": each.option, "count": each.count, "examples": each.examples}
+            for each in corpus.speaker_readings
+        ],
     }
     counts = ", ".join(f"{label} {count}" for label, count in corpus.phone_counts.items())
     lines = [
         *(["This is synthetic speech with model-made labels."] if corpus.synthetic else []),
+        *(["The labels were aligned by Phonoscope."] if corpus.machine_aligned else []),
         f"Recordings: {len(corpus.recordings):,} ({corpus.seconds / 60:,.1f} min)",
         f"Speakers ({len(corpus.speakers)}, {corpus.speakers_from}): {', '.join(corpus.speakers)}",
         f"Phones ({sum(corpus.phone_counts.values()):,} tokens): {counts}",
     ]
+    if len(corpus.speaker_readings) > 1:
+        lines.append("The speakers that --speakers-from would give:")
+        for each in corpus.speaker_readings:
+            names = ", ".join(each.examples[:6]) + (", …" if each.count > 6 else "")
+            lines.append(f"  {each.option:<15}{each.count:>6,}  {names}")
     for kind, findings in (("Problem", corpus.problems), ("Warning", corpus.warnings)):
         lines += [": ".join(filter(None, (kind, each.file, each.message))) for each in findings]
     return report, lines
@@ -59,7 +74,19 @@ def _file(arguments: argparse.Namespace) -> tuple[Report, list[str]]:
     from engine.corpus.single_file import inspect_file
     from engine.corpus.survey import Survey
 
-    found = inspect_file(arguments.path, arguments.tier, arguments.recording)
+    found, warnings = inspect_file(arguments.path, arguments.tier, arguments.recording)
+    for_folders = {
+        "--exclude": arguments.exclude,
+        "--speakers-from": arguments.speakers_from[0] != "auto",
+        "--speaker-table": arguments.speaker_table,
+        "--channel": arguments.channel is not None,
+        "--labels": arguments.labels,
+    }
+    warnings += [
+        f"{name} has no effect on one file." for name, given in for_folders.items() if given
+    ]
+    for warning in warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
     if isinstance(found, Survey):
         report: Report = {
             key: getattr(found, key) for key in ("sample_rate", "channels", "seconds")

@@ -15,6 +15,7 @@ import soundfile
 from engine.arrays import Floats
 from engine.corpus import containers
 from engine.corpus.model import AudioFile
+from engine.corpus.names import readable
 from engine.corpus.trimming import trim_folder
 from engine.errors import PhonoscopeError
 from engine.files import replacing
@@ -25,11 +26,15 @@ AUDIO_SUFFIXES = (
     *(".wav", ".wave", ".rf64", ".w64", ".bwf", ".flac", ".aiff", ".aif", ".aifc", ".au"),
     *(".sph", ".nist", ".wv1", ".wv2", ".ogg", ".oga", ".opus", ".mp3"),
 )
-UNSUPPORTED_SUFFIXES = (".m4a", ".aac", ".wma", ".mp4", ".mov", ".webm", ".amr", ".3gp", ".caf")
+UNSUPPORTED_SUFFIXES = (
+    *(".m4a", ".aac", ".wma", ".mp4", ".mov", ".webm", ".amr", ".3gp", ".caf"),
+    *(".shn", ".wv", ".nsp", ".mkv", ".avi", ".mpg"),
+)
 BLOCK_SAMPLES = 1 << 20  # over all channels
 LARGEST_SHORTENED = 30_000_000  # bytes once unpacked; the decoder needs many times that in memory
 UNPACKED_CACHE_BYTES = 2_000_000_000
 LEAD_IN_SECONDS = 1.0
+CHANGED = "It has changed since it was first read. Open the corpus again."
 
 _unpacking = threading.Lock()
 
@@ -109,15 +114,42 @@ def read_samples(audio: AudioFile, start: float = 0, end: float | None = None) -
                     samples[filled : filled + len(block)] = block[:, audio.channel]
                     filled += len(block)
         if filled < len(samples):
-            raise PhonoscopeError("It has changed since it was first read. Open the corpus again.")
+            raise PhonoscopeError(CHANGED)
     except PhonoscopeError as error:
-        raise PhonoscopeError(f"{audio.path}: {error}") from error
+        raise PhonoscopeError(readable(f"{audio.path}: {error}")) from error
     return samples
+
+
+def file_stamp(path: Path) -> tuple[int, ...]:
+    """Numbers that change whenever the file does."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise PhonoscopeError(f"It cannot be opened: {error.strerror}.") from error
+    # A copy can keep an old modification time, but not an old change time.
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def check_unchanged(audio: AudioFile) -> None:
+    """Refuse a file that was touched after its digest was taken. Call it after reading."""
+    try:
+        if audio.stamp and file_stamp(audio.path) != audio.stamp:
+            raise PhonoscopeError(CHANGED)
+    except PhonoscopeError as error:
+        raise PhonoscopeError(readable(f"{audio.path}: {error}")) from error
 
 
 def _source(path: Path, stack: ExitStack) -> object:
     with path.open("rb") as stream:
-        fields = containers.sphere_fields(stream.read(4096))
+        head = stream.read(4096)
+        if containers.is_unmeasured_mp3(stream, head):
+            return stack.enter_context(containers.UnmeasuredMp3(path))
+    fields = containers.sphere_fields(head)
+    if compression := containers.unread_compression(head, fields):
+        raise PhonoscopeError(
+            f"It is compressed with {compression}, which Phonoscope does not read. "
+            "Convert it to WAV, for example with sph2pipe or ffmpeg."
+        )
     if containers.is_shortened(fields):
         return _unpacked(path, fields)
     if (size_at := containers.missing_size_at(path)) is not None:

@@ -83,7 +83,7 @@ def audio_warnings(survey: Survey, channel: int) -> list[str]:
     if peak < SILENT_PEAK:
         if max(survey.peaks) >= SILENT_PEAK:
             raise PhonoscopeError(f"Channel {channel + 1} is silent. Choose another channel.")
-        raise PhonoscopeError("The recording is silent.")
+        raise PhonoscopeError("The recording is silent: its samples hardly vary.")
     if peak < FAINT_PEAK:
         return [f"It is nearly silent: its peak is {-20 * np.log10(peak):.0f} dB below full scale."]
     if clipped > CLIPPED_SHARE:

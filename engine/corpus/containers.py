@@ -15,6 +15,8 @@ UNKNOWN_SIZE = 0xFFFFFFFF
 # What programs that write to a pipe put where the size belongs: sox, arecord, ffmpeg and others.
 PLACEHOLDERS = (0x7FFFF000, 0x7FFFFFFF, 0x80000000, UNKNOWN_SIZE, 0x7F000008)
 LONGEST_OGG_PAGE = 65_307
+WIDEST_BIT_RATES = 20  # the highest of an MP3 over its lowest
+ID3V1_BYTES = 128
 
 
 class UnfinishedWav(io.FileIO):
@@ -29,6 +31,35 @@ class UnfinishedWav(io.FileIO):
         for index in range(self._size_at - position, self._size_at - position + 4):
             if 0 <= index < count:
                 buffer[index : index + 1] = b"\xff"
+        return count
+
+
+class UnmeasuredMp3(io.FileIO):
+    """An MP3 that does not state its length, shown as far larger than it is.
+
+    libsndfile reads no further than the length that it guesses from the size and the first frame.
+    With a varying bit rate that guess can be too short. One that is too long does no harm.
+    """
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._shown_size = WIDEST_BIT_RATES * path.stat().st_size + 2 * ID3V1_BYTES
+        self._beyond: int | None = None  # the position, while it lies in the pretended tail
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET, /) -> int:
+        position = offset + (0, self.tell(), self._shown_size)[whence]
+        self._beyond = position if position >= self._shown_size - ID3V1_BYTES else None
+        return super().seek(max(0, position)) if self._beyond is None else position
+
+    def tell(self) -> int:
+        return super().tell() if self._beyond is None else self._beyond
+
+    def readinto(self, buffer: Any) -> int:
+        if self._beyond is None:
+            return super().readinto(buffer) or 0
+        count = max(0, min(len(buffer), self._shown_size - self._beyond))  # it looks for a tag
+        buffer[:count] = bytes(count)
+        self._beyond += count
         return count
 
 
@@ -57,6 +88,7 @@ def missing_size_at(path: Path) -> int | None:
 
 
 def sphere_fields(head: bytes) -> dict[str, str]:
+    """The fields of a SPHERE header; none for any other file."""
     if not head.startswith(b"NIST_1A"):
         return {}
     text = head.partition(b"end_head")[0].decode("latin-1")
@@ -64,6 +96,7 @@ def sphere_fields(head: bytes) -> dict[str, str]:
 
 
 def sphere_data_size(fields: dict[str, str]) -> int:
+    """The bytes of samples that a SPHERE header promises."""
     size = 1
     for name in ("sample_count", "channel_count", "sample_n_bytes"):
         value = fields.get(name, "")
@@ -71,7 +104,18 @@ def sphere_data_size(fields: dict[str, str]) -> int:
     return size
 
 
+def unread_compression(head: bytes, fields: dict[str, str]) -> str:
+    """The name of a compression that is not unpacked, in SPHERE or by itself; otherwise empty."""
+    if head.startswith(b"ajkg"):
+        return "shorten, outside a SPHERE file"
+    if other := re.search("wavpack|shortpack", fields.get("sample_coding", "")):
+        return other[0]
+    version = re.search(rb"ajkg([\0\1\3])", head) if is_shortened(fields) else None
+    return f"version {version[1][0]} of shorten" if version else ""
+
+
 def is_shortened(fields: dict[str, str]) -> bool:
+    """Whether a SPHERE file with this header is compressed with shorten."""
     return "shorten" in fields.get("sample_coding", "")
 
 
@@ -94,7 +138,11 @@ def _promised_size(stream: BinaryIO, head: bytes, size: int) -> int:
         return size if _has_last_ogg_page(stream, size) else size + 1
     if fields := sphere_fields(head):
         header = int(head[8:16]) if head[8:16].strip().isdigit() else 1024
-        return header + (0 if is_shortened(fields) else sphere_data_size(fields))
+        return header + (
+            0
+            if "embedded" in fields.get("sample_coding", "") or is_shortened(fields)
+            else sphere_data_size(fields)
+        )
     return _promised_mp3_size(stream, head)
 
 
@@ -120,15 +168,30 @@ def _has_last_ogg_page(stream: BinaryIO, size: int) -> bool:
     return False
 
 
-def _promised_mp3_size(stream: BinaryIO, head: bytes) -> int:
-    """From the Xing header, where there is one with a count of frames and bytes."""
+def is_unmeasured_mp3(stream: BinaryIO, head: bytes) -> bool:
+    """Whether it is an MP3 with no Xing header that counts its frames."""
+    frame = _first_mp3_frame(stream, head)[1]
+    is_mp3 = head.startswith(b"ID3") or re.match(rb"\xff[\xe2-\xff]", frame)
+    states_frames = re.match(rb"\xff.{12,37}(?:Xing|Info)\0\0\0(.)", frame, re.DOTALL)
+    is_flac = frame.startswith(b"fLaC")
+    return bool(is_mp3) and not is_flac and not (states_frames and states_frames[1][0] & 1)
+
+
+def _first_mp3_frame(stream: BinaryIO, head: bytes) -> tuple[int, bytes]:
+    """Where it starts, after any tag, and its first bytes."""
     start = 0
     if head.startswith(b"ID3"):
         start = 10 + sum(
             byte << shift for byte, shift in zip(head[6:10], (21, 14, 7, 0), strict=False)
         )
     stream.seek(start)
+    return start, stream.read(64)
+
+
+def _promised_mp3_size(stream: BinaryIO, head: bytes) -> int:
+    """From the Xing header, where there is one with a count of frames and bytes."""
+    start, frame = _first_mp3_frame(stream, head)
     xing = re.match(
-        rb"\xff.{12,37}(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f].{4}(.{4})", stream.read(64), re.DOTALL
+        rb"\xff.{12,37}(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f].{4}(.{4})", frame, re.DOTALL
     )
     return int.from_bytes(xing[1]) if xing else start

@@ -6,21 +6,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 
 from engine.corpus.audio import AUDIO_SUFFIXES, UNSUPPORTED_SUFFIXES
 from engine.corpus.labels.read import PHONE_SUFFIXES, WORD_SUFFIXES
-from engine.corpus.model import Finding
-from engine.corpus.names import readable
+from engine.corpus.model import ALIGNER_MARKER, Finding
+from engine.corpus.names import is_folder, readable
 from engine.errors import PhonoscopeError
 from engine.progress import Progress
 
 MOST_FILES = 1_000_000
 CLUTTER = ("__macosx", "$recycle.bin", "recycler", "system volume information", "@eadir")
+ALIGNER_REPORTS = ("results.json", "recordings.csv")
 
 
 def bare_name(name: str) -> str:
-    """Without the audio suffixes that converters leave, as in SA1.WAV.wav or a.wav.TextGrid."""
+    """The name without audio suffixes left over, as in SA1.WAV.wav or a.wav.TextGrid."""
     parts = name.split(".")
     while len(parts) > 1 and f".{parts[-1].lower()}" in AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES:
         parts.pop()
@@ -29,7 +31,10 @@ def bare_name(name: str) -> str:
 
 @dataclass(frozen=True)
 class Entry:
-    path: Path  # from the corpus folder
+    """A file in the corpus."""
+
+    path: Path  # from the corpus folder, or absolute in a folder of labels elsewhere
+    above: int = 0  # how many parts of the path lead to that folder of labels
 
     @cached_property
     def name(self) -> str:
@@ -37,7 +42,7 @@ class Entry:
 
     @cached_property
     def folders(self) -> tuple[str, ...]:
-        return tuple(self.name.split("/")[:-1])
+        return tuple(map(readable, self.path.parts[self.above : -1]))
 
     @cached_property
     def stem(self) -> str:
@@ -52,22 +57,39 @@ class Entry:
 class Listing:
     sounds: list[Entry] = field(default_factory=list)
     labels: list[Entry] = field(default_factory=list)
+    others: list[Entry] = field(default_factory=list)  # in formats that are not read
+    marked: list[Path] = field(default_factory=list)  # folders that our aligner wrote
     excluded_stems: set[str] = field(default_factory=set)  # in lower case
     problems: list[Finding] = field(default_factory=list)
 
 
-def list_files(root: Path, exclude: Sequence[str], progress: Progress) -> Listing:
+def list_files(
+    root: Path, exclude: Sequence[str], progress: Progress, labels_folder: Path | None = None
+) -> Listing:
+    """The files in `root`, but with labels only from `labels_folder` if that is given."""
     listing = Listing()
-    for path in sorted(_walk(root, listing.problems, progress)):
-        entry = Entry(path)
-        is_sound = entry.suffix in AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES
-        if not is_sound and entry.suffix not in PHONE_SUFFIXES + WORD_SUFFIXES:
-            continue
+    entries = [Entry(path) for path in sorted(_walk(root, listing.problems, progress))]
+    if labels_folder:
+        top = labels_folder.absolute()
+        top = top.relative_to(root.absolute()) if top.is_relative_to(root.absolute()) else top
+        paths = sorted(_walk(labels_folder, listing.problems, progress))
+        labels = (Entry(top / path, len(top.parts)) for path in paths)
+        entries = [*filter(_is_sound, entries), *filterfalse(_is_sound, labels)]
+    marked = {each.path.parent for each in entries if each.path.name == ALIGNER_MARKER}
+    listing.marked = [root / folder for folder in sorted(marked)]
+    for entry in entries:
+        is_read = _is_sound(entry) or entry.suffix in PHONE_SUFFIXES + WORD_SUFFIXES
         if any(_matches(entry, glob) for glob in exclude):
-            listing.excluded_stems.add(entry.stem.casefold())
-        else:
-            (listing.sounds if is_sound else listing.labels).append(entry)
+            listing.excluded_stems.update([entry.stem.casefold()] if is_read else [])
+        elif _is_sound(entry):
+            listing.sounds.append(entry)
+        elif not (entry.path.parent in marked and entry.path.name in ALIGNER_REPORTS):
+            (listing.labels if is_read else listing.others).append(entry)
     return listing
+
+
+def _is_sound(entry: Entry) -> bool:
+    return entry.suffix in AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES
 
 
 def _matches(entry: Entry, glob: str) -> bool:
@@ -106,7 +128,7 @@ def _walk(root: Path, problems: list[Finding], progress: Progress) -> Iterator[P
         for item in items:
             if item.name.startswith((".", "~$")) or item.name.lower() in CLUTTER:
                 continue
-            if item.is_symlink() and os.path.isdir(item):  # noqa: PTH112
+            if item.is_symlink() and is_folder(Path(item)):
                 waiting.append(folder / item.name)
             elif item.is_dir(follow_symlinks=False):
                 waiting.appendleft(folder / item.name)

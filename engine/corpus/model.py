@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Floats
+from engine.corpus.settings import NUMBERED_SOURCES, CorpusSettings, SpeakerSource
 
 ALIGNER_MARKER = "aligned-by-phonoscope.txt"  # at the top of a folder of labels that we aligned
 
@@ -35,6 +36,7 @@ class AudioFile:
     channel: int  # the one that is analysed, from 0
     digest: str  # of the samples: it survives a move and changes with an edit
     bandwidth: float  # Hz up to which the recording holds any signal
+    stamp: tuple[int, ...] = field(default=(), compare=False)  # `file_stamp` before it was read
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,21 @@ class Finding:
     message: str
 
 
+@dataclass(frozen=True)
+class SpeakerReading:
+    """One way to tell who speaks, and the speakers that it gives before any correction."""
+
+    source: SpeakerSource
+    position: int
+    count: int
+    examples: tuple[str, ...]  # the first few dozen names
+
+    @property
+    def option(self) -> str:
+        """The value of --speakers-from that chooses it."""
+        return f"{self.source}:{self.position}" if self.source in NUMBERED_SOURCES else self.source
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     root: Path
@@ -72,6 +89,10 @@ class Corpus:
     tiers: tuple[str, ...] = ()  # the interval tiers that could be chosen
     speakers_from: str = ""  # in words, such as "folder names"
     machine_aligned: bool = False  # some of its labels were placed by Phonoscope's aligner
+    alignment_method: str = ""  # how, in a sentence for a paper
+    speaker_readings: tuple[SpeakerReading, ...] = ()  # the automatic one first
+    doubts_speakers: bool = False  # then a warning says why
+    settings: CorpusSettings = field(default_factory=CorpusSettings)  # that it was read with
 
     @cached_property
     def speakers(self) -> tuple[str, ...]:

@@ -2,29 +2,44 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from enum import IntEnum
 
 from engine.corpus.audio import AUDIO_SUFFIXES, UNSUPPORTED_SUFFIXES
 from engine.corpus.labels.model import Annotation
 from engine.corpus.listing import Entry, bare_name
 from engine.corpus.names import readable
+from engine.corpus.nearest import Closeness, Folders, Places, closeness
 from engine.progress import Progress
 
-Folders = tuple[str, ...]
-Closeness = tuple[bool, int]  # whether two folders are the same, and how many names they share
-ADDED_WORD = re.compile(
-    r"[-_. ](phones?|phonemes?|segments?|labels?|aligned|alignment|maus|corrected)$", re.IGNORECASE
+ALIGNED = (
+    r"phones?|phonemes?|segments?|labels?|p?align(?:ed|ments?)?|ali|(?:web)?maus|mau|mfa|fave|"
+    r"gentle|corrected|checked|annot(?:ations?)?"
 )
+# What tools add to the name of a recording. SPPAS's other files hold no phones, or copies.
+ADDED = rf"{ALIGNED}|words?|token|phon|merge|syll|salign|tga|momel|intsint|transcript(?:ion)?"
+ADDED_ENDING = re.compile(rf"[-_. ](?:{ADDED})$", re.IGNORECASE)
+ADDED_START = re.compile(rf"^(?:{ALIGNED})[-_. ]", re.IGNORECASE)
+ALIGNED_ENDING = re.compile(rf"(?:^|[-_. ])(?:{ALIGNED})$", re.IGNORECASE)
+ANY_ENDING = re.compile(r"[-_. ][^\W\d_][^-_. ]*$")
+
+
+class NameFit(IntEnum):
+    """How a label file's name fits its audio's, the surest first."""
+
+    SAME = 0  # or with a word that aligners add
+    SIDE_FILE = 1  # with another word that tools add
+    GUESSED = 2  # with some other ending
 
 
 @dataclass(eq=False)
-class Source:
+class LabelFile:
     """A label file that may be a take's."""
 
     entry: Entry
     closeness: Closeness
+    fit: NameFit = NameFit.SAME
     annotations: list[Annotation] | None = None  # None until the file has been read
 
 
@@ -33,7 +48,8 @@ class Take:
     """The audio of one name in one folder, in each format that it is stored in, the best first."""
 
     files: list[Entry]
-    sources: list[Source] = field(default_factory=list)
+    sources: list[LabelFile] = field(default_factory=list)
+    unread: list[Entry] = field(default_factory=list)  # of its name, in other formats
 
     @property
     def folders(self) -> Folders:
@@ -45,98 +61,134 @@ class Take:
 
 
 class Takes:
+    """All the takes of a corpus, indexed so that each label file finds its own at once."""
+
     def __init__(self, sounds: Sequence[Entry]) -> None:
         order = AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES
         groups: dict[tuple[Folders, str], list[Entry]] = defaultdict(list)
         for entry in sorted(sounds, key=lambda each: (order.index(each.suffix), each.name)):
             groups[entry.folders, entry.stem].append(entry)
         self.all = [Take(files) for _, files in sorted(groups.items())]
-        self._by_stem: dict[str, dict[Folders, list[Take]]] = {}
+        self._by_stem: dict[str, dict[Folders, list[Take]]] = defaultdict(dict)
+        self._by_folder: dict[Folders, list[Take]] = defaultdict(list)
+        self._by_inner: dict[tuple[str, Folders], list[Folders]] = defaultdict(list)
         self._by_id: dict[str, Take] = {}
-        shared: dict[Folders, Folders] = {}  # one tuple for each folder compares much faster
         for take in self.all:
-            places = self._by_stem.setdefault(take.stem.casefold(), {})
-            places.setdefault(shared.setdefault(take.folders, take.folders), []).append(take)
+            stem = take.stem.casefold()
+            self._by_stem[stem].setdefault(take.folders, []).append(take)
+            self._by_folder[take.folders].append(take)
+            self._by_inner[stem, take.folders[-1:]].append(take.folders)
             for joint in "_-" if take.folders else "":  # Kaldi's speaker_utterance
                 self._by_id[f"{take.folders[-1]}{joint}{take.stem}".casefold()] = take
         self._names_repeat = len(self._by_stem) < len(self.all)
+        self._endings = {found[0] for stem in self._by_stem if (found := ANY_ENDING.search(stem))}
+        self._label_folders: set[str] = set()
+        self._places: dict[tuple[str, Folders], Places] = {}
 
     def pair(self, labels: Sequence[Entry], progress: Progress) -> list[Entry]:
         """Give each take the label files of its name, and return the files that have no take."""
-        by_folder: dict[Folders, list[Entry]] = defaultdict(list)
-        for entry in labels:
-            by_folder[entry.folders].append(entry)
-        for folders, entries in by_folder.items():
-            progress(0, "Pairing labels with audio")
-            self._pair_folder(folders, entries)
+        self._label_folders = {name.casefold() for each in labels for name in each.folders}
+        for take, source in self._matches(labels, progress):
+            take.sources.append(source)
+        audio_folders = {folders[-1] for folders in self._by_folder if folders}
         for take in self.all:
-            # If speaker A's audio is lost, A's sa1.phn must not go to speaker B's sa1.wav.
             best: dict[str, Closeness] = {}
             for source in sorted(take.sources, key=lambda each: each.closeness):
                 best[source.entry.suffix] = source.closeness
-            take.sources = [s for s in take.sources if s.closeness == best[s.entry.suffix]]
+            # If speaker A's audio is lost, A's sa1.phn must not go to speaker B's sa1.wav.
+            take.sources = [
+                each
+                for each in take.sources
+                if each.closeness == best[each.entry.suffix]
+                or not any(
+                    name in audio_folders and name not in take.folders
+                    for name in each.entry.folders
+                )
+            ]
         paired = {source.entry for take in self.all for source in take.sources}
         return [entry for entry in labels if entry not in paired]
+
+    def pair_unread(self, others: Sequence[Entry], progress: Progress) -> None:
+        """Tell each take of the files of its name that no reader takes."""
+        for take, source in self._matches(others, progress):
+            take.unread.append(source.entry)
 
     def pair_named(self, entry: Entry, annotation: Annotation) -> bool:
         """Give an annotation to the take that it names, as those in an MLF or CTM do."""
         *folders, name = readable(annotation.recording).replace("\\", "/").split("/")
         stem = bare_name(name)
-        places = self._by_stem.get(stem.casefold(), {})
         inner = tuple(folders[-1:])
-        near = [place for place in places if place[-1:] == inner] if inner else []
-        closeness = {each: _closeness((*entry.folders, *folders), each) for each in near or places}
-        take = _closest(stem, places, closeness) or self._by_id.get(stem.casefold())
+        inner = inner if (stem.casefold(), inner) in self._by_inner else ()
+        take, _ = self._nearest(stem, (*entry.folders, *folders), inner)
+        take = take or self._by_id.get(stem.casefold())
         if take is None or (self._names_repeat and _contradicts(folders, take.folders)):
             return False
-        earlier = next((each for each in take.sources if each.entry == entry), None)
-        if earlier and earlier.annotations:
+        earlier = take.sources[-1] if take.sources else None
+        if earlier and earlier.entry == entry and earlier.annotations:
             earlier.annotations.append(annotation)
         else:
-            take.sources.append(
-                Source(entry, _closeness(entry.folders, take.folders), [annotation])
-            )
+            near = closeness(entry.folders, take.folders)
+            take.sources.append(LabelFile(entry, near, annotations=[annotation]))
         return True
 
-    def _pair_folder(self, folders: Folders, entries: list[Entry]) -> None:
-        stems = [self._audio_stem(entry.stem) for entry in entries]
-        found = [self._by_stem.get(stem.casefold(), {}) for stem in stems]
-        near = {folders} if any(folders in places for places in found) else set().union(*found)
-        closeness = {place: _closeness(folders, place) for place in near}
-        if self._names_repeat:  # then only the folders that fit this one best will do
-            best = max(closeness.values(), default=None)
-            closeness = {place: value for place, value in closeness.items() if value == best}
-        for entry, stem, places in zip(entries, stems, found, strict=True):
-            if not self._names_repeat:
-                closeness = {place: _closeness(folders, place) for place in places}
-            if take := _closest(stem, places, closeness):
-                take.sources.append(Source(entry, closeness[take.folders]))
+    def _matches(
+        self, entries: Sequence[Entry], progress: Progress
+    ) -> Iterator[tuple[Take, LabelFile]]:
+        by_folder: dict[Folders, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            by_folder[entry.folders].append(entry)
+        for folders, own in by_folder.items():
+            progress(0, "Pairing labels with audio")
+            named = [(entry, *self._audio_stem(entry)) for entry in own]
+            found = [(entry, fit, *self._nearest(stem, folders)) for entry, stem, fit in named]
+            best = max(near for *_, near in found)
+            for entry, fit, take, near in found:
+                # Where names repeat, only the folders that fit this one best will do.
+                if take and (near == best or not self._names_repeat):
+                    yield take, LabelFile(entry, near, fit)
 
-    def _audio_stem(self, stem: str) -> str:
-        return stem if stem.casefold() in self._by_stem else ADDED_WORD.sub("", stem)
+    def _nearest(
+        self, stem: str, folders: Folders, inner: Folders = ()
+    ) -> tuple[Take | None, Closeness]:
+        """No take if several are equally close: a guess could pair labels with the wrong speech."""
+        key = stem.casefold()
+        if not (holders := self._by_stem.get(key)):
+            return None, (False, -1)
+        if len(holders) == 1:
+            places = list(holders)
+        else:
+            if (key, inner) not in self._places:
+                among = self._by_inner[key, inner] if inner else list(holders)
+                self._places[key, inner] = Places(among, self._label_folders)
+            places = self._places[key, inner].nearest(folders)
+        takes = [take for place in places for take in holders[place]]
+        takes = [take for take in takes if take.stem == stem] or takes  # s.wav and S.wav may exist
+        return takes[0] if len(takes) == 1 else None, closeness(folders, places[0])
 
-
-def _closeness(first: Folders, second: Folders) -> Closeness:
-    return first == second, len(_names(first) & _names(second))
-
-
-@lru_cache(maxsize=20_000)
-def _names(folders: Folders) -> frozenset[str]:
-    return frozenset(map(str.casefold, folders))
+    def _audio_stem(self, entry: Entry) -> tuple[str, NameFit]:
+        """The name of the audio that a file is probably for."""
+        stem, fit = entry.stem, NameFit.SAME
+        for _ in range(3):
+            if stem.casefold() in self._by_stem:
+                return stem, fit
+            if ADDED_ENDING.search(stem):
+                fit = max(fit, NameFit.SAME if ALIGNED_ENDING.search(stem) else NameFit.SIDE_FILE)
+                stem = bare_name(ADDED_ENDING.sub("", stem))
+            elif ADDED_START.sub("", stem).casefold() in self._by_stem:
+                stem = ADDED_START.sub("", stem)
+            # If some audio has this ending too, the file's own audio is lost.
+            elif (ending := ANY_ENDING.search(stem)) and ending[0].casefold() not in self._endings:
+                stem, fit = bare_name(stem[: ending.start()]), NameFit.GUESSED
+        if stem.casefold() in self._by_stem:
+            return stem, fit
+        # Gentle writes align.json into a folder with one recording.
+        beside = self._by_folder.get(entry.folders, [])
+        if len(beside) == 1 and entry.suffix == ".json" and ALIGNED_ENDING.fullmatch(entry.stem):
+            return beside[0].stem, NameFit.SIDE_FILE
+        return entry.stem, NameFit.SAME
 
 
 def _contradicts(named: Sequence[str], actual: Folders) -> bool:
     """The name "*/bob/sa1" cannot mean ann/sa1.wav, where each speaker has an sa1."""
     inner = tuple(named[-2:])
-    return bool(actual) and any(map(str.isalnum, inner)) and not _closeness(inner, actual)[1]
-
-
-def _closest(
-    stem: str, places: dict[Folders, list[Take]], closeness: dict[Folders, Closeness]
-) -> Take | None:
-    """None if several are equally close: a guess could pair labels with the wrong speech."""
-    scores = {place: value for place, value in closeness.items() if place in places}
-    best = max(scores.values(), default=None)
-    takes = [take for place, value in scores.items() if value == best for take in places[place]]
-    takes = [take for take in takes if take.stem == stem] or takes  # s.wav and S.wav may both exist
-    return takes[0] if len(takes) == 1 else None
+    return bool(actual) and any(map(str.isalnum, inner)) and not closeness(inner, actual)[1]

@@ -4,67 +4,100 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from stat import S_ISDIR
 
 from engine.corpus import checks
-from engine.corpus.labels.model import NoLabels, listed
+from engine.corpus.aligned import alignment_method, audio_folder
+from engine.corpus.labels.model import NoLabels, NotAligned, listed
 from engine.corpus.labels.read import WORD_SUFFIXES, read_labels
 from engine.corpus.labels.tiers import AmbiguousTier
+from engine.corpus.labels.unread import KNOWN_FORMATS, unread_suffix
 from engine.corpus.listing import Entry, Listing, bare_name, list_files
 from engine.corpus.model import Corpus, Finding, Recording
-from engine.corpus.names import readable
-from engine.corpus.pairing import Take, Takes
-from engine.corpus.read_recording import Reading, TakeReader
+from engine.corpus.names import is_file, readable
+from engine.corpus.pairing import ADDED_ENDING, Take, Takes
+from engine.corpus.read_recording import TakeReader, TakeResult
 from engine.corpus.settings import CorpusSettings
-from engine.corpus.speaker_table import attach_table
-from engine.corpus.speakers import assign_speakers
+from engine.corpus.speaker_table import SpeakerSheet
+from engine.corpus.speakers import Speakers
 from engine.corpus.survey import Surveyor
+from engine.corpus.words import with_whole_words
 from engine.errors import PhonoscopeError
 from engine.progress import Progress, map_in_threads, part, silent
 
 DEFAULTS = CorpusSettings()
 SYNTHETIC_MARKER = "synthetic.txt"
-NAMING_SUFFIXES = (".mlf", ".ctm", ".eaf", ".csv", ".tsv")  # these can name their audio
+NAMING_SUFFIXES = (".mlf", ".ctm", ".eaf", ".csv", ".tsv", ".json")  # these can name their audio
 NO_AUDIO = "It has no audio file of its own, with the same name, and is left out."
 
 
 def open_corpus(
     folder: Path, settings: CorpusSettings = DEFAULTS, progress: Progress = silent
 ) -> Corpus:
-    """Read every recording that can be read, and list the rest with their causes.
+    """Every recording that can be read, and the other files with the reason why they were not.
 
-    Raises `AmbiguousTier` where the user must choose the tier.
+    Raises `AmbiguousTier` where the user must choose the tier, and `NotAligned` where there are
+    only transcripts.
     """
     folder = Path(folder)
-    if not folder.is_dir():
-        state = "is a file, not a folder" if folder.exists() else "does not exist"
-        raise PhonoscopeError(f"{folder} {state}. Choose a folder of recordings with phone labels.")
-    listing = list_files(folder, settings.exclude, progress)
+    root, listing = _list(folder, settings, progress)
     takes, problems, warnings = Takes(listing.sounds), listing.problems, list[Finding]()
     for entry in takes.pair(listing.labels, progress):
         progress(0, f"Reading {entry.name}")
         try:
-            warnings += _place_stray(folder, entry, takes, listing.excluded_stems)
+            warnings += _place_stray(root, entry, takes, listing.excluded_stems)
         except PhonoscopeError as error:
             problems.append(Finding(entry.name, str(error)))
-    readings = _read_takes(folder, takes.all, settings, part(progress, 0.02, 0.98))
-    _ask_for_tier(readings, settings)
-    problems += [each for reading in readings for each in reading.problems]
-    warnings += [each for reading in readings for each in reading.warnings]
-    if not any(reading.recordings for reading in readings):
-        raise PhonoscopeError(_why_empty(folder, listing, problems + warnings))
-    return _assemble(folder, settings, readings, problems, warnings)
+    takes.pair_unread(listing.others, progress)
+    results = _read_takes(root, takes.all, settings, part(progress, 0.02, 0.98))
+    _ask_for_tier(results, settings)
+    problems += [each for result in results for each in result.problems]
+    warnings += [each for result in results for each in result.warnings]
+    if not any(result.found for result in results):
+        raise _why_empty(root, listing, results, problems + warnings)
+    return _assemble(folder, root, settings, listing, results, problems, warnings)
 
 
-def _place_stray(folder: Path, entry: Entry, takes: Takes, excluded: set[str]) -> list[Finding]:
+def _list(folder: Path, settings: CorpusSettings, progress: Progress) -> tuple[Path, Listing]:
+    """The folder of the audio, and the files. The aligner's output names its audio elsewhere."""
+    _check_folder(folder, "Choose a folder of recordings with phone labels.")
+    labels = folder / settings.labels_folder if settings.labels_folder else None
+    if labels:
+        _check_folder(labels, "Choose the folder that holds the labels.")
+    listing = list_files(folder, settings.exclude, progress, labels)
+    if listing.sounds or labels or not (root := audio_folder(folder)):
+        return folder, listing
+    _check_folder(
+        root, f"It held the audio of these labels. Open the audio with --labels {folder}."
+    )
+    return root, list_files(root, settings.exclude, progress, folder)
+
+
+def _check_folder(folder: Path, advice: str) -> None:
+    try:
+        if S_ISDIR(folder.stat().st_mode):
+            return
+        state = "is a file, not a folder"
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        state = "does not exist"
+    except OSError as error:
+        state = f"cannot be opened: {error.strerror}"
+    raise PhonoscopeError(readable(f"{folder} {state}. {advice}"))
+
+
+def _place_stray(root: Path, entry: Entry, takes: Takes, excluded: set[str]) -> list[Finding]:
     """A label file with no audio of its name may name its audio inside."""
     if entry.suffix in (".txt", *WORD_SUFFIXES) or entry.stem.casefold() in excluded:
         return []
     if entry.suffix not in NAMING_SUFFIXES:
-        return [Finding(entry.name, NO_AUDIO)]
+        is_excluded = ADDED_ENDING.sub("", entry.stem).casefold() in excluded
+        return [] if is_excluded else [Finding(entry.name, NO_AUDIO)]
     try:
-        annotations = read_labels(folder / entry.path)
-    except NoLabels:
-        return []  # a transcript, or a table of something else
+        annotations = read_labels(root / entry.path)
+    except PhonoscopeError as error:
+        if isinstance(error, NoLabels) or entry.suffix == ".json":
+            return []  # a transcript, or a table or settings of something else
+        raise
     if not all(each.recording for each in annotations):
         return [Finding(entry.name, NO_AUDIO)]
     lost = [each.recording for each in annotations if not takes.pair_named(entry, each)]
@@ -74,86 +107,119 @@ def _place_stray(folder: Path, entry: Entry, takes: Takes, excluded: set[str]) -
 
 
 def _read_takes(
-    folder: Path, takes: Sequence[Take], settings: CorpusSettings, progress: Progress
-) -> list[Reading]:
-    surveyor = Surveyor(folder)
-    reader = TakeReader(folder, settings, surveyor)
-    readings: list[Reading] = []
+    root: Path, takes: Sequence[Take], settings: CorpusSettings, progress: Progress
+) -> list[TakeResult]:
+    surveyor = Surveyor(root)
+    reader = TakeReader(root, settings, surveyor)
+    results: list[TakeResult] = []
 
     def report(within_file: float, message: str) -> None:
-        progress(len(readings) / len(takes), message)
+        progress(len(results) / len(takes), message)
 
-    def read(take: Take) -> Reading:
+    def read(take: Take) -> TakeResult:
         report(0, f"Reading {take.files[0].name}")
         return reader.read(take, report)
 
     try:
-        for reading in map_in_threads(read, takes):
-            readings.append(reading)
+        for result in map_in_threads(read, takes):
+            results.append(result)
     finally:
         surveyor.save()  # so that a cancelled run has not been for nothing
-    return readings
+    return results
 
 
-def _ask_for_tier(readings: Sequence[Reading], settings: CorpusSettings) -> None:
+def _ask_for_tier(results: Sequence[TakeResult], settings: CorpusSettings) -> None:
     """A few odd files are only listed. If most are unclear, the question is for the whole."""
-    unclear = [reading.ambiguity for reading in readings if reading.ambiguity]
-    clear = sum(bool(reading.recordings) for reading in readings)
-    if len(unclear) > (0 if not clear else len(readings) if settings.tier else clear):
+    unclear = [each.search.ambiguity for each in results if each.search.ambiguity]
+    clear = sum(bool(each.found) for each in results)
+    if len(unclear) > (0 if not clear else len(results) if settings.tier else clear):
         candidates = Counter(name for each in unclear for name in each.candidates)
         cause = f"No file has an interval tier “{settings.tier}”." if settings.tier else ""
         raise AmbiguousTier([name for name, _ in candidates.most_common()], cause)
 
 
-def _why_empty(folder: Path, listing: Listing, findings: Sequence[Finding]) -> str:
+def _why_empty(
+    root: Path, listing: Listing, results: Sequence[TakeResult], findings: Sequence[Finding]
+) -> PhonoscopeError:
+    folder = readable(str(root))
+    unread = [each for each in listing.others if each.suffix in KNOWN_FORMATS]
     if listing.excluded_stems and not (listing.sounds and listing.labels):
-        return f"The exclusions leave no labelled recording in {folder}. Exclude less."
-    if not listing.sounds:
-        return (
+        message = f"The exclusions leave no labelled recording in {folder}. Exclude less."
+    elif not listing.sounds and not listing.problems:
+        message = (
             f"{folder} holds no audio files (WAV, SPHERE, FLAC, AIFF, OGG or MP3). "
             "Choose the folder that holds both the recordings and their labels."
         )
-    if not listing.labels:
-        return (
+    elif not listing.sounds and listing.problems[0].file == ".":
+        message = f"{folder}: {listing.problems[0].message}"
+    elif any(r.search.not_aligned for r in results) and not any(
+        r.search.is_broken for r in results
+    ):
+        tiers = list(dict.fromkeys(name for each in results for name in each.search.tiers))
+        message = (
+            f"The speech in {folder} is not aligned yet: it has transcripts, but no phones with "
+            "times. Align it on the Align page, or with “phonoscope align”."
+        )
+        if tiers:
+            message += f" To analyse a tier such as {listed(tiers, 1)} as it is, give --tier."
+        return NotAligned(message, tiers)
+    elif listing.labels or any(each.problems for each in results) or not listing.sounds:
+        broken = (each for result in results if result.search.is_broken for each in result.problems)
+        first = next(broken, findings[0])
+        message = f"No recording with phone labels could be read in {folder}. "
+        message += f"{first.file}: {first.message}"
+    elif unread:
+        message = f"{folder} holds no labels that can be read. {unread[0].name}: "
+        message += str(unread_suffix(unread[0].suffix))
+    else:
+        message = (
             f"{folder} holds audio but no labels. Each recording needs a file of phone labels with "
             "the same name, such as a TextGrid. If they lie elsewhere, open the folder above."
         )
-    first = findings[0]
-    return (
-        f"No recording with phone labels could be read in {folder}. {first.file}: {first.message}"
-    )
+    return PhonoscopeError(message)
 
 
 def _assemble(
     folder: Path,
+    root: Path,
     settings: CorpusSettings,
-    readings: Sequence[Reading],
+    listing: Listing,
+    results: Sequence[TakeResult],
     problems: list[Finding],
     warnings: list[Finding],
 ) -> Corpus:
-    found = [(reading.take, each) for reading in readings for each in reading.recordings]
-    recordings, origin, doubts = assign_speakers(found, readable(folder.resolve().name), settings)
-    recordings, copies = checks.without_copies(recordings, folder)
-    table, table_warnings = attach_table(folder, settings.speaker_table, recordings)
+    found = [each for result in results for each in result.found]
+    sheet = SpeakerSheet(root, folder, settings.speaker_table)
+    speakers = Speakers(found, readable(root.resolve().name), sheet)
+    recordings, origin, doubts = speakers.assign(settings)
+    table, table_warnings = sheet.attach(found, recordings)
+    recordings, copies = checks.without_copies(recordings, root)
     warnings = [
         *doubts,
         *copies,
-        *checks.bandwidth_warnings(recordings, folder),
-        *checks.look_alike_warnings(recordings, folder),
+        *checks.bandwidth_warnings(recordings, root),
+        *checks.look_alike_warnings(recordings, root),
         *table_warnings,
         *warnings,
     ]
-    tiers = Counter(name for reading in readings for name in reading.tiers)
+    tiers = Counter(name for result in results for name in result.search.tiers)
+    method = alignment_method(listing.marked, (each.label_path for each in recordings))
     return Corpus(
-        folder,
-        tuple(recordings),
+        root,
+        tuple(map(with_whole_words, recordings)),
+        # Of the words as the files give them, so that saved projects stay current.
         _fingerprint(recordings),
         problems=_in_order(problems),
         warnings=_in_order(warnings),
         speaker_table=table,
-        synthetic=(folder / SYNTHETIC_MARKER).is_file(),
+        synthetic=is_file(root / SYNTHETIC_MARKER),
         tiers=tuple(name for name, _ in tiers.most_common()),
         speakers_from=origin,
+        machine_aligned=method is not None,
+        alignment_method=method or "",
+        speaker_readings=speakers.readings(),
+        doubts_speakers=bool(doubts),
+        settings=settings,
     )
 
 

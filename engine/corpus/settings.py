@@ -16,6 +16,7 @@ SpeakerSource = Literal[
     "one",  # all files hold the same speaker
     "labels",  # as the label files name them
     "labels-in-file",  # the same, but a name means someone else in each file
+    "table",  # as the table of speakers names them, in a row for each file
     "folders-first",  # the folders, and failing those the prefix: "auto" in projects of format 1
 ]
 SPEAKER_SOURCES: tuple[SpeakerSource, ...] = get_args(SpeakerSource)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.corpus.audio import AUDIO_SUFFIXES, UNSUPPORTED_SUFFIXES
-from engine.corpus.labels.model import Annotation, Tier, listed
+from engine.corpus.labels.model import Annotation, NotAligned, Tier, listed
 from engine.corpus.labels.read import read_labels
 from engine.corpus.labels.tiers import AmbiguousTier, find_voices
 from engine.corpus.labels.times import Timebase
@@ -17,21 +17,25 @@ from engine.errors import PhonoscopeError
 from engine.progress import Progress
 
 
-def inspect_file(path: Path, tier: str | None, recording: str | None) -> Survey | Tier:
-    """An audio file's survey, or a label file's phones."""
+def inspect_file(
+    path: Path, tier: str | None, recording: str | None
+) -> tuple[Survey | Tier, list[str]]:
+    """An audio file's survey or a label file's phones, and warnings about the file as a whole."""
     try:
         if path.suffix.lower() in AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES:
-            return survey_audio(path)
+            return survey_audio(path), []
         annotations = _of_recording(read_labels(path, _timebase(path)), recording)
-        voices = [voice for each in annotations for voice in find_voices(each.tiers, tier)]
-        if len(voices) > 1:
-            names = [voice.phones.name for voice in voices if voice.phones.name]
-            if len(set(names)) == len(voices):
+        groups = [group for each in annotations for group in find_voices(each.tiers, tier)]
+        if len(groups) > 1:
+            names = [group.phones.name for group in groups if group.phones.name]
+            if len(set(names)) == len(groups):
                 raise AmbiguousTier(names, "It has phone tiers for several speakers.")
-            raise PhonoscopeError(f"It labels {len(voices)} speakers. Inspect its folder instead.")
-        return voices[0].phones
+            raise PhonoscopeError(f"It labels {len(groups)} speakers. Inspect its folder instead.")
+        warnings = groups[0].warning, annotations[0].encoding_warning
+        return groups[0].phones, [each for each in warnings if each]
     except PhonoscopeError as error:
-        raise PhonoscopeError(f"{path}: {error}") from error
+        advice = " Align it with “phonoscope align”." if isinstance(error, NotAligned) else ""
+        raise PhonoscopeError(readable(f"{path}: {error}{advice}")) from error
 
 
 def unlabelled_recording(path: Path, progress: Progress) -> Recording | None:

@@ -1,50 +1,182 @@
 """Attach a table of facts about the speakers: sex, dialect, or any other column."""
 
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from itertools import islice
 from pathlib import Path
 
-from engine.corpus.labels.model import clean_label, listed, quoted
-from engine.corpus.labels.table import DELIMITERS, table_rows
-from engine.corpus.labels.text import read_text
+from engine.corpus.labels.model import clean_label, legacy_warning, listed, quoted
+from engine.corpus.labels.table_header import DELIMITERS, ROWS_ABOVE_HEADER, table_rows
+from engine.corpus.labels.text import check_lines, decode, read_bytes
+from engine.corpus.labels.unread import KNOWN_FORMATS
+from engine.corpus.listing import bare_name
 from engine.corpus.model import Finding, Recording
+from engine.corpus.names import is_file, name_in
+from engine.corpus.read_recording import Found
 from engine.corpus.timit import speaker_facts
 from engine.errors import PhonoscopeError
 
-Table = dict[str, dict[str, str]]
+Facts = dict[str, dict[str, str]]  # by speaker, then by column
+Rows = list[list[str]]
+
 USUAL_NAMES = ("speakers.csv", "speakers.tsv")
 MOST_COLUMNS = 200
+MOST_CELLS = 2_000_000
+FILE = re.compile(r"(file|recording|audio|wav|sound)([ _]?(file|name|stem|id))?", re.IGNORECASE)
+NUMBER = re.compile(r"speaker[ _]?(num(ber)?|no\.?)|tier[ _]?num", re.IGNORECASE)
+NAME = re.compile(
+    r"(speaker|participant|subject|talker)([ _]?(name|id|code))?|name|pseudonym", re.IGNORECASE
+)
 
 
-def attach_table(
-    root: Path, name: str | None, recordings: Sequence[Recording]
-) -> tuple[Table, list[Finding]]:
-    """A table that cannot be read is a warning: the speech is as good without it."""
-    table = {each.speaker: facts for each in recordings if (facts := speaker_facts(each.key))}
-    name = name or next((each for each in USUAL_NAMES if (root / each).is_file()), None)
-    if name is None:
-        return table, []
-    speakers = sorted({each.speaker for each in recordings})
-    try:
-        attached = read_speaker_table(root / name, speakers)
-    except PhonoscopeError as error:
-        return table, [Finding(name, f"The table of speakers is not used. {error}")]
-    missing = [each for each in speakers if each not in attached]
-    return attached, [Finding(name, f"It has no row for {listed(missing)}.")] if missing else []
+class SpeakerSheet:
+    """A table with a row for each speaker, or for each file and speaker. It may be absent.
+
+    One that cannot be read is a warning: the speech is as good without it.
+    """
+
+    def __init__(self, root: Path, folder: Path, name: str | None) -> None:
+        """`name` is a path from `folder`, the one that was opened; `root` holds the audio."""
+        usual = (place / each for place in (folder, root) for each in USUAL_NAMES)
+        self._path = folder / name if name else next(filter(is_file, usual), None)
+        self._name = name_in(root, self._path) if self._path else ""
+        self._grids: list[Rows] = []  # as each separator divides it
+        self._failure = self._note = ""
+        try:
+            if self._path:
+                self._read(self._path)
+        except PhonoscopeError as error:
+            self._failure = str(error)
+        self._columns = [
+            {_loosely(cell) for cell in column[1:]}
+            for rows in self._grids
+            for column in zip(*rows, strict=True)
+            if any(map(NAME.fullmatch, column[:ROWS_ABOVE_HEADER]))
+        ]
+
+    def has_names(self, names: Collection[str]) -> bool:
+        """Whether its column of speakers has all these."""
+        return any(all(_loosely(name) in column for name in names) for column in self._columns)
+
+    def names_of(self, found: Sequence[Found]) -> list[str]:
+        """The name that a row for its file gives to each recording's speaker, or empty."""
+        rows = self._rows_by_file(found)
+        return [next((v for k, v in row.items() if NAME.fullmatch(k)), "") for row in rows]
+
+    def attach(
+        self, found: Sequence[Found], recordings: Sequence[Recording]
+    ) -> tuple[Facts, list[Finding]]:
+        """The facts about the speakers of `recordings`, which match `found`; and warnings."""
+        timit = {each.speaker: facts for each in recordings if (facts := speaker_facts(each.key))}
+        if not self._path:
+            return timit, []
+        speakers = sorted({each.speaker for each in recordings})
+        try:
+            table, notes = self._facts(found, recordings, speakers)
+        except PhonoscopeError as error:
+            return timit, [Finding(self._name, f"The table of speakers is not used. {error}")]
+        if missing := [each for each in speakers if each not in table]:
+            notes.append(f"It has no row for {listed(missing)}.")
+        return table, [Finding(self._name, note) for note in (*notes, self._note) if note]
+
+    def _read(self, path: Path) -> None:
+        if kind := KNOWN_FORMATS.get(path.suffix.lower()):
+            raise PhonoscopeError(f"It is {kind}. Save it as CSV.")
+        text, is_unicode = decode(read_bytes(path))
+        check_lines(text)
+        for delimiter in filter(text.__contains__, DELIMITERS):
+            rows, width = [], 0
+            for _, row in table_rows(text, delimiter):
+                rows.append([clean_label(cell) for cell in row[:MOST_COLUMNS]])
+                width = max(width, len(rows[-1]))
+                if width * len(rows) > MOST_CELLS:
+                    raise PhonoscopeError(f"It has more than the limit of {MOST_CELLS:,} cells.")
+            if width > 1:
+                self._grids.append([row + [""] * (width - len(row)) for row in rows])
+        if not is_unicode:
+            self._note = legacy_warning(text.replace(",", " ").replace(";", " ").split())
+
+    def _facts(
+        self, found: Sequence[Found], recordings: Sequence[Recording], speakers: Sequence[str]
+    ) -> tuple[Facts, list[str]]:
+        if self._failure:
+            raise PhonoscopeError(self._failure)
+        rows = self._rows_by_file(found)
+        if not any(NUMBER.fullmatch(heading) for row in rows[:1000] for heading in row):
+            try:
+                return _by_speaker(self._grids, speakers), []
+            except PhonoscopeError:
+                if not any(rows):
+                    raise
+        return _merged([each.speaker for each in recordings], rows)
+
+    def _rows_by_file(self, found: Sequence[Found]) -> list[dict[str, str]]:
+        """Each recording's row in a table such as new-fave's, without the file; or nothing."""
+        for rows in self._grids:
+            for place, header in enumerate(islice(rows, ROWS_ABOVE_HEADER)):
+                if (column := _column(header, FILE)) is None:
+                    continue
+                by_file = defaultdict(list)
+                for row in rows[place + 1 :]:
+                    *folders, name = row[column].replace("\\", "/").split("/")
+                    stem = bare_name(re.sub(r"(?i)\.textgrid$", "", name))
+                    cells = {h: cell for h, cell in zip(header, row, strict=True) if h}
+                    del cells[header[column]]
+                    by_file[_loosely(stem), "".join(folders[-1:])].append(cells)
+                return [_own_row(each, by_file) for each in found]
+        return [{} for _ in found]
 
 
-def read_speaker_table(path: Path, speakers: Sequence[str]) -> Table:
+def _column(header: list[str], heading: re.Pattern[str]) -> int | None:
+    return next((i for i, cell in enumerate(header) if heading.fullmatch(cell)), None)
+
+
+def _own_row(found: Found, by_file: dict[tuple[str, str], list[dict[str, str]]]) -> dict[str, str]:
+    stem = _loosely(found.take.stem)
+    rows = by_file.get((stem, "".join(found.take.folders[-1:]))) or by_file.get((stem, ""), [])
+    own = {_loosely(name) for name in (found.recording.speaker, *found.take.folders)}
+    for row in rows[:100]:
+        number = next((cell for heading, cell in row.items() if NUMBER.fullmatch(heading)), None)
+        if number is not None:
+            if re.fullmatch(rf"0*{found.number}([.,]0+)?|all", number):
+                return row
+        elif (len(rows) == 1 and not found.recording.shares_audio) or any(
+            NAME.fullmatch(heading) and _loosely(cell) in own for heading, cell in row.items()
+        ):
+            return row
+    return {}
+
+
+def _merged(speakers: Sequence[str], rows: Sequence[dict[str, str]]) -> tuple[Facts, list[str]]:
+    """A fact that differs between a speaker's files is no fact about the speaker."""
+    values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for speaker, row in zip(speakers, rows, strict=True):
+        for heading, cell in row.items():
+            values[speaker][heading].update(filter(None, [cell]))
+    table: Facts = {}
+    clashes: dict[str, str] = {}
+    for speaker, facts in values.items():
+        kept = {heading: own for heading, own in facts.items() if not NUMBER.fullmatch(heading)}
+        table[speaker] = {h: "".join(own) if len(own) == 1 else "" for h, own in kept.items()}
+        clashes |= {heading: speaker for heading, own in kept.items() if len(own) > 1}
+    return table, [
+        f"Its rows for {quoted(speaker)} differ in {quoted(heading)}, which is left blank where "
+        "they do. If they are different people, correct the speakers."
+        for heading, speaker in clashes.items()
+    ]
+
+
+def _by_speaker(grids: Sequence[Rows], speakers: Sequence[str]) -> Facts:
     """The speakers' names show which column is the key, and so which separator is meant."""
-    text, exact = read_text(path), {each: each for each in speakers}
+    exact = {each: each for each in speakers}
     known = {_loosely(each): each for each in speakers}
-    best: tuple[int, int, int, list[list[str]]] = 0, 0, 0, []
-    for delimiter in DELIMITERS:
-        rows = [[clean_label(cell) for cell in row] for _, row in table_rows(text, delimiter)]
-        width = min(max(map(len, rows), default=0), MOST_COLUMNS)
-        rows = [(row + [""] * width)[:width] for row in rows]
-        for column in range(width if width > 1 else 0):
+    best: tuple[int, int, int, Rows] = 0, 0, 0, []
+    for rows in grids:
+        for column in range(len(rows[0])):
             matches = len({_loosely(row[column]) for row in rows} & known.keys())
-            best = max(best, (matches, width, -column, rows), key=lambda each: each[:3])
-    matches, _, key, rows = best[0], best[1], -best[2], best[3]
+            best = max(best, (matches, len(rows[0]), -column, rows), key=lambda each: each[:3])
+    matches, key, rows = best[0], -best[2], best[3]
     if not matches:
         raise PhonoscopeError(
             f"It needs a column with the speakers' names, such as {listed(speakers, 3)}, and one "
@@ -54,7 +186,7 @@ def read_speaker_table(path: Path, speakers: Sequence[str]) -> Table:
     if not first:
         raise PhonoscopeError("It needs a first row that names the columns.")
     header = max(rows[:first], key=lambda row: sum(map(bool, row)))  # a title has fewer cells
-    table: Table = {}
+    table: Facts = {}
     for row in rows[first:]:
         if speaker := exact.get(row[key]) or known.get(_loosely(row[key])):
             facts = {name: row[i] for i, name in enumerate(header) if name and i != key}

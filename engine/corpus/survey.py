@@ -4,43 +4,47 @@ import hashlib
 import json
 import os
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from engine.arrays import Floats
-from engine.corpus.audio import Sound, open_sound
+from engine.corpus.audio import Sound, file_stamp, open_sound
 from engine.corpus.bandwidth import MeanSpectrum
+from engine.corpus.channels import ChannelTally
 from engine.corpus.containers import CUT_OFF, check_whole
 from engine.corpus.model import AudioFile
+from engine.corpus.names import readable
 from engine.corpus.trimming import trim_folder
 from engine.errors import PhonoscopeError
 from engine.files import write_text
 from engine.folders import cache_folder
 from engine.progress import Progress, silent
 
-METHOD_VERSION = 2  # raise it when a survey would come out differently
+METHOD_VERSION = 4  # raise it when a survey would come out differently
 SURVEY_CACHE_BYTES = 200_000_000
 SAMPLE_RATES = (4_000, 768_000)
 MOST_CHANNELS = 32
 LONGEST_HOURS = 24
 UNKNOWN_LENGTH = 2**62
-STEP_SECONDS = 0.25  # of `Survey.louder`
-CLEARLY_LOUDER = 4  # in power: 6 dB
 FULL_SCALE = 0.979  # μ-law reaches no higher
 
 
 @dataclass(frozen=True)
 class Survey:
+    """What one pass over an audio file shows."""
+
     sample_rate: int
     frames: int
     digest: str
-    peaks: list[float]  # for each channel, like the next two
+    peaks: list[float]  # from the mean, for each channel, like the next two
     clipped_shares: list[float]
     bandwidths: list[float]
     # With several channels, a letter for each step: A, or the channel that is clearly louder.
     louder: str
+    throats: list[int]  # the channels that look like an electroglottograph's
+    stamp: list[int] = field(default_factory=list, compare=False)  # of the file, as it was read
 
     @property
     def channels(self) -> int:
@@ -51,8 +55,11 @@ class Survey:
         return self.frames / self.sample_rate
 
     def audio_file(self, path: Path, channel: int) -> AudioFile:
+        """One channel of the file that was surveyed."""
         form = self.sample_rate, self.channels, self.seconds
-        return AudioFile(path, *form, channel, self.digest, self.bandwidths[channel])
+        return AudioFile(
+            path, *form, channel, self.digest, self.bandwidths[channel], tuple(self.stamp)
+        )
 
 
 class Surveyor:
@@ -62,44 +69,50 @@ class Surveyor:
         name = hashlib.sha256(os.fsencode(root.resolve())).hexdigest()[:32]
         self._root = root
         self._store = cache_folder() / "surveys" / f"{name}-{METHOD_VERSION}.json"
-        self._known: dict[str, tuple[list[int], Survey]] = {}
+        self._known: dict[str, Survey] = {}
         self._changed = False
         with suppress(OSError, ValueError, TypeError):
             stored = json.loads(self._store.read_bytes())
-            self._known = {file: (stamp, Survey(*values)) for file, stamp, values in stored}
+            self._known = {file: Survey(*values) for file, values in stored}
 
     def survey(self, file: Path, progress: Progress = silent) -> Survey:
-        try:
-            status = (self._root / file).stat()
-        except OSError as error:
-            raise PhonoscopeError(f"It cannot be opened: {error.strerror}.") from error
-        # A copy can keep an old modification time, but not an old change time.
-        stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+        """The survey of a file, given from the corpus folder."""
         known = self._known.get(str(file))
-        if known is None or known[0] != stamp:
-            known = self._known[str(file)] = stamp, survey_audio(self._root / file, progress)
+        if known is None or tuple(known.stamp) != file_stamp(self._root / file):
+            known = self._known[str(file)] = survey_audio(self._root / file, progress)
             self._changed = True
-        return known[1]
+        return known
 
     def save(self) -> None:
+        """Keep what was learnt for the next time that the folder is opened."""
         if self._changed:
-            rows = [(file, stamp, astuple(each)) for file, (stamp, each) in self._known.items()]
+            rows = [(file, astuple(each)) for file, each in self._known.items()]
             with suppress(PhonoscopeError):  # a full disk only costs time
                 write_text(self._store, json.dumps(rows))
             trim_folder(self._store.parent, SURVEY_CACHE_BYTES)
 
 
 def survey_audio(path: Path, progress: Progress = silent) -> Survey:
+    """The survey of a whole audio file, which is read in blocks."""
+    stamp = file_stamp(path)
+    survey = _read_through(path, progress)
+    if file_stamp(path) != stamp:
+        raise PhonoscopeError("It changed while it was being read. Read the folder again.")
+    return replace(survey, stamp=list(stamp))
+
+
+def _read_through(path: Path, progress: Progress) -> Survey:
     check_whole(path)
     with open_sound(path) as sound:
-        _check_limits(sound, sound.frames if sound.frames < UNKNOWN_LENGTH else 0)
+        # An MP3 without a Xing header only has an estimate of its length.
+        stated = sound.frames if sound.frames < UNKNOWN_LENGTH and sound.format != "MP3" else 0
+        _check_limits(sound, stated)
         tally = _Tally(sound)
         for block in sound.read_blocks():
             tally.add(block)
             _check_limits(sound, tally.frames)
-            progress(tally.frames / sound.frames, f"Checking {path.name}")
-        # An MP3 without a Xing header only has an estimate of its length.
-        if sound.format != "MP3" and tally.frames < sound.frames < UNKNOWN_LENGTH:
+            progress(tally.frames / sound.frames, f"Checking {readable(path.name)}")
+        if tally.frames < stated:
             raise PhonoscopeError(CUT_OFF)
         if not tally.frames:
             raise PhonoscopeError("The recording is empty: it has a header but no samples.")
@@ -132,9 +145,9 @@ class _Tally:
         # Of the samples, so that a copy in another lossless format is known as the same.
         self.digest = hashlib.sha256(f"{self.rate} {channels}".encode())
         self._spectra = [MeanSpectrum(self.rate) for _ in range(channels)]
-        self._peaks, self._clipped = np.zeros(channels), np.zeros(channels)
-        self._louder: list[str] = []
-        self._unstepped = np.empty((channels, 0), np.float32)
+        self._sums, self._clipped = np.zeros(channels), np.zeros(channels)
+        self._lowest, self._highest = np.full(channels, np.inf), np.full(channels, -np.inf)
+        self._channels = ChannelTally(self.rate, channels) if channels > 1 else None
 
     def add(self, block: Floats) -> None:
         self.frames += len(block)
@@ -144,31 +157,29 @@ class _Tally:
         peaks = size.max(axis=1)
         if not (peaks < 1e10).all():
             raise PhonoscopeError("The audio is damaged: some samples are not numbers.")
-        self._peaks = np.maximum(self._peaks, peaks)
+        self._sums += samples.sum(axis=1, dtype=float)
+        self._lowest = np.minimum(self._lowest, samples.min(axis=1))
+        self._highest = np.maximum(self._highest, samples.max(axis=1))
         if peaks.max() >= FULL_SCALE:
             # Clipping flattens a peak. One that was only normalised touches the top once.
             flat = (size[:, 1:] >= FULL_SCALE) & (samples[:, 1:] == samples[:, :-1])
             self._clipped += flat.sum(axis=1)
         for spectrum, channel in zip(self._spectra, samples, strict=True):
             spectrum.add(channel)
-        if len(samples) > 1:
-            self._add_steps(np.hstack([self._unstepped, samples]))
-
-    def _add_steps(self, samples: Floats) -> None:
-        step = round(STEP_SECONDS * self.rate)
-        count = samples.shape[1] // step
-        self._unstepped = samples[:, count * step :]
-        power = samples[:, : count * step].reshape(len(samples), count, step).var(axis=2)
-        power[0] *= CLEARLY_LOUDER
-        self._louder += [chr(ord("A") + channel) for channel in power.argmax(axis=0)]
+        if self._channels:
+            self._channels.add(samples)
 
     def survey(self, digest: str) -> Survey:
+        means = self._sums / self.frames  # a constant offset is no sound
+        peaks = np.maximum(self._highest - means, means - self._lowest).tolist()
+        throats = self._channels.throats(peaks) if self._channels else []
         return Survey(
             self.rate,
             self.frames,
             digest[:32],
-            self._peaks.tolist(),
+            peaks,
             (self._clipped / self.frames).tolist(),
             [spectrum.bandwidth() for spectrum in self._spectra],
-            "".join(self._louder),
+            self._channels.louder(throats) if self._channels else "",
+            throats,
         )

@@ -8,6 +8,7 @@ import pytest
 from app.cli import main
 
 FORMATS = Path(__file__).parents[1] / "data" / "formats"
+LAYOUTS = FORMATS.parent / "layouts"
 
 
 def cases(kind):
@@ -26,3 +27,24 @@ def test_inspect_gives_the_expected_answer(path, case, capsys):
     else:
         assert status == 0, err
         assert json.loads(out) == {key: value for key, value in case.items() if key != "why"}
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in LAYOUTS.iterdir()))
+def test_a_tools_folder_gives_the_expected_answer(name, capsys):
+    case = json.loads((LAYOUTS / name / "expected.json").read_text(encoding="utf-8"))
+    path = LAYOUTS / name / case["path"]
+    status = main(["inspect", str(path), "--json"])
+    out, err = capsys.readouterr()
+    if "refuse_naming" in case:
+        assert (status, out) == (2, "")
+        assert all(word in err.replace(str(path), "") for word in case["refuse_naming"])
+        return
+    assert status == 0, err
+    report = json.loads(out)
+    report["speaker_count"] = len(report.get("speakers", ()))
+    assert not report.get("problems")
+    if words := case.get("or_warning_naming"):
+        assert any(word in each["message"] for each in report["warnings"] for word in words)
+    if name != "table-in-cp1250":  # which is read as Windows-1252, with that warning
+        keys = case.keys() - {"path", "about", "or_warning_naming"}
+        assert {key: report[key] for key in keys} == {key: case[key] for key in keys}

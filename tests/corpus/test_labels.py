@@ -3,6 +3,7 @@ import unicodedata
 
 import pytest
 
+from engine.corpus.labels.model import NotAligned
 from engine.corpus.labels.read import read_labels
 from engine.corpus.labels.tiers import AmbiguousTier, find_voices
 from engine.corpus.labels.times import Timebase
@@ -37,7 +38,8 @@ def test_random_annotations_are_read_back(suffix, tmp_path):
         text = unicodedata.normalize(chance.choice(["NFC", "NFD"]), WRITERS[suffix](rows))
         text = text.replace("\n", chance.choice(["\n", "\r\n", "\r"]))
         encoding = chance.choice(["utf-8", "utf-8-sig", "utf-16"])
-        assert phones_in(write(tmp_path / f"a.{suffix}", text.encode(encoding))) == rows, encoding
+        (annotation,) = read_labels(write(tmp_path / f"a.{suffix}", text.encode(encoding)))
+        assert [rows_of(tier.intervals) for tier in annotation.tiers] == [rows], encoding
 
 
 @pytest.mark.parametrize("form", ["text", "short text", "binary", "chronological text"])
@@ -197,8 +199,9 @@ def test_an_unclear_tier_is_a_question_that_a_name_answers(names, tmp_path):
 
 def test_words_are_never_taken_for_phones(tmp_path):
     for name in ("words", "Mary"):
-        with pytest.raises(AmbiguousTier):
+        with pytest.raises(NotAligned):
             voices_in(tmp_path, {name: WORDS})
+        assert voices_in(tmp_path, {name: WORDS}, name)[0].phones.name == name
     assert voices_in(tmp_path, {"words": WORDS, "Mary": PHONES})[0].phones.name == "Mary"
 
 

@@ -11,8 +11,8 @@ from engine.errors import PhonoscopeError
 DEEPEST = 50  # ELAN needs five levels
 
 
-@dataclass
-class Entry:
+@dataclass(slots=True)
+class EafEntry:
     """One annotation: it has two time slots, or takes the time of the one that it refers to."""
 
     slots: tuple[str, str] | None
@@ -25,10 +25,10 @@ class Document:
 
     def __init__(self) -> None:
         self.times: dict[str, float] = {}
-        self.entries: dict[str, Entry] = {}
-        self.tiers: list[tuple[dict[str, str], list[Entry]]] = []
+        self.entries: dict[str, EafEntry] = {}
+        self.tiers: list[tuple[dict[str, str], list[EafEntry]]] = []
         self.media: list[dict[str, str]] = []
-        self._open: Entry | None = None
+        self._open: EafEntry | None = None
         self._in_value = False
         self._depth = 0
 
@@ -39,15 +39,17 @@ class Document:
             raise ValueError(f"its elements nest past the limit of {DEEPEST}")
         if tag == "TIME_SLOT" and "TIME_VALUE" in attributes:
             self.times[attributes["TIME_SLOT_ID"]] = float(attributes["TIME_VALUE"])
-        elif tag == "MEDIA_DESCRIPTOR":
+        elif tag == "MEDIA_DESCRIPTOR" and len(self.media) < MOST_TIERS:
             self.media.append(attributes)
         elif tag == "TIER":
+            if len(self.tiers) == MOST_TIERS:
+                raise ValueError(f"it has more than the limit of {MOST_TIERS:,} tiers")
             self.tiers.append((attributes, []))
         elif tag == "ALIGNABLE_ANNOTATION":
             slots = attributes["TIME_SLOT_REF1"], attributes["TIME_SLOT_REF2"]
-            self._add(attributes, Entry(slots, ""))
+            self._add(attributes, EafEntry(slots, ""))
         elif tag == "REF_ANNOTATION":
-            self._add(attributes, Entry(None, attributes["ANNOTATION_REF"]))
+            self._add(attributes, EafEntry(None, attributes["ANNOTATION_REF"]))
 
     def end(self, tag: str) -> None:
         self._depth -= 1
@@ -57,18 +59,16 @@ class Document:
         if self._in_value and self._open:
             self._open.text.append(text)
 
-    def _add(self, attributes: dict[str, str], entry: Entry) -> None:
+    def _add(self, attributes: dict[str, str], entry: EafEntry) -> None:
         self._open = self.entries[attributes["ANNOTATION_ID"]] = entry
         self.tiers[-1][1].append(entry)
 
 
 def read_eaf(data: bytes) -> Annotation:
+    """The tiers of an ELAN file, with times from the start of its audio."""
     document = _parse(data)
-    if not 0 < len(document.tiers) <= MOST_TIERS:
-        raise PhonoscopeError(
-            f"It has {len(document.tiers):,} tiers, but an ELAN file must have from 1 to "
-            f"{MOST_TIERS:,}. Check it in ELAN."
-        )
+    if not document.tiers:
+        raise PhonoscopeError("It has no tiers. Check it in ELAN.")
     sounds = [each for each in document.media if each.get("MIME_TYPE", "").startswith("audio")]
     medium = (sounds or document.media or [{}])[0]
     # ELAN's time 0 lies this far into the media file.
@@ -89,6 +89,7 @@ def _parse(data: bytes) -> Document:
         )
 
     document, parser = Document(), expat.ParserCreate()
+    parser.buffer_text = True
     parser.EntityDeclHandler = refuse_entities
     parser.StartElementHandler, parser.EndElementHandler = document.start, document.end
     parser.CharacterDataHandler = document.characters
@@ -102,8 +103,8 @@ def _parse(data: bytes) -> Document:
     return document
 
 
-def _inherit_slots(entry: Entry, document: Document) -> None:
-    ancestor: Entry | None = entry
+def _inherit_slots(entry: EafEntry, document: Document) -> None:
+    ancestor: EafEntry | None = entry
     for _ in range(20):  # a bound, since a damaged file may refer in a circle
         if ancestor is None or ancestor.slots:
             break
@@ -112,7 +113,7 @@ def _inherit_slots(entry: Entry, document: Document) -> None:
 
 
 def _tier(
-    attributes: dict[str, str], entries: list[Entry], document: Document, offset: float
+    attributes: dict[str, str], entries: list[EafEntry], document: Document, offset: float
 ) -> Tier:
     """Only boundaries that someone has placed count.
 

@@ -2,8 +2,9 @@
 
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -12,7 +13,9 @@ from engine.errors import PhonoscopeError
 
 Row = tuple[float, float, str]  # start, end, label
 
-MOST_INTERVALS = 5_000_000
+# With the limits on a file's size, these keep any reader well under 2 GB of memory.
+MOST_INTERVALS = 2_000_000  # in one file: a day of speech has about 1,300,000 phones
+MOST_RECORDINGS = 200_000  # in one file, counting each of their speakers and tiers
 MOST_TIERS = 1_000
 
 
@@ -23,6 +26,14 @@ class NoLabels(PhonoscopeError):
 class NotAligned(NoLabels):
     """There are transcripts or stretches of talk, but no phones with times."""
 
+    def __init__(self, message: str, tiers: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.tiers = tuple(tiers)  # of words or the like, which a user may still choose
+
+
+class UnreadFormat(NoLabels):
+    """The file may hold labels, but in a format that no reader takes."""
+
 
 @dataclass(frozen=True, eq=False)
 class Tier:
@@ -31,6 +42,7 @@ class Tier:
     is_points: bool = False  # then starts and ends are the same
     speaker: str = ""  # where the file itself says whose tier it is
     note: str = ""  # something that the user should know about how it was read
+    is_derived: bool = False  # its times are those of the segments that it is linked to
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +53,35 @@ class Annotation:
     recording: str = ""  # the name that the file gives to the audio, if any
     span: tuple[float, float] | None = None  # the time that it claims to cover
     channel: int | None = None
+    is_unicode: bool = True  # otherwise its text was read as Windows-1252
+    doubts_speakers: bool = False  # their names come from elsewhere, or may be a tool's default
+
+    @property
+    def encoding_warning(self) -> str:
+        """What to tell the user if its letters may have been misread; otherwise empty."""
+        tiers = () if self.is_unicode else self.tiers
+        texts = (t for tier in tiers for t in (*tier.intervals.labels, tier.speaker, tier.name))
+        return legacy_warning(text or "" for text in texts)
+
+
+def legacy_warning(texts: Iterable[str]) -> str:
+    """The warning for `texts` from a file that is not Unicode; empty if they are all ASCII."""
+    example = next((text for text in texts if not text.isascii()), "")
+    return example and (
+        f"It is not Unicode, so it was read as Windows-1252 (Western European), which gives "
+        f"{quoted(example)}. In another code page the letters would differ. Save it as UTF-8."
+    )
+
+
+def check_count(count: int, things: Literal["intervals", "recordings"]) -> None:
+    """Refuse a file as soon as it has given more `things` than their limit."""
+    most = MOST_INTERVALS if things == "intervals" else MOST_RECORDINGS
+    if count > most:
+        raise PhonoscopeError(f"It has more than the limit of {most:,} {things}. Split it.")
 
 
 def clean_label(text: str) -> str:
-    """Interned, since a corpus repeats a few dozen labels a million times."""
+    """The text stripped and in NFC. Interned, since a corpus repeats its labels."""
     return sys.intern(unicodedata.normalize("NFC", text.strip()))
 
 
@@ -57,21 +94,23 @@ def make_tier(
     speaker: str = "",
     note: str = "",
 ) -> Tier:
-    """Sort the rows and leave out those with no label or no duration."""
-    labelled = [(start, end, label) for start, end, text in rows if (label := clean_label(text))]
-    labelled.sort(key=lambda row: row[:2])
-    times = np.array([row[:2] for row in labelled], dtype=float).reshape(-1, 2) / per_second
+    """A tier of the rows in time order, without those that have no label or no duration."""
+    labels = [clean_label(row[2]) for row in rows]
+    times = np.column_stack([np.fromiter((row[i] for row in rows), float) for i in (0, 1)])
+    order = np.lexsort((times[:, 1], times[:, 0]))
+    order = order[np.fromiter(map(bool, labels), bool)[order]]
+    times = times[order] / per_second
     if not (np.abs(times) < 1e15).all():
         raise PhonoscopeError("It holds a time that is not a real number. Save it again.")
     durations = times[:, 1] - times[:, 0]
     if (backwards := np.flatnonzero(durations < -1e-6)).size:
         start, end = times[backwards[0]]
         raise PhonoscopeError(
-            f"The label {quoted(labelled[backwards[0]][2])} starts at {start:g} s but ends "
+            f"The label {quoted(labels[order[backwards[0]]])} starts at {start:g} s but ends "
             f"earlier, at {end:g} s. Correct its times."
         )
     kept = np.flatnonzero(is_points | (durations > 0))
-    intervals = Intervals(times[kept, 0], times[kept, 1], tuple(labelled[i][2] for i in kept))
+    intervals = Intervals(times[kept, 0], times[kept, 1], tuple(labels[i] for i in order[kept]))
     return Tier(name and clean_label(name), intervals, is_points, clean_label(speaker), note)
 
 
@@ -82,5 +121,6 @@ def quoted(text: str) -> str:
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:
+    """The first `most` names in quotation marks, and how many more there are."""
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(quoted, names[:most])) + rest

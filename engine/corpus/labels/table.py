@@ -1,141 +1,89 @@
 """Tables of labels, as spreadsheets, Praat, ELAN, R and aligners save them."""
 
-import csv
-import io
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import replace
+from itertools import groupby, islice
 
-from engine.corpus.labels.model import Annotation, NoLabels, Row, Tier, make_tier, quoted
-from engine.corpus.labels.times import (
-    TIMIT_RATE,
-    Timebase,
-    parse_time,
-    typical_duration,
-    units_per_second,
+from engine.corpus.labels.model import (
+    Annotation,
+    Row,
+    Tier,
+    check_count,
+    clean_label,
+    make_tier,
+    quoted,
 )
+from engine.corpus.labels.table_header import (  # noqa: F401
+    DELIMITERS,
+    ROWS_ABOVE_HEADER,
+    Header,
+    find_header,
+    heading_words,
+    stated_unit,
+    table_rows,
+)
+from engine.corpus.labels.tier_names import PHONES
+from engine.corpus.labels.times import Timebase, parse_time, typical_duration, units_per_second
 from engine.errors import PhonoscopeError
 
-DELIMITERS = "\t;,|"
-ROWS_ABOVE_HEADER = 50
-PHONE = "phone|phoneme|phon|segment|seg"
-# For each role, the headings that fill it, the surest first. Filler words are taken out before.
-HEADINGS = {
-    "start": "start|begin|beginning|onset|tmin|xmin|from|t1|beg|tstart|anfang|beginn|début|inicio",
-    "end": "end|stop|offset|tmax|xmax|to|t2|finish|tend|ende|fin",
-    "duration": "duration|dur|length|dauer|durée",
-    "label": f"{PHONE}|phones|phonemes|segments|label|labels|text|annotation|symbol|ipa|value",
-    "word": "word|words",
-    "tier": "tier|type",
-    "speaker": "speaker|participant|talker|subject|spk",
-    "file": "file|filename|recording|audio|wav|utterance|utt",
-}
-FILLER = re.compile(
-    r"time|name|id|in|label|s|ss|secs?|seconds?|ms|msecs?|milliseconds?|samples?|hh|mm"
-)
-NO_HEADER = (
-    "It has no row that names a start, an end and a label column, so it gives no times. "
-    "Head the columns “start”, “end” and “label”."
-)
-
-
-@dataclass
-class Header:
-    cells: list[str]
-    columns: dict[str, int] = field(default_factory=dict)  # by role
-
-    def get(self, row: list[str], role: str) -> str:
-        column = self.columns.get(role, len(row))
-        return row[column] if column < len(row) else ""
-
-
-def table_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with its line number."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise PhonoscopeError(
-            f"The table cannot be read at line {reader.line_num}: {error}. Save it again as CSV."
-        ) from error
+TierKey = tuple[str | None, str]  # a name and a speaker
+TIER_TYPES = re.compile(r"(phone|word|utterance)s?", re.IGNORECASE)
 
 
 def read_table(text: str, audio: Timebase | None) -> tuple[Annotation, ...]:
-    header, body = _find_header(text)
-    start_of, end_of = (_time_reader(header, role, audio) for role in ("start", "end"))
-    duration_of = _time_reader(header, "duration", audio)
-    # By file, then by tier and speaker.
-    groups: dict[str, dict[tuple[str | None, str], list[Row]]] = defaultdict(dict)
-    for line, row in body:
-        if _is_filler(row, header):
-            continue
-        start = start_of(line, row)
-        end = end_of(line, row) if "end" in header.columns else start + duration_of(line, row)
-        for name, label in _labels(line, row, header):
-            tiers = groups[header.get(row, "file")]
-            own = tiers.setdefault((name, header.get(row, "speaker")), [])
-            own.append((start, round(end, 9), label))
+    """An annotation for each file that the table names, or one if it names none."""
+    header = find_header(text)
+    labels_of = _label_reader(header, text)
+    groups: dict[str, dict[TierKey, list[Row]]] = defaultdict(dict)  # by file
+    intervals = tier_count = 0
+    for line, row, start, end, speaker in _timed(header, text, audio):
+        tiers = groups[clean_label(header.get(row, "file"))]
+        for name, label in labels_of(line, row):
+            if (key := (name, speaker)) not in tiers:
+                check_count(tier_count := tier_count + 1, "recordings")
+            own = tiers.setdefault(key, [])
+            if label or name is None:
+                check_count(intervals := intervals + 1, "intervals")
+                own.append((start, end, clean_label(label)))
     return tuple(
         Annotation(_tiers(tiers, header, audio if len(groups) == 1 else None), recording=file)
         for file, tiers in groups.items()
     )
 
 
-def _find_header(text: str) -> tuple[Header, Iterator[tuple[int, list[str]]]]:
-    for delimiter in DELIMITERS:
-        rows = table_rows(text, delimiter)
-        for _, cells in islice(rows, ROWS_ABOVE_HEADER):
-            header = Header(cells, _roles(cells))
-            if "start" in header.columns and header.columns.keys() & {"end", "duration"}:
-                return header, rows
-    for delimiter in DELIMITERS:
-        _, cells = next(table_rows(text, delimiter), (0, []))
-        times = [i for i, cell in enumerate(cells) if parse_time(cell) is not None]
-        if len(cells) == 3 and times in ([0, 1], [1, 2]):
-            columns = {"start": times[0], "end": times[1], "label": 2 if times[0] == 0 else 0}
-            return Header([""] * 3, columns), table_rows(text, delimiter)
-    raise NoLabels(NO_HEADER)
-
-
-def _words(heading: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).lower())
-
-
-def _roles(cells: list[str]) -> dict[str, int]:
-    names = []
-    for cell in cells:
-        words = [re.sub(r"(?<=.)time$", "", word) for word in _words(cell)]
-        names.append(" ".join(words[:1] + [w for w in words[1:] if not FILLER.fullmatch(w)]))
-    columns = {}
-    for role, headings in HEADINGS.items():
-        # Beside word_start, it is phone_start that we want.
-        prefixes = [f"{each} " for each in PHONE.split("|")] + ["", "time ", "t "]
-        wanted = (prefix + heading for prefix in prefixes for heading in headings.split("|"))
-        if (found := next((name for name in wanted if name in names), None)) is not None:
-            columns[role] = names.index(found)
-    return columns
-
-
-def _stated_unit(header: Header, role: str, audio: Timebase | None) -> float | None:
-    words = set(_words(header.get(header.cells, role)))
-    if words & {"s", "ss", "sec", "secs", "second", "seconds"}:  # ELAN writes "ss.msec"
-        return 1
-    if words & {"ms", "msec", "msecs", "millisecond", "milliseconds"}:
-        return 1000
-    if words & {"sample", "samples"}:
-        return audio.sample_rate if audio else TIMIT_RATE
-    return None
+def _timed(
+    header: Header, text: str, audio: Timebase | None
+) -> Iterator[tuple[int, list[str], float, float, str]]:
+    """Each row's line number, cells, start, end and speaker."""
+    start_of, end_of, duration_of = (
+        _time_reader(header, role, audio) for role in ("start", "end", "duration")
+    )
+    last_sample = 1 / (stated_unit(header, "start", audio) or 1) if header.is_maus else 0
+    # MAUS leaves the speaker of a pause blank.
+    named = (header.get(row, "speaker") for _, row in header.body(text) if header.is_maus)
+    previous = next(filter(None, named), "") if header.is_maus else ""
+    for line, row in header.body(text):
+        if _is_filler(row, header):
+            continue
+        if any(row[len(header.cells) :]):
+            raise PhonoscopeError(
+                f"Line {line} has more cells than the header. Put labels and numbers that hold "
+                "the table's separator in quotation marks."
+            )
+        start = start_of(line, row)
+        end = end_of(line, row) if "end" in header.columns else start + duration_of(line, row)
+        speaker = header.get(row, "speaker") or previous
+        if header.is_maus:
+            start, previous = round(start, 9), speaker
+        yield line, row, start, round(end + last_sample, 9), clean_label(speaker)
 
 
 def _time_reader(
     header: Header, role: str, audio: Timebase | None
 ) -> Callable[[int, list[str]], float]:
-    units = _stated_unit(header, role, audio) or _stated_unit(header, "start", audio) or 1
+    units = stated_unit(header, role, audio) or stated_unit(header, "start", audio) or 1
 
     def read(line: int, row: list[str]) -> float:
         cell = header.get(row, role)
@@ -163,36 +111,55 @@ def _is_filler(row: list[str], header: Header) -> bool:
     return sum(map(bool, row)) == 1 and parse_time(first) is None and len(first) > 5
 
 
-def _labels(line: int, row: list[str], header: Header) -> list[tuple[str | None, str]]:
-    """The row's label for each tier. With no label column, every other column is a tier."""
-    if any(row[len(header.cells) :]):
-        raise PhonoscopeError(
-            f"Line {line} has more cells than the header. Put labels and numbers that hold the "
-            "table's separator in quotation marks."
-        )
+def _label_reader(
+    header: Header, text: str
+) -> Callable[[int, list[str]], list[tuple[str | None, str]]]:
+    """A row's label for each tier. With no label column, every other column of text is a tier."""
     if "label" not in header.columns:
-        taken = {column for role, column in header.columns.items() if role != "word"}
-        pairs = enumerate(zip(header.cells, row, strict=False))
-        return [pair for i, pair in pairs if i not in taken and parse_time(pair[1]) is None]
-    label = header.get(row, "label")
-    if re.search(r"\n.*\d", label):
-        raise PhonoscopeError(
-            f"A quotation mark opens a label that runs on to line {line}. "
-            'Write a label such as "a as """a", as spreadsheets do.'
-        )
-    if "tier" in header.columns and _words(header.get(header.cells, "tier")) != ["type"]:
-        return [(header.get(row, "tier"), label)]
-    if header.get(row, "tier") in ("phones", "words"):  # the Montreal Forced Aligner's "Type"
-        return [(header.get(row, "tier"), label)]
-    return [(None, label), ("words", header.get(row, "word"))]
+        columns = _text_columns(header, text)
+        return lambda _, row: [(header.cells[i], row[i]) for i in columns if i < len(row)]
+    names_tiers = "tier" in header.columns
+    if heading_words(header.get(header.cells, "tier")) == ["type"]:
+        # The Montreal Forced Aligner's "Type" is the tier. Another's may be "vowel" or "stop".
+        kinds = (header.get(row, "tier") for _, row in header.body(text))
+        names_tiers = any(map(TIER_TYPES.fullmatch, kinds))
+
+    def read(line: int, row: list[str]) -> list[tuple[str | None, str]]:
+        label = header.get(row, "label")
+        if re.search(r"\n.*\d", label):
+            raise PhonoscopeError(
+                f"A quotation mark opens a label that runs on to line {line}. "
+                'Write a label such as "a as """a", as spreadsheets do.'
+            )
+        if names_tiers:
+            return [(clean_label(header.get(row, "tier")), label)]
+        return [(None, label), ("words", header.get(row, "word"))]
+
+    return read
+
+
+def _text_columns(header: Header, text: str) -> list[int]:
+    """A column is judged as a whole, since in SAMPA a digit is a phone."""
+    taken = {column for role, column in header.columns.items() if role != "word"}
+    sample = [row for _, row in islice(header.body(text), 200) if not _is_filler(row, header)]
+    columns = []
+    for column, name in enumerate(header.cells):
+        cells = [row[column] for row in sample if column < len(row) and row[column]]
+        numbers = [cell for cell in cells if parse_time(cell) is not None]
+        is_phones = PHONES.search(name) and all(len(each) == 1 for each in numbers)
+        is_numeric = numbers and (numbers == cells or sum(map(len, numbers)) > len(cells))
+        is_token = header.is_maus and name in ("TOKEN", "ORT")
+        if column not in taken and (is_phones or is_token or not is_numeric):
+            columns.append(column)
+    return columns
 
 
 def _tiers(
-    rows: dict[tuple[str | None, str], list[Row]], header: Header, audio: Timebase | None
+    rows: dict[TierKey, list[Row]], header: Header, audio: Timebase | None
 ) -> tuple[Tier, ...]:
     units: float = 1
     fullest = max(rows.values(), key=len, default=[])
-    if _stated_unit(header, "start", audio) is None:
+    if stated_unit(header, "start", audio) is None:
         advice = "Name it in the heading, as in “start (ms)”, or give the times in seconds."
         units = units_per_second(fullest, audio, advice)
     if 0 < typical_duration(fullest) < 0.001:
@@ -200,8 +167,26 @@ def _tiers(
             "Its labels typically last less than a millisecond. Check the unit in its headings, "
             "and that its times have no thousands separator."
         )
+    if header.is_maus:
+        return tuple(_maus_tiers(rows))
     return tuple(
         make_tier(name, own, per_second=units, speaker=speaker)
         for (name, speaker), own in rows.items()
-        if name is None or any(label for *_, label in own)
+        if name is None or own
     )
+
+
+def _maus_tiers(rows: dict[TierKey, list[Row]]) -> Iterator[Tier]:
+    """MAUS repeats a word's labels for each of its phones, and numbers the words under TOKEN."""
+    for (name, speaker), own in rows.items():
+        if name == "MAU":
+            yield make_tier(name, own, speaker=speaker)
+        elif name != "TOKEN" and own:
+            joined = _joined(own, rows.get(("TOKEN", speaker), []))
+            yield replace(make_tier(name, joined, speaker=speaker), is_derived=True)
+
+
+def _joined(rows: list[Row], tokens: list[Row]) -> list[Row]:
+    numbers = {start: number for start, _, number in tokens}
+    runs = (list(run) for _, run in groupby(rows, lambda row: (numbers.get(row[0]), row[2])))
+    return [(run[0][0], run[-1][1], run[0][2]) for run in runs]

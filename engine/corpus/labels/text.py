@@ -1,16 +1,21 @@
 """From a file to its text."""
 
+import re
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
+from engine.corpus.labels.model import MOST_INTERVALS
 from engine.errors import PhonoscopeError
 
-LARGEST_FILE = 128_000_000
+LARGEST_FILE = 64_000_000
+LONGEST_LINE = 1_000_000
+LONG_LINE = re.compile(rf"^.{{{LONGEST_LINE + 1}}}", re.MULTILINE)
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(path: Path) -> bytes:
+    """The whole file, if it is within the limit."""
     try:
         size = path.stat().st_size
         if size > LARGEST_FILE:
@@ -23,8 +28,8 @@ def read_bytes(path: Path) -> bytes:
         raise PhonoscopeError(f"It cannot be opened: {error.strerror}.") from error
 
 
-def decode(data: bytes) -> str:
-    """The text, with plain line ends."""
+def decode(data: bytes) -> tuple[str, bool]:
+    """The text, with plain line ends, and whether it was Unicode rather than Windows-1252."""
     # Labels are not prose: judged as prose, a column of ü is refused, and a lone β becomes Î².
     matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=10)
     match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
@@ -35,8 +40,19 @@ def decode(data: bytes) -> str:
     text = str(match).replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise PhonoscopeError("The file is empty. Copy or save it again.")
-    return text
+    return text, match.encoding != "cp1252"
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path))
+    """A file's text, with plain line ends."""
+    return decode(read_bytes(path))[0]
+
+
+def check_lines(text: str) -> None:
+    """Refuse text with too many lines, or too long a line, to take apart in bounded memory."""
+    if text.count("\n") > MOST_INTERVALS:
+        raise PhonoscopeError(f"It has more than the limit of {MOST_INTERVALS:,} lines. Split it.")
+    if len(text) > LONGEST_LINE and LONG_LINE.search(text):
+        raise PhonoscopeError(
+            f"It has a line longer than the limit of {LONGEST_LINE:,} characters. Divide it."
+        )

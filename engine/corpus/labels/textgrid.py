@@ -13,6 +13,7 @@ from engine.corpus.labels.model import (
     MOST_TIERS,
     Annotation,
     Row,
+    check_count,
     make_tier,
     quoted,
 )
@@ -111,14 +112,17 @@ class BinaryValues:
 
 
 def is_praat_text(text: str) -> bool:
+    """Whether it begins as one of Praat's text files does."""
     return '"ooTextFile' in text[:1000] or CHRONOLOGICAL in text[:1000]
 
 
 def read_binary_textgrid(data: bytes) -> Annotation:
+    """The tiers of a binary TextGrid."""
     return _read_tier_by_tier(BinaryValues(data))
 
 
 def read_textgrid(text: str) -> Annotation:
+    """The tiers of a long, short or chronological TextGrid."""
     if not is_praat_text(text):
         raise PhonoscopeError(
             "It does not begin as a Praat TextGrid does. Save it again from Praat as a text file."
@@ -140,10 +144,12 @@ def _read_tier_by_tier(values: Values) -> Annotation:
             "Select the TextGrid alone in Praat and save it again."
         )
     span = values.number(), values.number()
-    tiers = []
+    tiers, total = [], 0
     for _ in range(_count(values, MOST_TIERS, "tiers") if values.exists() else 0):
         name, is_points = _tier_heading(values)
-        rows = [_row(values, is_points) for _ in range(_count(values, MOST_INTERVALS, "intervals"))]
+        count = _count(values, MOST_INTERVALS, "intervals")
+        check_count(total := total + count, "intervals")
+        rows = [_row(values, is_points) for _ in range(count)]
         tiers.append(make_tier(name, rows, is_points=is_points))
     return Annotation(tuple(tiers), span=span)
 
@@ -152,7 +158,9 @@ def _read_chronological(values: TextValues) -> Annotation:
     span = values.number(), values.number()
     headings = [_tier_heading(values) for _ in range(_count(values, MOST_TIERS, "tiers"))]
     rows: list[list[Row]] = [[] for _ in headings]
+    total = 0
     while values.ahead:
+        check_count(total := total + 1, "intervals")
         number = values.number()
         if not 1 <= number <= len(headings):
             raise values.misplaced()

@@ -1,42 +1,30 @@
-"""Find the tiers that hold phones, whose they are, and the words that go with them."""
+"""Find the tiers that hold phones, whose they are, and the tiers that go with them."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
 
-import numpy as np
-
-from engine.corpus.labels.model import Tier, clean_label, listed, quoted
+from engine.corpus.labels import tier_content as content
+from engine.corpus.labels.model import NoLabels, NotAligned, Tier, clean_label, listed, quoted
+from engine.corpus.labels.tier_names import (
+    OTHER,
+    PERHAPS_PHONES,
+    PERHAPS_WORDS,
+    PHONES,
+    TALK,
+    WORDS,
+    NamedTier,
+    name_tiers,
+)
 from engine.corpus.model import Intervals
 from engine.errors import PhonoscopeError
-
-LETTERS = r"(?<![^\W\d_])(?:{})(?![^\W\d_])"  # a whole word, though digits and _ may touch it
-PHONES = re.compile(
-    LETTERS.format(
-        "phones?|phon[eè]me?s?|phon|phn|segments?|segmente|segs?|mau|laute?|fon[eo]s?|fonemas?"
-    ),
-    re.IGNORECASE,
-)
-WORDS = re.compile(
-    LETTERS.format("words?|wrd|ort|ortho|orthography|wort|wörter|mots?|palabras?|palavras?"),
-    re.IGNORECASE,
-)
-OTHER = re.compile(
-    LETTERS.format(
-        "kan|kas|mas|trn|syll?|syllables?|utterances?|sentences?|phrases?|notes?|comments?|"
-        "gloss|translation|tones?|speakers?"
-    ),
-    re.IGNORECASE,
-)
 
 
 class AmbiguousTier(PhonoscopeError):
     """The user must say which of `candidates` holds the phones."""
 
-    def __init__(self, candidates: Sequence[str], cause: str = "") -> None:
+    def __init__(self, candidates: Sequence[str], cause: str = "", has_phones: bool = True) -> None:
         self.candidates = tuple(dict.fromkeys(candidates))
+        self.has_phones = has_phones  # otherwise another file may hold what is looked for
         super().__init__(
             f"{cause or 'It is not clear which tier holds the phones.'} Choose one of "
             f"{listed(self.candidates)}, on the Corpus page or with --tier."
@@ -44,151 +32,175 @@ class AmbiguousTier(PhonoscopeError):
 
 
 @dataclass(frozen=True, eq=False)
-class Voice:
+class TierGroup:
     """One speaker's share of an annotation."""
 
     speaker: str  # empty where the file does not say
     phones: Tier
     words: Intervals
     others: dict[str, Intervals]  # the speaker's other tiers, by their names without the speaker
+    number: int = 1  # the speaker's place in the file, counting those who say nothing
+    doubts_speaker: bool = False  # the name may be no person's
+    warning: str = ""
 
 
-def find_voices(tiers: Sequence[Tier], wanted: str | None = None) -> tuple[Voice, ...]:
-    """`wanted` names a tier, with or without its speaker. Formats with no tiers ignore it."""
-    chosen = [tier for tier in tiers if tier.name is None and not tier.is_points]
+def find_voices(tiers: Sequence[Tier], wanted: str | None = None) -> tuple[TierGroup, ...]:
+    """The tiers of each speaker who has phones.
+
+    `wanted` names a tier, with or without its speaker. Formats with no tiers ignore it.
+    """
+    named = name_tiers(tiers)
+    chosen = [each for each in named if each.tier.name is None and not each.tier.is_points]
     if not chosen:
-        chosen = _named(tiers, wanted) if wanted else _plain(tiers)
-    filled = [tier for tier in chosen if tier.intervals]
+        chosen = _wanted(named, wanted) if wanted else _plain(named)
+    filled = [each for each in chosen if each.tier.intervals]
     if not filled:
-        where = f"The tier {quoted(chosen[0].name)}" if chosen[0].name else "It"
-        raise PhonoscopeError(chosen[0].note or f"{where} has no labelled intervals.")
+        raise _empty(chosen[0].tier, named)
+    if all(content.holds_talk(each.tier) for each in filled):
+        raise _not_aligned(named)
     # Of tiers with one name and speaker, the first is used.
-    firsts: dict[tuple[str | None, str], Tier] = {}
-    for tier in filled:
-        firsts.setdefault((tier.name, speaker_of(tier)), tier)
-    filled = list(firsts.values())
-    speakers = [speaker_of(tier) for tier in filled]
-    if len(filled) > 1 and not (all(speakers) and len(set(speakers)) == len(speakers)):
-        speakers = _unmarked_speakers(filled, tiers)
+    firsts: dict[tuple[str | None, str], NamedTier] = {}
+    warning = ""
+    for each in filled:
+        first = firsts.setdefault((each.tier.name, each.speaker), each)
+        if first is not each and not content.same_speech(first.tier, each.tier):
+            warning = (
+                f"It has several tiers named {quoted(each.content)}, and only the first is read. "
+                "If they are different speakers', name them as in “Ann - phones”."
+            )
+    speakers = [each.speaker for each in firsts.values()]
+    if len(speakers) > 1 and not (all(speakers) and len(set(speakers)) == len(speakers)):
+        raise _which_of(list(firsts.values()))
+    order = list(dict.fromkeys(each.speaker for each in chosen))
     return tuple(
-        Voice(
-            speaker,
-            tier,
-            words := _words_of(speaker, tiers, alone=len(filled) == 1),
-            {
-                _split(other.name)[1]: other.intervals
-                for other in reversed(tiers)
-                if other.name and _usable(other) and other not in filled
-                if other.intervals is not words and speaker_of(other) in ("", speaker)
-            },
-        )
-        for speaker, tier in zip(speakers, filled, strict=True)
+        _group(each, named, len(firsts) == 1, order.index(each.speaker) + 1, warning)
+        for each in firsts.values()
     )
 
 
 def tier_choices(tiers: Sequence[Tier]) -> list[str]:
-    """The names that a user can choose from, without their speakers."""
-    return list(dict.fromkeys(_split(t.name)[1] for t in tiers if t.name and _usable(t)))
+    """The names that a user can choose from, without their speakers. Utterances are not offered."""
+    return _choices(name_tiers(tiers))
 
 
 def speaker_of(tier: Tier) -> str:
-    return tier.speaker or _split(tier.name or "")[0]
+    """Whose the tier is, as far as it says by itself; empty if it does not."""
+    return name_tiers([tier])[0].speaker
 
 
-def _split(name: str) -> tuple[str, str]:
-    """Speaker and content, from the aligners' "Ann - phones" or ELAN's "phones@Ann"."""
-    if "@" in name[1:]:
-        content, _, speaker = name.partition("@")
-    else:
-        speaker, _, content = name.rpartition(" - ")
-        if PHONES.fullmatch(speaker) or WORDS.fullmatch(speaker):  # "phones - corrected"
-            return "", name
-    return speaker.strip(), content.strip()
+def _usable(named: NamedTier) -> bool:
+    return not named.tier.is_points and len(named.tier.intervals) > 0
 
 
-def _usable(tier: Tier) -> bool:
-    return not tier.is_points and len(tier.intervals) > 0
+def _is_talk(named: NamedTier) -> bool:
+    return bool(TALK.fullmatch(named.kind)) or content.holds_talk(named.tier)
 
 
-def _content(tier: Tier) -> str:
-    """What the tier's name says of its content, with "PhoneTier" as two words."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _split(tier.name or "")[1])
+def _choices(named: Sequence[NamedTier]) -> list[str]:
+    usable = [each for each in named if each.content and _usable(each)]
+    return list(dict.fromkeys(each.content for each in usable if not _is_talk(each)))
 
 
-def _interval_tiers(tiers: Sequence[Tier]) -> list[Tier]:
-    found = [tier for tier in tiers if not tier.is_points]
+def _interval_tiers(named: Sequence[NamedTier]) -> list[NamedTier]:
+    found = [each for each in named if not each.tier.is_points]
     if not found:
-        has = "only point tiers" if tiers else "no tiers"
-        raise PhonoscopeError(f"It has {has}, but phones need intervals, with a start and an end.")
+        has = "only point tiers" if named else "no tiers"
+        raise NoLabels(f"It has {has}, but phones need intervals, with a start and an end.")
     return found
 
 
-def _named(tiers: Sequence[Tier], wanted: str) -> list[Tier]:
-    name, intervals = clean_label(wanted), _interval_tiers(tiers)
-    found = [tier for tier in intervals if tier.name == name] or [
-        tier
-        for tier in intervals
-        if name.casefold() in ((tier.name or "").casefold(), _split(tier.name or "")[1].casefold())
+def _empty(tier: Tier, named: Sequence[NamedTier]) -> PhonoscopeError:
+    if tier.note:
+        return PhonoscopeError(tier.note)
+    cause = f"{f'The tier {quoted(tier.name)}' if tier.name else 'It'} has no labelled intervals"
+    if any(_usable(each) and (_is_talk(each) or WORDS.search(each.kind)) for each in named):
+        return NotAligned(f"{cause}: the speech is not aligned yet.", _choices(named))
+    return NoLabels(f"{cause}.")
+
+
+def _not_aligned(named: Sequence[NamedTier]) -> NotAligned:
+    return NotAligned(
+        "It has utterances or words, but no phones with times: the speech is not aligned yet.",
+        _choices(named),
+    )
+
+
+def _which_of(found: Sequence[NamedTier]) -> PhonoscopeError:
+    if found[0].tier.name is None:
+        return PhonoscopeError("Only some of its labels have a speaker. Give one for each.")
+    choices = _choices(found)
+    return AmbiguousTier(choices if len(choices) > 1 else [each.tier.name or "" for each in found])
+
+
+def _wanted(named: Sequence[NamedTier], wanted: str) -> list[NamedTier]:
+    name, intervals = clean_label(wanted), _interval_tiers(named)
+    found = [each for each in intervals if each.tier.name == name] or [
+        each
+        for each in intervals
+        if name.casefold() in ((each.tier.name or "").casefold(), each.content.casefold())
     ]
-    if not found:
-        cause = f"There is no interval tier {quoted(wanted)}."
-        choices = tier_choices(tiers)
-        raise AmbiguousTier(choices, cause) if choices else PhonoscopeError(cause)
-    return found
+    if found:
+        return found
+    cause = f"There is no interval tier {quoted(wanted)}."
+    if choices := _choices(named):
+        raise AmbiguousTier(choices, cause, has_phones=False)
+    raise _not_aligned(named) if any(map(_usable, named)) else NoLabels(cause)
 
 
-def _plain(tiers: Sequence[Tier]) -> list[Tier]:
-    intervals = _interval_tiers(tiers)
-    rest = [t for t in intervals if not WORDS.search(_content(t))]
-    rest = [t for t in rest if not OTHER.match(_content(t)) or _content(t).lower()[:7] == "speaker"]
-    if named := [tier for tier in rest if PHONES.search(_content(tier))]:
-        # "Segments" may be stretches of talk, in a file that has real phones too.
-        return [tier for tier in named if _median_duration(tier) < 1] or named
+def _plain(named: Sequence[NamedTier]) -> list[NamedTier]:
+    """The phone tiers, by a sure name, or else by a likely name and their content."""
+    intervals = _interval_tiers(named)
+    rest = [
+        each
+        for each in intervals
+        if not (WORDS.search(each.kind) or OTHER.match(each.kind) or each.tier.is_derived)
+    ]
+    by_name = [each for each in rest if PHONES.search(each.kind)]
+    # "Segments" may be stretches of talk, in a file that has real phones too.
+    talk = {each.content for each in by_name if _usable(each)}
+    talk -= {e.content for e in by_name if _usable(e) and not content.holds_talk(e.tier)}
+    if by_name := [each for each in by_name if each.content not in talk]:
+        short = {each.content for each in by_name if content.median_duration(each.tier) < 1}
+        return [each for each in by_name if each.content in short] or by_name
     if not any(map(_usable, intervals)):
         return intervals
-    rest = [tier for tier in rest if _usable(tier)]
-    if len({_content(tier) for tier in rest}) == 1 and all(map(_looks_like_phones, rest)):
-        return rest
-    raise AmbiguousTier(tier_choices(tiers))
+    rest = [each for each in rest if _usable(each) and not _is_talk(each)]
+    alike = [each for each in rest if content.looks_like_phones(each.tier)]
+    lettered = [
+        each
+        for each in alike
+        if content.has_letters(each.tier) and not PERHAPS_WORDS.fullmatch(each.kind)
+    ]
+    for found in (
+        [each for each in alike if PERHAPS_PHONES.search(each.kind)],
+        rest if len(alike) == len(rest) else [],
+        lettered if all(content.is_segmentation(each.tier) for each in lettered) else [],
+    ):
+        if len(names := {each.content for each in found}) == 1:
+            return [each for each in intervals if each.content in names]
+    if all(content.looks_like_words(each.tier) for each in rest):
+        raise _not_aligned(named)
+    raise AmbiguousTier(_choices(named), has_phones=bool(alike))
 
 
-def _median_duration(tier: Tier) -> float:
-    return float(np.median(tier.intervals.ends - tier.intervals.starts)) if tier.intervals else 0
-
-
-def _looks_like_phones(tier: Tier) -> bool:
-    letters = (
-        sum(unicodedata.category(letter) in ("Ll", "Lu", "Lo") for letter in label)
-        for label in tier.intervals.labels
+def _group(
+    phones: NamedTier, named: Sequence[NamedTier], alone: bool, number: int, warning: str
+) -> TierGroup:
+    usable = [each for each in named if _usable(each) and each.content]
+    own = [each for each in usable if each.speaker == phones.speaker]
+    unowned = [each for each in usable if not each.speaker]
+    worded = (each for each in own + (unowned if alone else []) if WORDS.search(each.kind))
+    words = next(worded, None)
+    others: dict[str, Intervals] = {}
+    for each in own + unowned:
+        if each is not words and each.content != phones.content:
+            others.setdefault(each.content, each.tier.intervals)
+    return TierGroup(
+        phones.speaker,
+        phones.tier,
+        words.tier.intervals if words else Intervals(),
+        others,
+        number,
+        phones.doubts_speaker,
+        warning,
     )
-    return median(letters) <= 2.5 and _median_duration(tier) < 0.5
-
-
-def _unmarked_speakers(found: Sequence[Tier], tiers: Sequence[Tier]) -> list[str]:
-    """Tell "phones_A" and "phones_B", two speakers, from two versions of the same speech."""
-    names = [_rest_of_name(tier, PHONES) for tier in found]
-    with_words = {_rest_of_name(tier, WORDS) for tier in tiers if WORDS.search(tier.name or "")}
-    distinct = all(names) and len(set(names)) == len(names) and set(names) <= with_words
-    if distinct and not any(_same_speech(found[0], other) for other in found[1:]):
-        return names
-    choices = tier_choices(found)
-    raise AmbiguousTier(choices if len(choices) > 1 else [tier.name or "" for tier in found])
-
-
-def _rest_of_name(tier: Tier, content: re.Pattern[str]) -> str:
-    return content.sub("", tier.name or "").strip(" _-.:/()[]")
-
-
-def _same_speech(first: Tier, second: Tier) -> bool:
-    """Whether most of the second tier's labels fall within the first's, long pauses aside."""
-    a, middles = first.intervals, (second.intervals.starts + second.intervals.ends) / 2
-    at = np.maximum(np.searchsorted(a.starts, middles) - 1, 0)
-    within = (a.starts[at] < middles) & (middles < a.ends[at]) & (a.ends[at] - a.starts[at] < 0.4)
-    return bool(within.mean() > 0.5)
-
-
-def _words_of(speaker: str, tiers: Sequence[Tier], alone: bool) -> Intervals:
-    words = [tier for tier in tiers if _usable(tier) and WORDS.search(_content(tier))]
-    own = [tier for tier in words if speaker in (speaker_of(tier), _rest_of_name(tier, WORDS))]
-    unowned = [tier for tier in words if alone and not speaker_of(tier)]
-    return next((tier.intervals for tier in own + unowned), Intervals())

@@ -31,6 +31,7 @@ def parse_time(text: str) -> float | None:
 
 
 def typical_duration(rows: Sequence[Row]) -> float:
+    """The median length of the rows that have one, in their own unit."""
     return median([end - start for start, end, _ in rows if end > start] or [0])
 
 
