@@ -1,37 +1,37 @@
 """Measure recordings, a minute at a time, on all cores and through the cache."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
-from engine.corpus.model import AudioFile, Corpus, Recording
+from engine.arrays import Bools, Floats, Ints
+from engine.corpus.model import Corpus, Recording
 from engine.features.cache import Entry, FeatureCache
-from engine.features.catalogue import describe_features
-from engine.features.channels import passband
-from engine.features.conditions import BLOCK_SECONDS, Listener, analysis_rate
-from engine.features.cues import cues_and_spectrum
-from engine.features.formants import formants
+from engine.features.conditions import Listener, analysis_rate
 from engine.features.frames import (
     FRAMES_PER_SECOND,
     SILENT_POWER,
-    Stretch,
     decibels,
     frame_count,
     frame_times,
 )
-from engine.features.mfcc import CEPSTRA, mfcc
-from engine.features.periodicity import pitch
+from engine.features.mfcc import CEPSTRA
+from engine.features.minutes import BLOCK_FRAMES, METHOD_VERSION, measure_minute
 from engine.features.settings import ConditionSettings
 from engine.progress import Progress, map_in_threads, one_blas_thread, silent
 
-__all__ = ["Measurements", "analysis_rate", "measure_recordings"]
+__all__ = [
+    "METHOD_VERSION",
+    "Block",
+    "Measurements",
+    "analysis_rate",
+    "measure_blocks",
+    "measure_recordings",
+]
 
-METHOD_VERSION = 5  # part of every cache key: raise it when any measurement changes
-BLOCK_FRAMES = BLOCK_SECONDS * FRAMES_PER_SECOND
-OVERLAP_FRAMES = 50  # measured twice, so that deltas and the f0 track run on across blocks
+TABLES = ("mfcc", "cues", "spectrum")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +49,85 @@ class Measurements:
 
         That is all but digital silence; on audio shared with others, only the labelled ones.
         """
-        own = np.ones(len(self.times), bool)
-        if recording.shares_audio:
-            phones = recording.phones
-            begun = np.searchsorted(np.sort(phones.starts), self.times, "right")
-            own = begun > np.searchsorted(np.sort(phones.ends), self.times, "right")
-        audible = own & (self.mfcc[:, CEPSTRA] > decibels(np.array(2 * SILENT_POWER)))
+        own = _own_frames(recording, self.times)
+        audible = own & _audible(self)
         return audible if audible.any() else own
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A minute of one recording's frames, with some on each side for context.
+
+    Frames are numbered from the start of the recording, and rows from the start of `measured`.
+    """
+
+    recording: Recording
+    measured: Measurements
+    first: int  # the frame in row 0
+    own: range  # the frames that are no other block's
+
+    def holds(self, frames: Ints) -> Bools:
+        """Which of `frames` are this block's own."""
+        return (frames >= self.own.start) & (frames < self.own.stop)
+
+    def rows(self, frames: Ints) -> Ints:
+        """The rows of `frames`, of any shape. Past a recording's end, its last frame repeats."""
+        return np.clip(frames - self.first, 0, len(self.measured.times) - 1)
+
+    def speech_rows(self) -> Ints:
+        """The rows of its own frames that count toward the speaker's mean and spread."""
+        counted = _own_frames(self.recording, self.measured.times) & _audible(self.measured)
+        rows = np.flatnonzero(counted)
+        return rows[self.holds(rows + self.first)]
+
+
+def measure_blocks(
+    corpus: Corpus,
+    recordings: Iterable[Recording],
+    condition: ConditionSettings,
+    *,
+    seed: int,
+    rate: int | None = None,
+    pitch_and_formants: bool = False,
+    context: int = 0,
+    wanted: Mapping[str, Ints] | None = None,
+    progress: Progress = silent,
+) -> Iterator[Block]:
+    """Yield the recordings' frames in order, a minute at a time, so that memory stays the same.
+
+    A block has up to `context` further frames on each side. `wanted` gives frames by a recording's
+    key: then only the blocks that hold some are measured. `rate` is the corpus's `analysis_rate`
+    unless another analysis must be matched.
+    """
+    recordings, rate = tuple(recordings), rate or analysis_rate(corpus, condition)
+    plans = [_plan(each, wanted, context) for each in recordings]
+    minutes = [
+        (recording.audio, first)
+        for recording, (_, needed) in zip(recordings, plans, strict=True)
+        for first in needed
+    ]
+    done = 0
+
+    def report(_: float, message: str) -> None:
+        progress(done / len(minutes), message)
+
+    listener, store = Listener(corpus, condition, seed, rate, report), FeatureCache()
+    results = map_in_threads(
+        lambda minute: measure_minute(listener, store, *minute, pitch_and_formants), minutes
+    )
+    with one_blas_thread():
+        for number, (recording, (firsts, needed)) in enumerate(zip(recordings, plans, strict=True)):
+            count, coming = frame_count(recording.audio.seconds), deque(needed)
+            held: dict[int, Entry] = {}
+            for first in firsts:
+                own = range(first, min(first + BLOCK_FRAMES, count))
+                start, end = max(0, first - context), min(count, own.stop + context)
+                held = {at: each for at, each in held.items() if at + BLOCK_FRAMES > start}
+                while coming and coming[0] < end:
+                    report(0, f"Measuring recording {number + 1:,} of {len(recordings):,}")
+                    held[coming.popleft()] = next(results)
+                    done += 1
+                yield Block(recording, _joined(held, start, end, rate), start, own)
 
 
 def measure_recordings(
@@ -68,69 +140,63 @@ def measure_recordings(
     pitch_and_formants: bool = False,
     progress: Progress = silent,
 ) -> Iterator[tuple[Recording, Measurements]]:
-    """Yield each recording with its measurements, in order.
+    """Yield each recording with all its frames, in order.
 
-    `rate` is the corpus's `analysis_rate` unless another analysis must be matched.
+    An hour takes 160 MB, so use `measure_blocks` where a recording may be long.
     """
-    recordings, rate = tuple(recordings), rate or analysis_rate(corpus, condition)
-    blocks = [(each.audio, first) for each in recordings for first in _block_starts(each.audio)]
-    done = 0
-
-    def report(_: float, message: str) -> None:
-        progress(done / len(blocks), message)
-
-    listener, store = Listener(corpus, condition, seed, rate, report), FeatureCache()
-    results = map_in_threads(
-        lambda block: _measure_block(listener, store, *block, pitch_and_formants), blocks
-    )
-    with one_blas_thread():
-        for number, recording in enumerate(recordings, 1):
-            count = frame_count(recording.audio.seconds)
-            whole: Entry = {}
-            for first in _block_starts(recording.audio):
-                report(0, f"Measuring recording {number:,} of {len(recordings):,}")
-                for name, values in next(results).items():
-                    if name not in whole:
-                        whole[name] = np.empty((count, values.shape[1]), np.float32)
-                    whole[name][first : first + BLOCK_FRAMES] = values
-                done += 1
-            yield recording, Measurements(frame_times(count), rate=rate, **whole)
+    whole: Entry = {}
+    for block in measure_blocks(
+        corpus,
+        recordings,
+        condition,
+        seed=seed,
+        rate=rate,
+        pitch_and_formants=pitch_and_formants,
+        progress=progress,
+    ):
+        count = frame_count(block.recording.audio.seconds)
+        for name in TABLES:
+            values = getattr(block.measured, name)
+            if block.first == 0:
+                whole[name] = np.empty((count, values.shape[1]), np.float32)
+            whole[name][block.first : block.own.stop] = values
+        if block.own.stop == count:
+            measured = Measurements(frame_times(count), rate=block.measured.rate, **whole)
+            yield block.recording, measured
 
 
-def _block_starts(audio: AudioFile) -> range:
-    return range(0, frame_count(audio.seconds), BLOCK_FRAMES)
+def _own_frames(recording: Recording, times: Floats) -> Bools:
+    if not recording.shares_audio:
+        return np.ones(len(times), bool)
+    begun = np.searchsorted(np.sort(recording.phones.starts), times, "right")
+    return begun > np.searchsorted(np.sort(recording.phones.ends), times, "right")
 
 
-def _measure_block(
-    listener: Listener, store: FeatureCache, audio: AudioFile, first: int, with_tracks: bool
-) -> Entry:
-    start = max(0, first - OVERLAP_FRAMES)
-    end = min(frame_count(audio.seconds), first + BLOCK_FRAMES + OVERLAP_FRAMES)
-    wanted = slice(first - start, first - start + BLOCK_FRAMES)
-
-    @cache
-    def stretch() -> Stretch:
-        step = listener.rate // FRAMES_PER_SECOND
-        return Stretch.of(listener.samples(audio, start * step, end * step), listener.rate)
-
-    key = (METHOD_VERSION, audio.digest, audio.channel, listener.identity, first)
-    entry = store.get(key, lambda: _spectral_entry(stretch(), listener.condition, wanted))
-    if with_tracks:
-        tracks = store.get((*key, "tracks"), lambda: _tracks_entry(stretch(), wanted))
-        entry["cues"] = np.hstack([entry["cues"], tracks["tracks"]])
-    return entry
+def _audible(measured: Measurements) -> Bools:
+    return measured.mfcc[:, CEPSTRA] > decibels(np.array(2 * SILENT_POWER))
 
 
-def _spectral_entry(stretch: Stretch, condition: ConditionSettings, wanted: slice) -> Entry:
-    recorded = passband(stretch.rate, condition)
-    cues, spectrum = cues_and_spectrum(stretch, recorded)
-    columns = [cues[each.name] for each in describe_features("cues", stretch.rate, condition)]
-    return {
-        "mfcc": mfcc(stretch, recorded)[wanted],
-        "cues": np.column_stack(columns)[wanted].astype(np.float32),
-        "spectrum": spectrum[wanted].astype(np.float16),  # good to 0.03 dB, and only drawn
+def _plan(
+    recording: Recording, wanted: Mapping[str, Ints] | None, context: int
+) -> tuple[list[int], list[int]]:
+    """The first frames of the blocks that are yielded, and of those that are measured for them."""
+    every = range(0, frame_count(recording.audio.seconds), BLOCK_FRAMES)
+    if wanted is None:
+        return list(every), list(every)
+    numbers = np.unique(wanted.get(recording.key, np.empty(0, int)) // BLOCK_FRAMES)
+    numbers = numbers[(numbers >= 0) & (numbers < len(every))]
+    reach = -(-context // BLOCK_FRAMES)
+    needed = np.unique(numbers[:, None] + np.arange(-reach, reach + 1))
+    firsts, measured = ((each * BLOCK_FRAMES).tolist() for each in (numbers, needed))
+    return firsts, [each for each in measured if each in every]
+
+
+def _joined(held: Mapping[int, Entry], start: int, end: int, rate: int) -> Measurements:
+    tables = {
+        name: np.concatenate(
+            [entry[name][max(0, start - at) : end - at] for at, entry in held.items()],
+            dtype=np.float32,
+        )
+        for name in TABLES
     }
-
-
-def _tracks_entry(stretch: Stretch, wanted: slice) -> Entry:
-    return {"tracks": np.column_stack([pitch(stretch), formants(stretch)])[wanted]}
+    return Measurements((np.arange(start, end) + 0.5) / FRAMES_PER_SECOND, rate=rate, **tables)

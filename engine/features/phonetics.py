@@ -70,7 +70,8 @@ def alphabet_of(labels: Collection[str]) -> Alphabet:
     if not bare or (not all(each.isascii() for each in bare) and len(known) < 0.8 * len(bare)):
         return "ipa"
     one_case = len({each.isupper() for each in known}) == 1
-    if one_case and len(known) >= 0.8 * len(bare):
+    has_digraphs = len(bare) == 1 or any(len(each) > 1 for each in known)
+    if one_case and has_digraphs and len(known) >= 0.8 * len(bare):
         return "arpabet"
     return "sampa" if re.search(r"[A-Z@{}&\\]|\b[2-9]", " ".join(bare)) else "ipa"
 

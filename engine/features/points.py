@@ -8,6 +8,7 @@ from engine.features.cues import spectral_cues
 from engine.features.frames import (
     SILENT_POWER,
     Stretch,
+    band_weights,
     decibels,
     in_batches,
     power_spectra,
@@ -18,7 +19,7 @@ from engine.features.pitch_track import PitchTrack
 from engine.features.resonances import FORMANTS, formants_at
 from engine.features.voices import Voice
 
-FAINT_DB = 38  # below the loud vowels, between 0.5 and 4 kHz: a voice bar has no formants
+FAINT_DB = 38  # below the loud vowels, in the band of the formants: a voice bar has no formants
 VOICELESS_DB = 18  # the same, where no voicing is found: creak is louder than this, breath is not
 
 
@@ -46,7 +47,8 @@ def measure_points(
     found["h1h2"][voiced], found["cpp"][voiced] = phonation.phonation_at(
         narrow, times[voiced], found["f0"][voiced], pitch_range, passband[0]
     ).T
-    formants, resonant = np.full((len(times), FORMANTS), np.nan), _has_formants(found, voiced)
+    formants = np.full((len(times), FORMANTS), np.nan)
+    resonant = _has_formants(power, stretch.rate, voiced, voice.formant_ceiling)
     for ceiling in np.unique(ceilings[resonant]):
         rows = resonant & (ceilings == ceiling)
         formants[rows] = formants_at(stretch, times[rows], float(ceiling), passband[1])
@@ -62,15 +64,14 @@ def _frame_levels(stretch: Stretch) -> Floats:
     return decibels(np.einsum("ij,j->i", squares, window / window.sum()) + SILENT_POWER)
 
 
-def _has_formants(cues: dict[str, Floats], voiced: Bools) -> Bools:
+def _has_formants(power: Floats, rate: int, voiced: Bools, ceiling: float) -> Bools:
     """Judged by the signal alone: if labels decided it, a missing value would tell the class."""
-
-    def level(*edges: int) -> Floats:
-        bands = [cues[f"band{edge}"] for edge in edges if f"band{edge}" in cues]
-        return 10 * np.log10(sum((10 ** (each / 10) for each in bands), np.full(len(voiced), 1e-9)))
-
-    middle = level(500, 1000, 1500, 2500)
+    hiss_from = max(4000, 0.75 * ceiling)  # above F3, however small the speaker
+    edges = np.array([0, 500, 1500, 2500, hiss_from, max(hiss_from, rate / 2)])
+    bands = power @ band_weights(edges, rate) + np.float32(SILENT_POWER)
+    low, middle, high = (
+        decibels(bands[:, each].sum(axis=1)) for each in (slice(2), slice(1, 4), slice(3, 5))
+    )
     below = np.percentile(middle, 98) - middle
-    low, high = level(0, 500, 1000), level(2500, 4000, 5500, 8000)
-    hiss = level(4000, 5500, 8000) > np.maximum(middle, low - 10)
-    return ~hiss & np.where(voiced, below < FAINT_DB, (below < VOICELESS_DB) & (low > high + 6))
+    hissing = decibels(bands[:, 4]) > np.maximum(middle, low - 10)
+    return ~hissing & np.where(voiced, below < FAINT_DB, (below < VOICELESS_DB) & (low > high + 6))

@@ -63,7 +63,7 @@ def find_marks(
     bursts = np.where(before_voice, bursts, burst_scores.argmax(axis=1))
     times, rows = stops.ends[:, None] + MS / 1000, np.arange(len(bursts))
     periodic = pitch.is_voiced(times)
-    marks = np.column_stack([times[rows, bursts], times[rows, onsets]])
+    marks = np.column_stack([times[rows, _sharpened(envelopes, bursts)], times[rows, onsets]])
     soon = (onsets[:, None] <= np.arange(len(MS))) & in_reach
     marks[~(soon & (periodic | (hiss == 0))).any(axis=1), 1] = np.nan  # a devoiced vowel
     voice_bar = levels[1] + voice[0] - voice[1]
@@ -89,6 +89,12 @@ def _burst_scores(envelopes: Envelopes, starts: Floats, limits: Floats) -> tuple
     quietest = np.where(allowed, background, background.max(initial=0)).min(axis=1, keepdims=True)
     scores = rises - (background - quietest) / 2 - 0.3 * np.maximum(starts + 10 - MS, 0)
     return np.where(allowed, scores, -np.inf), rises
+
+
+def _sharpened(envelopes: Envelopes, bursts: Ints) -> Ints:
+    """Out of a very quiet closure, the rise is already large a few ms ahead of the burst."""
+    near = np.take_along_axis(envelopes.burst.sum(axis=0), bursts[:, None] + np.arange(5), axis=1)
+    return bursts + (near > near.max(axis=1, keepdims=True) / 20).argmax(axis=1)
 
 
 def _best_pairs(burst_scores: Floats, levels: Floats, in_reach: Bools) -> tuple[Ints, Ints]:

@@ -1,6 +1,7 @@
 """Made-up audio, and corpora that hold it."""
 
 import hashlib
+from dataclasses import replace
 
 import numpy as np
 import soundfile
@@ -9,7 +10,8 @@ from scipy.signal import lfilter
 from engine.corpus.model import AudioFile, Corpus, Intervals, Recording
 from engine.features.catalogue import describe_features
 from engine.features.extraction import measure_recordings
-from engine.features.settings import ConditionSettings
+from engine.features.settings import ConditionSettings, MeasureSettings
+from engine.features.tokens import measure_tokens
 
 CLEAN = ConditionSettings()
 
@@ -51,3 +53,27 @@ def cues_of(corpus, condition=CLEAN):
     measured = measure(corpus, condition, pitch_and_formants=True)
     features = describe_features("cues", measured.rate, condition, pitch_and_formants=True)
     return dict(zip((each.name for each in features), measured.cues.T, strict=True))
+
+
+def spoken(folder, *parts, rate=16_000, speaker="s0"):
+    """A corpus of one recording, from (label, samples) end to end. An empty label is a gap."""
+    ends = np.cumsum([len(samples) for _, samples in parts]) / rate
+    labelled = [index for index, (label, _) in enumerate(parts) if label]
+    phones = Intervals(
+        np.append(0, ends)[labelled], ends[labelled], tuple(parts[each][0] for each in labelled)
+    )
+    samples = np.concatenate([samples for _, samples in parts]).astype(np.float32)
+    (recording,) = corpus_of(folder, samples, rate=rate).recordings
+    return Corpus(folder, (replace(recording, phones=phones, speaker=speaker),), "")
+
+
+def hush(seconds, rate=16_000):
+    return noise(seconds, rate, seed=9) / 500
+
+
+def measure_all(corpus, settings=None, condition=CLEAN, **options):
+    """The measures of every token."""
+    tokens = [(each.key, start) for each in corpus.recordings for start in each.phones.starts]
+    keys, starts = zip(*tokens, strict=True)
+    settings = settings or MeasureSettings()
+    return measure_tokens(corpus, keys, starts, settings, condition, seed=0, **options)

@@ -82,3 +82,17 @@ def test_a_full_disk_leaves_nothing_behind(folder, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     assert FeatureCache().get("key", entry(1))["x"][0] == 1
     assert not list(folder.iterdir())
+
+
+def test_conditions_that_read_alike_but_sound_different_have_their_own_entries(tmp_path):
+    corpus = corpus_of(tmp_path, noise(1))
+    near = [ConditionSettings("reverb", rt60_seconds=each) for each in (0.6000312, 0.6000313)]
+    assert near[0].describe() == near[1].describe()
+    assert not np.array_equal(*(measure(corpus, each).mfcc for each in near))
+
+
+def test_a_setting_that_does_nothing_shares_the_entry(tmp_path, folder):
+    corpus = corpus_of(tmp_path, noise(1))
+    measure(corpus, ConditionSettings("noise", snr_db=0))
+    measure(corpus, ConditionSettings("noise", snr_db=-0.0, rt60_seconds=2))
+    assert len(list(folder.iterdir())) == 1

@@ -10,7 +10,7 @@ from engine.corpus.audio import read_samples
 from engine.corpus.model import Intervals
 from engine.corpus.scan import open_corpus
 from engine.errors import Cancelled
-from engine.features import extraction
+from engine.features import extraction, minutes
 from engine.features.catalogue import describe_features, mfcc_shape, spectrum_frequencies
 from engine.features.extraction import analysis_rate
 from engine.features.frames import Stretch
@@ -143,7 +143,8 @@ def test_blocks_join_without_a_seam(tmp_path, monkeypatch, kind):
     corpus, condition = corpus_of(tmp_path, samples, rate=22_050), ConditionSettings(kind)
     whole = measure(corpus, condition, pitch_and_formants=True)
     monkeypatch.setenv("PHONOSCOPE_HOME", str(tmp_path))
-    monkeypatch.setattr(extraction, "BLOCK_FRAMES", 100)
+    for module in (extraction, minutes):
+        monkeypatch.setattr(module, "BLOCK_FRAMES", 100)
     pieces = measure(corpus, condition, pitch_and_formants=True)
     np.testing.assert_allclose(pieces.mfcc, whole.mfcc, atol=0.01)
     np.testing.assert_allclose(pieces.cues, whole.cues, rtol=5e-3, atol=0.01)
