@@ -29,6 +29,11 @@ class Scatter:
     title: str = ""
     show_tokens: bool = True
 
+    @property
+    def places(self) -> Floats:
+        """Tokens × 2."""
+        return np.column_stack([self.x, self.y]).astype(float)
+
 
 class ScatterPlot(TokenPoints[Scatter]):
     """Each class has its name at its mean, and an ellipse that holds 68% of a normal cloud."""
@@ -37,7 +42,7 @@ class ScatterPlot(TokenPoints[Scatter]):
 
     def draw(self, data: Scatter) -> None:
         axes = self.add_axes(data.x_label, data.y_label, data.title)
-        places = np.column_stack([data.x, data.y]).astype(float)
+        places = data.places
         known = np.isfinite(places).all(axis=1)
         shown = places if data.show_tokens else np.full_like(places, np.nan)
         self.add_points(axes, shown, data.classes)

@@ -23,6 +23,18 @@ class Cells:
         return ratio(self.squares, self.counts - 1)
 
     @property
+    def class_squares(self) -> Floats:
+        """Classes × measures: the sum of squares about the mean of all the class's tokens."""
+        centres = ratio(np.nansum(self.means * self.counts, axis=0), self.counts.sum(axis=0))
+        between = np.nansum(self.counts * (self.means - centres) ** 2, axis=0)
+        return np.asarray(between + self.squares.sum(axis=0))
+
+    @property
+    def within(self) -> Floats:
+        """For each measure, the variance of a token about the mean of its cell."""
+        return ratio(self.squares.sum(axis=(0, 1)), self.freedom.sum(axis=(0, 1)))
+
+    @property
     def freedom(self) -> Ints:
         """Each cell's degrees of freedom."""
         return np.maximum(self.counts - 1, 0)

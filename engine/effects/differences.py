@@ -90,9 +90,8 @@ def compare_classes(
     difference = means[0] - means[1]
     own = cells.means[:, 0] - cells.means[:, 1]
     agreeing = (own * difference > 0).sum(axis=0)
-    within = ratio(cells.squares.sum(axis=(0, 1)), cells.freedom.sum(axis=(0, 1)))
-    overall = _variance_about_classes(cells)
-    defined = cells.counts.sum(axis=0)
+    within, defined = cells.within, cells.counts.sum(axis=0)
+    overall = ratio(cells.class_squares.sum(axis=0), defined.sum(axis=0) - 2)
     totals = np.bincount(classes[compared[speakers]], minlength=2)[:, None]
     testable = (defined >= np.maximum(LEAST_DEFINED * totals, FEWEST_TOKENS)).all(axis=0)
 
@@ -146,13 +145,6 @@ def _with_both(cells: Cells) -> Cells:
     """The cells, emptied for each measure where the speaker lacks it in either class."""
     both = (cells.counts > 0).all(axis=1, keepdims=True)
     return Cells(cells.counts * both, np.where(both, cells.means, np.nan), cells.squares * both)
-
-
-def _variance_about_classes(cells: Cells) -> Floats:
-    counts = cells.counts.sum(axis=0)
-    centres = ratio(np.nansum(cells.means * cells.counts, axis=0), counts)
-    between = np.nansum(cells.counts * (cells.means - centres) ** 2, axis=(0, 1))
-    return ratio(between + cells.squares.sum(axis=(0, 1)), counts.sum(axis=0) - 2)
 
 
 def _over_speakers(own: Floats, difference: Floats) -> _Test:

@@ -1,0 +1,157 @@
+"""`phonoscope measure`: from a folder of recordings to a table of tokens and their differences."""
+
+import argparse
+import re
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.commands import options
+from app.commands.corpus_options import corpus_settings
+from app.commands.query_options import add_query_options, contrast_settings, with_codes
+from engine.effects.settings import DisplaySettings
+from engine.errors import PhonoscopeError
+from engine.features.settings import MeasureSettings
+from engine.progress import Progress, part, silent
+from engine.project.settings import Settings
+
+if TYPE_CHECKING:
+    from engine.project.model import Project
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_shared_options(parser)
+    add_query_options(
+        parser, 'the labels of one class, such as "f v"; give one or more (default: f v, s z)'
+    )
+    add = parser.add_argument
+    add("--vowels", action="store_true", help="in place of --class: a class for each vowel")
+    add("--figures", action="store_true", help="also draw every figure, as PNG, SVG and PDF")
+    add(
+        "--normalise",
+        choices=("none", "centred", "lobanov", "nearey"),
+        default="none",
+        help="for the differences and the figures; tokens.csv keeps raw values too (default: none)",
+    )
+    add("--bark", action="store_true", help="compare and draw formants in Bark")
+    add("--semitones", action="store_true", help="compare and draw f0 in semitones")
+    for option, form, what in (
+        ("--formant-ceiling", "HZ", "5000"),
+        ("--pitch-range", "LOW-HIGH", "75-300"),
+    ):
+        add(
+            option,
+            type=partial(_for_speaker, form=form),
+            action="append",
+            default=[],
+            metavar=f"[SPEAKER=]{form}",
+            help=f"in Hz, such as {what}; it may repeat (default: found for each speaker)",
+        )
+    add(
+        "--bandwidth",
+        type=float,
+        metavar="HZ",
+        help="the top of the spectrum (default: what all the recordings hold, up to 16000)",
+    )
+    add("--shuffle-labels", action="store_true", help="a control, in which nothing should be found")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from engine.effects.description import describe
+    from engine.files import replacing
+    from engine.project.model import Project, Stage
+    from engine.project.stages import run_to
+    from engine.project.storage import save_project
+    from engine.report.measures.summary import finding, warnings
+    from engine.report.measures.text import measures_files
+
+    project = Project(arguments.corpus.absolute(), _settings(arguments))
+    options.check_out_folder(arguments.out)
+    options.check_no_table_among_labels(arguments.out, arguments.corpus)
+    with options.ProgressPrinter() as progress:
+        project = _fitted(with_codes(project, arguments, progress), arguments, progress)
+        project = run_to(project, Stage.MEASURES, part(progress, 0, 0.9))
+        description = describe(project.result(Stage.MEASURES), project.settings.display)
+        with options.writing_results(arguments, "measure") as folder:
+            save_project(project, folder / "analysis.phonoscope")
+            for name, make in measures_files(description).items():
+                progress(0.95, f"Writing {name}")
+                content = make(silent)
+                with replacing(folder / name) as stream:
+                    stream.write(
+                        content.encode(errors="replace") if isinstance(content, str) else content
+                    )
+            if arguments.figures:
+                progress(0.97, "Drawing the figures")
+                _write_figures(project, folder)
+    options.warn_idle({"--arrays": arguments.arrays}, "here: tokens.csv holds every value")
+    if arguments.normalise in ("lobanov", "nearey"):
+        options.warn_idle({"--bark": arguments.bark}, f"with --normalise {arguments.normalise}")
+    print(finding(description))
+    for warning in warnings(description):
+        print(f"Warning: {warning}")
+    print(f"The measures are in {arguments.out / 'measures.txt'} and tokens.csv")
+
+
+def _settings(arguments: argparse.Namespace) -> Settings:
+    contrast = replace(contrast_settings(arguments), shuffle_labels=arguments.shuffle_labels)
+    if arguments.vowels and contrast.classes:
+        raise PhonoscopeError("--vowels makes the classes itself. Give either it or --class.")
+    measures = MeasureSettings(bandwidth=arguments.bandwidth)
+    for speaker, (ceiling,) in arguments.formant_ceiling:
+        measures = measures.with_voice(replace(measures.voice(speaker), formant_ceiling=ceiling))
+    for speaker, (low, high) in arguments.pitch_range:
+        voice = replace(measures.voice(speaker), pitch_floor=low, pitch_ceiling=high)
+        measures = measures.with_voice(voice)
+    return Settings(
+        corpus=corpus_settings(arguments),
+        contrast=contrast,
+        measures=measures,
+        display=DisplaySettings(arguments.normalise, arguments.bark, arguments.semitones),
+        seed=arguments.seed,
+    )
+
+
+def _fitted(project: "Project", arguments: argparse.Namespace, progress: Progress) -> "Project":
+    """The project with what needs the corpus settled: its vowels, and the speakers' names."""
+    from engine.effects.vowels import vowel_classes
+    from engine.project.model import Stage
+    from engine.project.stages import run_to
+
+    settings = project.settings
+    named = {voice.speaker for voice in settings.measures.voices} - {""}
+    if not (named or arguments.vowels):
+        return project
+    project = run_to(project, Stage.CORPUS, part(progress, 0, 0))
+    corpus = project.result(Stage.CORPUS)
+    if unknown := named.difference(corpus.speakers):
+        raise PhonoscopeError(
+            f"A ceiling or a pitch range was given for “{min(unknown)}”, who is not in the corpus. "
+            f"Its speakers include {', '.join(corpus.speakers[:12])}."
+        )
+    if arguments.vowels:
+        contrast = replace(settings.contrast, classes=vowel_classes(corpus))
+        project = replace(project, settings=replace(settings, contrast=contrast))
+    return project
+
+
+def _write_figures(project: "Project", folder: Path) -> None:
+    from app.commands.export import _draw
+    from engine.project.export.formats import Request
+    from engine.project.export.job import plan_export
+
+    request = Request(("figures",))
+    plan_export(project, request, folder, _draw(project, request, silent)).write()
+
+
+def _for_speaker(text: str, form: str) -> tuple[str, tuple[float, ...]]:
+    """The speaker, empty for all, and the numbers of a value such as "anna=75-300"."""
+    speaker, _, value = text.rpartition("=")
+    try:
+        numbers = tuple(float(each) for each in re.split(r"[-–:]", value))
+    except ValueError:
+        numbers = ()
+    if len(numbers) != len(form.split("-")):
+        raise argparse.ArgumentTypeError(f"{text!r} is neither {form} nor SPEAKER={form}")
+    return speaker.strip(), numbers

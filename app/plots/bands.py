@@ -1,0 +1,74 @@
+"""Each class's mean curve inside the band of its interval: trajectories and mean spectra."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+
+from app.plots.base import Plot
+from app.plots.caption import Caption
+from app.plots.token_points import faded
+from engine.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    x: Floats
+    means: Floats  # panels × classes × places; NaN leaves a gap
+    margins: Floats  # half the height of each band, in the same shape
+    class_names: Sequence[str]
+    x_label: str
+    y_labels: Sequence[str]  # one for each panel
+    band_name: str  # what the bands are, for the legend; empty if there are none
+
+
+class BandsPlot(Plot[Bands]):
+    """Its panels stand two abreast."""
+
+    lazy = True
+
+    @property
+    def print_size(self) -> tuple[int, int]:  # type: ignore[override]
+        panels = len(self.data.y_labels) if self.data else 1
+        return (480, 320) if panels == 1 else (640, 70 + 210 * ((panels + 1) // 2))
+
+    def draw(self, data: Bands) -> None:
+        pens = [
+            self.pen(self.colours.of_class(index), 1.8, dashed=self._dashed(index, data))
+            for index in range(len(data.class_names))
+        ]
+        panels = len(data.y_labels)
+        for panel, label in enumerate(data.y_labels):
+            x_label = data.x_label if panel >= panels - 2 else ""
+            axes = self.add_axes(x_label, label, row=panel // 2, col=panel % 2, grid=True)
+            axes.getAxis("left").setWidth(62)
+            means, margins = data.means[panel], data.margins[panel]
+            for index, pen in enumerate(pens):
+                self._add_band(axes, data.x, means[index], margins[index], index)
+                if np.isfinite(means[index]).any():
+                    axes.plot(data.x, means[index], pen=pen, connect="finite").setZValue(1)
+            axes.setXRange(data.x[0], data.x[-1], padding=0.02)
+        band = [(data.band_name, None)] if data.band_name else []
+        entries = [*zip(data.class_names, pens, strict=True), *band]
+        legend = Caption(entries, self.text_font(), self.colours.text)
+        self.ci.addItem(legend, (panels + 1) // 2, 0, 1, min(panels, 2))
+
+    def _dashed(self, index: int, data: Bands) -> bool:
+        """The second of two, for grey print, and any whose colour has been used."""
+        return index == 1 if len(data.class_names) == 2 else index >= len(self.colours.classes)
+
+    def _add_band(
+        self, axes: pg.PlotItem, x: Floats, means: Floats, margins: Floats, index: int
+    ) -> None:
+        known = np.flatnonzero(np.isfinite(means + margins))
+        for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
+            if len(run) > 1:
+                outline = pg.PlotCurveItem(
+                    np.concatenate([x[run], x[run][::-1]]),
+                    np.concatenate([(means + margins)[run], (means - margins)[run][::-1]]),
+                    pen=pg.mkPen(None),
+                    fillLevel="enclosed",
+                    brush=faded(self.colours.of_class(index), 0.18),
+                )
+                axes.addItem(outline)

@@ -1,0 +1,56 @@
+"""The ranked differences between two classes, each with its interval."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+
+from app.plots.base import Plot
+from app.plots.token_points import padded
+from engine.arrays import Bools, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    names: Sequence[str]  # from the top down
+    sizes: Floats  # in standard deviations, so that measures share one axis
+    intervals: Floats  # 2 × rows, likewise
+    found: Bools
+    amounts: Sequence[str]  # each difference and its interval, in the measure's own unit
+    label: str
+    title: str
+
+
+class ForestPlot(Plot[Forest]):
+    lazy = True
+
+    @property
+    def print_size(self) -> tuple[int, int]:  # type: ignore[override]
+        return 640, 114 + 22 * (len(self.data.names) if self.data else 1)
+
+    def draw(self, data: Forest) -> None:
+        axes, rows = self.add_axes(data.label, title=data.title), np.arange(len(data.names))
+        axes.addItem(pg.InfiniteLine(0, pen=self.pen(self.colours.muted, dashed=True)))
+        legend = []
+        kinds = (
+            (data.found, self.colours.accent, self.colours.accent, "● A finding"),
+            (~data.found, self.colours.muted, self.colours.background, "○ Could be chance"),
+        )
+        for own, colour, fill, name in kinds:
+            if own.any():
+                pen = self.pen(colour, 1.6)
+                ends = data.intervals[:, own].T.ravel()
+                axes.plot(ends, rows[own].repeat(2), connect="pairs", pen=pen)
+                axes.addItem(pg.ScatterPlotItem(data.sizes[own], rows[own], pen=pen, brush=fill))
+                legend.append((name, None))
+        self.add_legend(axes, [*legend, ("Lines: 95% intervals", None)])
+        axes.showAxis("right")
+        self.name_ticks(axes.getAxis("left"), data.names)
+        self.name_ticks(right := axes.getAxis("right"), data.amounts)
+        right.setWidth(right.widest_name + 10)
+        for side in ("left", "right"):
+            axes.getAxis(side).setPen(pg.mkPen(None))
+        axes.invertY()
+        reach = padded(np.append(data.intervals, 0))
+        axes.setRange(xRange=reach, yRange=(-0.6, len(rows) - 0.4), padding=0)

@@ -1,0 +1,86 @@
+"""The Measures stage: choose the tokens, and measure them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.corpus.model import Corpus
+from engine.dataset.edits import Edits, relabelled, token_key
+from engine.dataset.model import CorpusSummary
+from engine.dataset.presets import without_prosody
+from engine.dataset.query import Match, describe_matches
+from engine.dataset.selection import select
+from engine.dataset.settings import ContrastSettings
+from engine.effects.result import Measures
+from engine.features.phonetics import alphabet_of, phone_kinds
+from engine.features.settings import ConditionSettings, MeasureSettings
+from engine.features.tokens import measure_tokens
+from engine.progress import Progress, silent
+
+
+def describe_tokens(
+    corpus: Corpus,
+    contrast: ContrastSettings,
+    edits: Edits,
+    settings: MeasureSettings,
+    condition: ConditionSettings,
+    seed: int,
+    progress: Progress = silent,
+) -> Measures:
+    """Every token of one class or more, with its measures in their own units."""
+    progress(0, "Choosing the tokens")
+    selection = select(corpus, contrast, edits)
+    tokens = selection.tokens
+    if contrast.shuffle_labels:
+        dealt = replace(tokens, classes=np.random.default_rng(seed).permutation(tokens.classes))
+        selection = replace(selection, tokens=dealt, confounds=())
+    measured = measure_tokens(
+        relabelled(corpus, edits),
+        tokens.recordings,
+        tokens.starts,
+        settings,
+        condition,
+        seed=seed,
+        marks=edits.corrections,
+        progress=progress,
+    )
+    marked = {
+        each.token
+        for each in edits.corrections
+        if (each.burst, each.voice_onset, each.formant_ceiling) != (None, None, None)
+    }
+    return Measures(
+        selection,
+        measured,
+        CorpusSummary.of(corpus),
+        alphabet_of(corpus.phone_counts),
+        condition,
+        _fewest_vowels(corpus, set(tokens.speakers)),
+        _filters(contrast),
+        len(marked.intersection(map(token_key, tokens.recordings, tokens.starts))),
+        contrast.shuffle_labels,
+    )
+
+
+def _fewest_vowels(corpus: Corpus, speakers: set[str]) -> int:
+    vowels = {label for label, kind in phone_kinds(corpus.phone_counts).items() if kind == "vowel"}
+    heard: dict[str, set[str]] = {speaker: set() for speaker in speakers}
+    for recording in corpus.recordings:
+        if recording.speaker in heard:
+            heard[recording.speaker].update(vowels.intersection(recording.phones.labels))
+    return min(len(set(map(without_prosody, own))) for own in heard.values())
+
+
+def _filters(contrast: ContrastSettings) -> str:
+    lists = {
+        "speaker": contrast.speakers,
+        "before": contrast.preceded_by,
+        "after": contrast.followed_by,
+    }
+    matches = (*contrast.matches, *(Match(*each) for each in lists.items() if each[1]))
+    parts = [
+        describe_matches(matches),
+        f"at least {contrast.shortest_ms:g} ms long" if contrast.shortest_ms else "",
+        "" if contrast.longest_ms is None else f"at most {contrast.longest_ms:g} ms long",
+    ]
+    return ", ".join(filter(None, parts))

@@ -1,0 +1,34 @@
+"""The tokens of some classes with their measures: what the Measures stage makes."""
+
+from dataclasses import dataclass
+
+from engine.dataset.model import CorpusSummary
+from engine.dataset.selection import Selection
+from engine.features.phonetics import Alphabet, Kind, kind_of
+from engine.features.settings import ConditionSettings
+from engine.features.tokens import TokenMeasures
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    """Row i of `selection.tokens` is row i of `measured`. Nothing here is normalised."""
+
+    selection: Selection
+    measured: TokenMeasures
+    corpus: CorpusSummary
+    alphabet: Alphabet
+    condition: ConditionSettings
+    vowel_qualities: int  # the fewest different vowels that any speaker has in the corpus
+    filters: str = ""  # what every class had to pass, in words
+    corrected: int = 0  # tokens with a mark or a ceiling of the user's
+    shuffled: bool = False  # the classes were dealt out at random, as a control
+
+    @property
+    def kinds(self) -> set[Kind]:
+        """The kinds of sound among the tokens."""
+        return {kind_of(label, self.alphabet) for label in set(self.selection.tokens.labels)}
+
+    @property
+    def speakers(self) -> tuple[str, ...]:
+        """Their names, which `measured.voice_of` indexes."""
+        return tuple(voice.speaker for voice in self.measured.voices)

@@ -1,0 +1,1 @@
+"""Measures and effects as sentences, tables and files."""

@@ -1,0 +1,148 @@
+"""A methods paragraph for a paper, made from what the result itself records."""
+
+from collections.abc import Iterator
+
+from engine.effects.description import Description
+from engine.effects.differences import Differences
+from engine.effects.normalising import SEMITONE_BASE
+from engine.effects.overlap import FEWEST_FOR_PILLAI
+from engine.effects.result import Measures
+from engine.features.token_catalogue import METHODS, PLACES_METHOD, VOICES_METHOD
+from engine.plural import counted, joined_by_and
+from engine.report.rules.methods import corpus_choices
+from engine.version import VERSION
+
+_NORMALISED = {
+    "none": "The measures were not normalised.",
+    "centred": (
+        "Each measure but VOT and the voiced shares was centred on its speaker's mean, taken over "
+        "their vowels for f0, formants and phonation, and over all their phones otherwise."
+    ),
+    "lobanov": (
+        "Formants were normalised by Lobanov's (1971) method, as z-scores against the midpoints "
+        "of the speaker's vowels of every quality."
+    ),
+    "nearey": (
+        "Formants were normalised by Nearey's (1978) shared log-mean method: each was divided by "
+        "the geometric mean of F1 to F3 at the midpoints of the speaker's vowels of every quality."
+    ),
+}
+_DESIGNS = {
+    "paired": (
+        "A difference is the mean of the speakers' own differences between their class means, "
+        "with a 95% paired t interval over the {speakers} who had both classes."
+    ),
+    "groups": (
+        "Speakers were the unit of analysis: a difference is that between the classes' means of "
+        "speaker means, with Welch's 95% interval, and was tested by the more cautious of Welch's "
+        "and Student's t tests."
+    ),
+    "tokens": (
+        "With both classes from only {speakers}, tokens were the unit of analysis and were taken "
+        "to be independent, so the results do not extend to other speakers. A difference has "
+        "Welch's 95% interval, and was tested by the more cautious of Welch's and Student's t "
+        "tests."
+    ),
+}
+
+
+def methods_paragraph(description: Description, version: str = VERSION) -> str:
+    """How the tokens were chosen, measured and compared. `version` is the one that measured."""
+    measures = description.measures
+    families = {description.columns[column].family for column in description.ranking}
+    sentences = [
+        *_material(description, version),
+        PLACES_METHOD,
+        *dict.fromkeys(text for family, text in METHODS.items() if family in families),
+        *_voices(measures),
+        *_scales(description),
+    ]
+    if description.differences and description.differences.tested:
+        sentences += _statistics(description, description.differences)
+    if has_pillai(description):
+        sentences.append(
+            "Overlap is Pillai's trace from a MANOVA of F1 and F2 at 50% on the class, for each "
+            f"speaker with at least {FEWEST_FOR_PILLAI} tokens of each."
+        )
+    return " ".join(sentences)
+
+
+def has_pillai(description: Description) -> bool:
+    """Whether some speaker has a Pillai score, for sounds that formants describe."""
+    resonant = description.measures.kinds <= {"vowel", "sonorant"}
+    return resonant and bool((description.pillai[:, 0] >= 0).any())
+
+
+def _material(description: Description, version: str) -> Iterator[str]:
+    measures, counts = description.measures, description.counts
+    classes = joined_by_and(
+        f"{counted(int(own.sum()), 'token')} of "
+        + (f"{each.name}, that is {each.query}," if each.name else each.query)
+        + f" from {counted(int((own > 0).sum()), 'speaker')}"
+        for each, own in zip(measures.selection.classes, counts.T, strict=True)
+    )
+    yield f"Phonoscope {version} measured {classes} in the corpus “{measures.corpus.name}”."
+    if measures.corpus.synthetic:
+        yield "It is synthetic speech with model-made labels."
+    if measures.corpus.machine_aligned:
+        yield "Its labels were placed by Phonoscope's aligner."
+    yield from corpus_choices(measures.corpus.settings)
+    if measures.filters:
+        yield f"Tokens were restricted as follows: {measures.filters}."
+    yield from (each for each in measures.selection.notes if each.startswith("Left out"))
+    if measures.corrected:
+        yield f"The user corrected the marks or ceiling of {counted(measures.corrected, 'token')}."
+    if measures.shuffled:
+        yield "The classes were shuffled, as a control."
+    yield (
+        f"The signal was {measures.condition.describe()}, analysed up to "
+        f"{measures.measured.rate / 2000:g} kHz."
+    )
+
+
+def _voices(measures: Measures) -> Iterator[str]:
+    voices = measures.measured.voices
+    used = [(each.formant_ceiling, each.pitch_floor, each.pitch_ceiling) for each in voices]
+    ceilings, floors, tops = (
+        f"{min(own):,.0f}" if min(own) == max(own) else f"{min(own):,.0f}–{max(own):,.0f}"
+        for own in zip(*used, strict=True)
+    )
+    yield VOICES_METHOD
+    if changed := sum(own != tuple(each.found) for own, each in zip(used, voices, strict=True)):
+        yield f"The user changed them for {counted(changed, 'speaker')}."
+    yield (
+        f"The values used were {ceilings} Hz for the formant ceiling, {floors} Hz for the pitch "
+        f"floor and {tops} Hz for the pitch ceiling."
+    )
+
+
+def _scales(description: Description) -> Iterator[str]:
+    scaling = description.scaling
+    if description.unit(description.column_of("formant1_50")) == "Bark":
+        yield "Formants were converted to Bark (Traunmüller, 1990)."
+    if scaling.semitones:
+        yield f"f0 was converted to semitones re {SEMITONE_BASE} Hz."
+    yield _NORMALISED[scaling.normalisation]
+
+
+def _statistics(description: Description, differences: Differences) -> Iterator[str]:
+    speakers = counted(int(differences.compared.sum()), "speaker")
+    yield _DESIGNS[differences.design].format(speakers=speakers)
+    usual = int((description.usual & (differences.p >= 0)).sum())
+    families = (
+        f", in two families that each had half of it: the {usual} measures usual for these sounds, "
+        f"and the other {differences.tested - usual}"
+    )
+    yield (
+        f"The {differences.tested} measures that were defined in at least half of each class's "
+        "tokens were tested, with the family-wise error rate held at 5% by Holm's method"
+        f"{families if 0 < usual < differences.tested else ''}. Intervals are not adjusted."
+    )
+    if differences.design == "paired":
+        yield (
+            "A difference had to survive this over speakers and over tokens. One that survived "
+            "only over tokens is reported for these speakers alone, provided that it had the same "
+            "direction in each of them and an interval over speakers that excluded zero."
+        )
+    elif differences.design == "tokens" and differences.compared.sum() > 1:
+        yield "A finding also had to have the same direction in both speakers."

@@ -1,0 +1,99 @@
+"""What measures, amounts and vowels are called in sentences, tables and figures."""
+
+import re
+
+import numpy as np
+
+from engine.dataset.query import ClassSpec
+from engine.effects.description import Description
+from engine.effects.normalising import SEMITONE_BASE, is_centred
+from engine.effects.result import Measures
+from engine.features.phonetics import Alphabet
+
+_SHORT = {
+    "first formant": "F1",
+    "second formant": "F2",
+    "third formant": "F3",
+    "fundamental frequency": "f0",
+    "voice onset time": "VOT",
+    "cepstral peak prominence": "CPP",
+    "spectral standard deviation": "spectral SD",
+    "at the end of the previous phone": "in the previous phone",
+    "at the start of the next phone": "in the next phone",
+}
+_ARPABET = (
+    "aa=ɑ ae=æ ah=ʌ ah0=ə ao=ɔ aw=aʊ ax=ə ax-h=ə̥ axr=ɚ ay=aɪ eh=ɛ er=ɝ er0=ɚ ey=eɪ ih=ɪ ix=ɨ iy=i "
+    "ow=oʊ oy=ɔɪ uh=ʊ uw=u ux=ʉ"
+)
+_IPA_OF_ARPABET = dict(pair.split("=") for pair in _ARPABET.split())
+_IPA_OF_SAMPA = str.maketrans("AEIOUYVQM{}@&1236789:~", "ɑɛɪɔʊʏʌɒɯæʉəɶɨøɜɐɤɵœː̃")
+
+
+def measure_title(description: Description, column: int) -> str:
+    """A measure's short name for a figure or a table, such as "F2 at 50%"."""
+    text = description.columns[column].description
+    for long, short in _SHORT.items():
+        text = text.replace(long, short)
+    return capitalised(text)
+
+
+def axis_label(description: Description, column: int, title: str = "") -> str:
+    """A measure's title, or `title`, with its scale: "F2 at 50% (Hz from the speaker's mean)"."""
+    unit = description.unit(column)
+    if is_centred(description.columns[column], description.scaling):
+        unit = f"{unit} from the speaker's mean".strip()
+    else:
+        unit = {"z": "Lobanov z", "st": f"semitones re {SEMITONE_BASE} Hz"}.get(unit, unit)
+    title = title or measure_title(description, column)
+    return f"{title} ({unit})" if unit else title
+
+
+def number(value: float, unit: str, *, signed: bool = False) -> str:
+    """A value with the decimals that suit its unit, a true minus sign, and a dash for NaN."""
+    if not np.isfinite(value):
+        return "–"
+    decimals = {"Hz": 0, "ms": 1, "%": 1, "dB": 1, "points": 1, "st": 1, "Nearey": 3}.get(unit, 2)
+    if 0 < abs(value) < 10**-decimals:  # or the end of an interval could seem to be zero
+        decimals += 1
+    return f"{value:{'+' if signed else ''}z,.{decimals}f}".replace("-", "−")
+
+
+def amount(value: float, unit: str, *, signed: bool = False) -> str:
+    """A value with its unit, such as "5,360 Hz"."""
+    text = number(value, unit, signed=signed)
+    if unit in ("", "Nearey") or not np.isfinite(value):
+        return text
+    return f"{text}%" if unit == "%" else f"{text} {unit}"
+
+
+def p_value(p: float) -> str:
+    """Such as "0.032" or "< 0.001"."""
+    if not np.isfinite(p):
+        return "–"
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def capitalised(text: str) -> str:
+    """The text with a capital first, but for f0."""
+    return text if text.startswith("f0") else text[:1].upper() + text[1:]
+
+
+def vowel_labels(measures: Measures) -> list[str]:
+    """The classes' names for the vowel plot: in IPA, if that tells them all apart."""
+    classes = measures.selection.classes
+    symbols = [_symbol(each, measures.alphabet) for each in classes]
+    return [
+        symbol if symbol and symbols.count(symbol) == 1 else each.title
+        for symbol, each in zip(symbols, classes, strict=True)
+    ]
+
+
+def _symbol(spec: ClassSpec, alphabet: Alphabet) -> str:
+    """A class's IPA symbol, or nothing if it has a name of the user's or several vowels."""
+    bare = {re.sub(r"(?<=[A-Za-z])[012]$", "", label) for label in spec.labels}
+    if len(bare) > 1 or (spec.name and spec.name not in (*bare, *spec.labels)):
+        return ""
+    label = spec.labels[0] if len(spec.labels) == 1 else min(bare)
+    if alphabet == "arpabet":
+        return _IPA_OF_ARPABET.get(label.lower(), _IPA_OF_ARPABET.get(min(bare).lower(), ""))
+    return label.translate(_IPA_OF_SAMPA) if alphabet == "sampa" else label

@@ -1,0 +1,86 @@
+"""results.json of `phonoscope measure`."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from engine.effects.description import Description
+from engine.effects.differences import Differences
+from engine.report.measures.methods import methods_paragraph
+from engine.report.measures.summary import finding, warnings
+from engine.version import VERSION
+
+FORMAT = 1
+
+
+def results_text(description: Description) -> str:
+    """The content of results.json."""
+    return (
+        json.dumps(results_json(description), ensure_ascii=False, indent=1, allow_nan=False) + "\n"
+    )
+
+
+def results_json(description: Description) -> dict[str, Any]:
+    """The results as plain values, in which what is undefined is None."""
+    measures, differences = description.measures, description.differences
+    effects = [_effect(description, differences, at) for at in description.ranking if differences]
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "classes": [each.key for each in measures.selection.classes],
+        "tokens": description.counts.sum(axis=0).tolist(),
+        "finding": finding(description),
+        "found": description.found,
+        "warnings": warnings(description),
+        "problems": [asdict(each) for each in measures.corpus.problems],
+        "normalisation": description.scaling.normalisation,
+        "design": differences.design if differences else None,
+        "tested": differences.tested if differences else 0,
+        "effects": [each for each in effects if each["interval"]],
+        "without_interval": [
+            {key: each[key] for key in ("variable", "unit", "difference", "means")}
+            for each in effects
+            if not each["interval"] and each["difference"] is not None
+        ],
+        "speakers": [_speaker(description, index) for index in range(len(measures.speakers))],
+        "methods": methods_paragraph(description),
+    }
+
+
+def _effect(description: Description, differences: Differences, column: int) -> dict[str, Any]:
+    measure, interval = description.columns[column], differences.interval[:, column]
+    return {
+        "variable": measure.name,
+        "description": measure.description,
+        "family": measure.family,
+        "unit": description.unit(column),
+        "difference": _number(differences.difference[column]),
+        "interval": interval.tolist() if np.isfinite(interval).all() else None,
+        "means": [_number(each) for each in differences.means[:, column]],
+        "size": _number(differences.size[column]),
+        "speakers": differences.speakers[:, column].tolist(),
+        "agreeing": None if differences.design == "groups" else int(differences.agreeing[column]),
+        "p": _number(differences.p[column]),
+        "adjusted_p": _number(differences.adjusted[column]),
+        "found": bool(differences.found[column]),
+        "general": bool(differences.general[column]),
+    }
+
+
+def _speaker(description: Description, index: int) -> dict[str, Any]:
+    voice = description.measures.measured.voices[index]
+    trace, p = description.pillai[index]
+    return {
+        "speaker": voice.speaker,
+        "tokens": description.counts[index].tolist(),
+        "pillai": _number(trace),
+        "pillai_p": _number(p),
+        "formant_ceiling": voice.formant_ceiling,
+        "pitch_range": [voice.pitch_floor, voice.pitch_ceiling],
+    }
+
+
+def _number(value: float) -> float | None:
+    return float(value) if np.isfinite(value) else None

@@ -1,0 +1,147 @@
+"""measures.txt, for people, and the list of all the files that the Measures stage exports."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from engine.effects.description import Description
+from engine.effects.differences import Differences
+from engine.progress import Progress
+from engine.report.layout import bullets, document, wrap
+from engine.report.measures.methods import has_pillai, methods_paragraph
+from engine.report.measures.names import amount, axis_label, number, p_value
+from engine.report.measures.results import results_text
+from engine.report.measures.summary import finding, warnings
+from engine.report.measures.tables import class_deviations, means_table, token_table, verdict
+from engine.report.sheets import column_guide, csv_bytes
+
+MEASURES_BY_CLASS = 4
+
+
+def measures_files(description: Description) -> dict[str, Callable[[Progress], str | bytes]]:
+    """What makes each file of `phonoscope measure`, by the file's name."""
+    return {
+        "measures.txt": lambda _: measures_text(description),
+        "methods.txt": lambda _: methods_paragraph(description) + "\n",
+        "results.json": lambda _: results_text(description),
+        "tokens.csv": lambda progress: csv_bytes(token_table(description), progress),
+        "tokens-columns.txt": lambda _: token_guide(description),
+        "speaker-means.csv": lambda progress: csv_bytes(means_table(description), progress),
+    }
+
+
+def token_guide(description: Description, name: str = "tokens.csv") -> str:
+    """What goes beside the table of tokens, which is saved as `name`."""
+    measures = description.measures
+    summary = (
+        f"the tokens of {measures.selection.title} in the corpus {measures.corpus.name} "
+        f"({measures.condition.describe()}). Measures are in their own units and are not "
+        "normalised, unless the column's name says so. A cell is empty where its measure is "
+        "undefined."
+    )
+    return column_guide(name, token_table(description), summary)
+
+
+def measures_text(description: Description) -> str:
+    """The finding, its warnings, the tables of effects, classes and speakers, and the methods."""
+    differences = description.differences
+    sections = {
+        "Warnings": bullets(warnings(description)),
+        "Differences": _differences(description, differences) if differences else [],
+        "Classes": _classes(description),
+        "Speakers": _speakers(description),
+        "Methods": wrap(methods_paragraph(description)),
+    }
+    title = f"Measures of the corpus {description.measures.corpus.name}"
+    return document(title, finding(description), sections)
+
+
+def difference_text(description: Description, differences: Differences, column: int) -> str:
+    """A difference with its interval, such as "+1,120 Hz [600, 1,640]"."""
+    unit, (low, high) = description.unit(column), differences.interval[:, column]
+    text = amount(differences.difference[column], "points" if unit == "%" else unit, signed=True)
+    return f"{text} [{number(low, unit)}; {number(high, unit)}]" if np.isfinite(low) else text
+
+
+def _differences(description: Description, differences: Differences) -> list[str]:
+    first, second = (each.title for each in description.measures.selection.classes)
+    rows = [
+        [
+            description.columns[column].name,
+            *(number(each, description.unit(column)) for each in differences.means[:, column]),
+            difference_text(description, differences, column),
+            number(differences.size[column], ""),
+            p_value(differences.adjusted[column]),
+            verdict(differences, column),
+        ]
+        for column in description.leaders
+        if np.isfinite(differences.difference[column])
+    ]
+    about = (
+        f"A is {first} and B is {second}. Each family of near-twins is listed once, by its best "
+        "measure; results.json has them all. d is the difference in standard deviations of a "
+        "token, and p allows for the number of measures tried."
+    )
+    heads = ["Measure", "A", "B", "A − B [95% interval]", "d", "p", "Finding"]
+    return [*wrap(about), "", *_grid(heads, rows)] if rows else []
+
+
+def _classes(description: Description) -> list[str]:
+    columns, deviations = description.leaders[:MEASURES_BY_CLASS], class_deviations(description)
+    if description.measures.kinds == {"vowel"}:
+        names = ("formant1_50", "formant2_50", "formant3_50", "duration_ms")
+        columns = [description.column_of(name) for name in names]
+    rows = [
+        [
+            each.title,
+            f"{description.counts[:, index].sum():,}",
+            f"{np.count_nonzero(description.counts[:, index]):,}",
+            *(
+                "{} ({})".format(
+                    *(
+                        number(own[index, at], description.unit(at))
+                        for own in (description.means, deviations)
+                    )
+                )
+                for at in columns
+            ),
+        ]
+        for index, each in enumerate(description.measures.selection.classes)
+    ]
+    names = tuple(description.columns[at].name for at in columns)
+    meanings = "; ".join(
+        f"{name}: {axis_label(description, at)}" for name, at in zip(names, columns, strict=True)
+    )
+    about = f"The mean of the speakers' means, and the tokens' standard deviation. {meanings}."
+    return [*wrap(about), "", *_grid(["Class", "Tokens", "Speakers", *names], rows)]
+
+
+def _speakers(description: Description) -> list[str]:
+    heads = ["Speaker", "Tokens", "Formant ceiling (Hz)", "Pitch range (Hz)", "Pillai", "p"]
+    rows = [
+        [
+            voice.speaker,
+            " + ".join(f"{each:,}" for each in counts) if len(counts) <= 4 else f"{counts.sum():,}",
+            number(voice.formant_ceiling, "Hz"),
+            f"{voice.pitch_floor:.0f}–{voice.pitch_ceiling:.0f}",
+            number(trace, "Nearey"),
+            p_value(p),
+        ]
+        for voice, counts, (trace, p) in zip(
+            description.measures.measured.voices,
+            description.counts,
+            description.pillai,
+            strict=True,
+        )
+    ]
+    return _grid(heads if has_pillai(description) else heads[:-2], rows)
+
+
+def _grid(heads: Sequence[str], rows: list[list[str]]) -> list[str]:
+    """Aligned lines, with the first column to the left. Cells with no head are left out."""
+    lines = [list(heads), *(row[: len(heads)] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return [
+        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
+        for first, *rest in lines
+    ]
