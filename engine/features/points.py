@@ -21,6 +21,7 @@ from engine.features.voices import Voice
 
 FAINT_DB = 38  # below the loud vowels, in the band of the formants: a voice bar has no formants
 VOICELESS_DB = 18  # the same, where no voicing is found: creak is louder than this, breath is not
+CLEAR_CPP = 23  # dB: so clear a voice has no frication, however strong its high formants
 
 
 def measure_points(
@@ -48,7 +49,7 @@ def measure_points(
         narrow, times[voiced], found["f0"][voiced], pitch_range, passband[0]
     ).T
     formants = np.full((len(times), FORMANTS), np.nan)
-    resonant = _has_formants(power, stretch.rate, voiced, voice.formant_ceiling)
+    resonant = _has_formants(power, stretch.rate, voiced, found["cpp"], voice.formant_ceiling)
     for ceiling in np.unique(ceilings[resonant]):
         rows = resonant & (ceilings == ceiling)
         formants[rows] = formants_at(stretch, times[rows], float(ceiling), passband[1])
@@ -64,7 +65,7 @@ def _frame_levels(stretch: Stretch) -> Floats:
     return decibels(np.einsum("ij,j->i", squares, window / window.sum()) + SILENT_POWER)
 
 
-def _has_formants(power: Floats, rate: int, voiced: Bools, ceiling: float) -> Bools:
+def _has_formants(power: Floats, rate: int, voiced: Bools, cpp: Floats, ceiling: float) -> Bools:
     """Judged by the signal alone: if labels decided it, a missing value would tell the class."""
     hiss_from = max(4000, 0.75 * ceiling)  # above F3, however small the speaker
     edges = np.array([0, 500, 1500, 2500, hiss_from, max(hiss_from, rate / 2)])
@@ -73,5 +74,5 @@ def _has_formants(power: Floats, rate: int, voiced: Bools, ceiling: float) -> Bo
         decibels(bands[:, each].sum(axis=1)) for each in (slice(2), slice(1, 4), slice(3, 5))
     )
     below = np.percentile(middle, 98) - middle
-    hissing = decibels(bands[:, 4]) > np.maximum(middle, low - 10)
+    hissing = (decibels(bands[:, 4]) > np.maximum(middle, low - 10)) & ~(cpp > CLEAR_CPP)
     return ~hissing & np.where(voiced, below < FAINT_DB, (below < VOICELESS_DB) & (low > high + 6))
