@@ -1,0 +1,76 @@
+"""`phonoscope align`: TextGrids of words and phones, from recordings and their transcripts."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from app.commands import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        type=Path,
+        metavar="FOLDER",
+        help="recordings, each with a .txt, a .lab or a TextGrid of utterances of the same name",
+    )
+    options.add_out_option(parser)
+    parser.add_argument(
+        "--learn-from",
+        metavar="CORPUS",
+        help="learn the phones of any language from a minute or more of labelled speech "
+        "(default: use the English model)",
+    )
+    parser.add_argument(
+        "--dictionary",
+        metavar="FILE",
+        help="a word and its phones on each line; for English it adds to the built-in one",
+    )
+    parser.add_argument(
+        "--phones", action="store_true", help="the transcripts are phones with spaces between them"
+    )
+    parser.add_argument("--tier", metavar="NAME", help="the transcripts' tier of utterances")
+    parser.add_argument("--learn-tier", metavar="NAME", help="the tier of phones in CORPUS")
+    parser.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="leave out recordings in FOLDER whose names match; it may repeat",
+    )
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="the seed of the learning (default: 0)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from engine.choices import check_range
+    from engine.fusion.aligning.settings import AlignSettings
+    from engine.project.aligning import run_alignment
+    from engine.report.aligning import files, wording
+
+    check_range("The seed", arguments.seed, 0, 2**32 - 1)
+    settings = AlignSettings(
+        learn_from=arguments.learn_from,
+        learn_tier=arguments.learn_tier,
+        dictionary=arguments.dictionary,
+        phones=arguments.phones,
+        tier=arguments.tier,
+        exclude=tuple(arguments.exclude),
+        out=str(arguments.out),
+    )
+    options.check_out_folder(arguments.out)
+    with options.ProgressPrinter() as progress:
+        alignment = run_alignment(arguments.folder, settings, arguments.seed, progress)
+    idle = {
+        "--dictionary has no effect with --phones": settings.dictionary and settings.phones,
+        "--learn-tier has no effect without --learn-from": settings.learn_tier,
+        "--seed has no effect without --learn-from": arguments.seed,
+    }
+    for message, given in idle.items():
+        if given and not (settings.learn_from and "--learn-from" in message):
+            print(f"Warning: {message}.", file=sys.stderr)
+    print(wording.finding(alignment))
+    for note in wording.warnings(alignment):
+        print(f"Warning: {note}")
+    print(f"The TextGrids are in {arguments.out}, with a report in {files.REPORT}.")

@@ -1,0 +1,217 @@
+"""The aligner's accuracy and speed on real speech, as docs/align.md gives them.
+
+python -m benchmarks.align CORPORA [english] [again] [learnt] [languages] [long]
+"""
+
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from difflib import SequenceMatcher
+from pathlib import Path
+
+import numpy as np
+import psutil
+import soundfile
+
+from engine.corpus.audio import read_samples
+from engine.corpus.labels.model import Row, make_tier
+from engine.corpus.labels.read import read_labels
+from engine.corpus.model import Intervals, Recording
+from engine.corpus.scan import open_corpus
+from engine.features.phonetics import RELEASES, is_pause
+from engine.fusion.aligning.result import Alignment
+from engine.fusion.aligning.settings import AlignSettings
+from engine.fusion.aligning.sounds import unstressed
+from engine.project.aligning import run_alignment
+from engine.report.fusion.blend import blend_sentence
+from engine.report.textgrid import textgrid_text
+
+# TIMIT's finer labels, as a dictionary would write them.
+BROADER = {"ax": "ah", "ax-h": "ah", "ix": "ih", "axr": "er", "ux": "uw", "hv": "hh", "dx": "t"}
+BROADER |= {"el": "l", "em": "m", "en": "n", "nx": "n", "eng": "ng"}
+
+
+def rows(intervals: Intervals) -> list[Row]:
+    return list(zip(intervals.starts, intervals.ends, intervals.labels, strict=True))
+
+
+def lay_out(recordings: Sequence[Recording], folder: Path, text: Callable | None) -> Path:
+    """Copies of the audio with transcripts made by `text`, or else with their labels."""
+    for each in recordings:
+        path = folder / f"{each.key}.wav"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        soundfile.write(path, read_samples(each.audio), each.audio.sample_rate)
+        if text:
+            path.with_suffix(".txt").write_text(text(each), encoding="utf-8")
+        else:
+            grid = textgrid_text([make_tier("phones", rows(each.phones))], (0, each.audio.seconds))
+            path.with_suffix(".TextGrid").write_text(grid, encoding="utf-8")
+    return folder
+
+
+def words_of(recording: Recording) -> str:
+    return " ".join(word for word in recording.words.labels if not is_pause(word))
+
+
+def phones_of(recording: Recording) -> str:
+    return " ".join(recording.phones.labels)
+
+
+def broad(phones: Iterable[Row]) -> list[Row]:
+    """Without pauses and stress, and with each closure joined to its release."""
+    result: list[Row] = []
+    releases: list[str] = []
+    for start, end, written in phones:
+        label = unstressed(written).lower()
+        if label in releases:
+            result[-1] = (result[-1][0], end, label)
+        elif not is_pause(label) and label != "q":
+            result.append(
+                (start, end, label[0] if label in RELEASES else BROADER.get(label, label))
+            )
+        releases = RELEASES.get(label, "").split()
+    return result
+
+
+def matched_errors(truth: list[Row], found: list[Row]) -> list[float]:
+    """At both ends of each phone that the two have in common."""
+    truth, found = broad(truth), broad(found)
+    labels = ([row[2] for row in each] for each in (truth, found))
+    blocks = SequenceMatcher(None, *labels, autojunk=False).get_matching_blocks()
+    pairs = [(truth[a + at], found[b + at]) for a, b, size in blocks for at in range(size)]
+    return [own[side] - true[side] for true, own in pairs for side in (0, 1)]
+
+
+def given_errors(truth: list[Row], found: list[Row]) -> list[float]:
+    """At each boundary of the given phones, but for the recording's own ends."""
+    errors = [own[0] - true[0] for true, own in zip(truth, found, strict=True) if true[0] > 0]
+    return errors if is_pause(truth[-1][2]) else [*errors, found[-1][1] - truth[-1][1]]
+
+
+def scores(errors: Sequence[float]) -> str:
+    sizes = 1000 * np.abs(errors)
+    shares = ", ".join(f"{np.mean(sizes <= ms + 1e-6):.1%} within {ms} ms" for ms in (20, 10))
+    return f"{shares}, mean error {sizes.mean():.1f} ms, {len(sizes):,} boundaries"
+
+
+def tier_of(path: Path, name: str) -> list[Row]:
+    return rows(next(t for t in read_labels(path)[0].tiers if t.name == name).intervals)
+
+
+def timed(folder: Path, settings: AlignSettings) -> tuple[Alignment, str]:
+    started = time.process_time()
+    alignment = run_alignment(folder, settings)
+    spent, aligned = time.process_time() - started, alignment.aligned
+    speed = sum(each.seconds for each in aligned) / spent
+    poor = sum(each.needs_check for each in alignment.recordings)
+    return alignment, f"{spent:.1f} CPU s, {speed:.0f} times real time, {poor} listed"
+
+
+def trial(
+    title: str, test: Sequence[Recording], train: Sequence[Recording] | Path = (), *, words: bool
+) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        folder = lay_out(test, scratch / "test", words_of if words else phones_of)
+        lessons = lay_out(train, scratch / "train", None) if isinstance(train, list) else train
+        settings = AlignSettings(str(lessons) if train else None, phones=not words)
+        alignment, cost = timed(folder, settings)
+        compare, out = matched_errors if words else given_errors, settings.out_folder(folder)
+        found = [tier_of(out / f"{each.key}.TextGrid", "phones") for each in test]
+    errors = [e for r, own in zip(test, found, strict=True) for e in compare(rows(r.phones), own)]
+    print(f"{title}: {scores(errors)}; {cost}", flush=True)
+    if alignment.schooling:
+        print(f"    {blend_sentence(alignment.schooling.blend)}")
+
+
+def english_corpora(corpora: Path) -> dict[str, Sequence[Recording]]:
+    steps = {"timit-sample": 1, "librispeech-mfa": 4, "autovot": 1}
+    return {name: open_corpus(corpora / name).recordings[::step] for name, step in steps.items()}
+
+
+def english(corpora: Path) -> None:
+    for name, recordings in english_corpora(corpora).items():
+        trial(f"{name} from words", recordings, words=True)
+
+
+def again(corpora: Path) -> None:
+    """Learn from the English model's own output, and align once more."""
+    for name, recordings in english_corpora(corpora).items():
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = lay_out(recordings, Path(scratch), words_of)
+            run_alignment(folder, AlignSettings(out=scratch))
+            trial(f"{name} aligned again", recordings, folder, words=True)
+
+
+def learnt(corpora: Path) -> None:
+    """No test speaker, and no test sentence of TIMIT's two for all, is among those learnt from."""
+    corpus = open_corpus(corpora / "timit-sample")
+    for fold in range(4):
+        held = corpus.speakers[fold::4]
+        test = [r for r in corpus.recordings if r.speaker in held and "/sa" not in r.key]
+        rest = [r for r in corpus.recordings if r.speaker not in held]
+        rest = [rest[at] for at in np.random.default_rng(fold).permutation(len(rest))]
+        for minutes in (1, 5):
+            count = np.searchsorted(np.cumsum([r.audio.seconds for r in rest]), 60 * minutes)
+            trial(f"TIMIT fold {fold + 1}, {minutes} min", test, rest[:count], words=False)
+
+
+def languages(corpora: Path) -> None:
+    for language in ("ces", "eus", "ewe"):
+        recordings = list(open_corpus(corpora / "voxangeles" / language).recordings)
+        seconds = sum(each.audio.seconds for each in recordings[::2])
+        trial(f"{language}, {seconds:.0f} s", recordings[1::2], recordings[::2], words=False)
+        trial(f"{language}, English model", recordings[1::2], words=False)
+
+
+def long(corpora: Path) -> None:
+    """An hour in which LibriSpeech's readers take turns: by utterances, and by a plain text."""
+    recordings = open_corpus(corpora / "librispeech-mfa").recordings
+    with tempfile.TemporaryDirectory() as name:
+        path, now = Path(name) / "talk" / "interview.wav", 0.0
+        path.parent.mkdir()
+        turns: list[Row] = []
+        truth: list[list[Row]] = []
+        with soundfile.SoundFile(path, "w", 16_000, 1) as sound:
+            while now < 3600:
+                each = recordings[len(turns) * 41 % len(recordings)]
+                sound.write(read_samples(each.audio))
+                turns.append((now, now + each.audio.seconds, words_of(each)))
+                truth.append([(now + a, now + b, label) for a, b, label in rows(each.phones)])
+                now = turns[-1][1]
+        tiers = [make_tier("Ann", turns[::2]), make_tier("Bob", turns[1::2])]
+        texts = {
+            ".TextGrid": textgrid_text(tiers, (0, now)),
+            ".txt": "\n".join(t[2] for t in turns),
+        }
+        for suffix, text in texts.items():
+            path.with_suffix(suffix).write_text(text, encoding="utf-8")
+            peak, done = [0], threading.Event()
+            watcher = threading.Thread(target=watch_memory, args=(peak, done))
+            watcher.start()
+            _, cost = timed(path.parent, AlignSettings(out=f"{name}/out"))
+            done.set()
+            tiers = read_labels(Path(name) / "out" / "interview.TextGrid")[0].tiers
+            found = [r for t in tiers if t.name.endswith("phones") for r in rows(t.intervals)]
+            found.sort()
+            cuts = np.searchsorted([row[0] for row in found], [turn[0] for turn in turns] + [now])
+            errors = [
+                error
+                for at, own in enumerate(truth)
+                for error in matched_errors(own, found[cuts[at] : cuts[at + 1]])
+            ]
+            print(f"An hour with a {suffix}: {scores(errors)}; {cost}; {peak[0] / 1e6:.0f} MB")
+            path.with_suffix(suffix).unlink()
+
+
+def watch_memory(peak: list[int], done: threading.Event) -> None:
+    while not done.wait(0.02):
+        peak[0] = max(peak[0], psutil.Process().memory_info().rss)
+
+
+if __name__ == "__main__":
+    parts = {each.__name__: each for each in (english, again, learnt, languages, long)}
+    for chosen in sys.argv[2:] or parts:
+        parts[chosen](Path(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""Find where each word and phone of a transcript lies in its recording."""

@@ -1,0 +1,134 @@
+"""Align every utterance of every speaker in one recording."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.corpus.labels.model import Row, Tier, make_tier
+from engine.corpus.model import AudioFile
+from engine.corpus.survey import STEP_SECONDS, Survey
+from engine.errors import PhonoscopeError
+from engine.features.frames import FRAMES_PER_SECOND
+from engine.fusion.aligning.graph import Acoustics, Word
+from engine.fusion.aligning.result import AlignedRecording
+from engine.fusion.aligning.spectra import Span, frame_at, measure_spectra
+from engine.fusion.aligning.transcripts import Script
+from engine.fusion.aligning.utterances import align_utterance
+from engine.progress import Progress, part
+
+JUDGED_FRAMES = 400  # of speech: about this many at a time are judged for their fit
+FEWEST_JUDGED = 60  # a shorter utterance is given the benefit of the doubt for the rest
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    """A recording with its transcript read, ready to align."""
+
+    file: str
+    textgrid: str
+    path: Path
+    survey: Survey
+    scripts: Sequence[Script]
+    words: Sequence[Sequence[Sequence[Word]]]  # by speaker and utterance
+
+
+def align_recording(
+    task: Assignment, acoustics: Acoustics, progress: Progress
+) -> tuple[AlignedRecording, tuple[Tier, ...]]:
+    """The recording's record and its tiers. An utterance that fails is noted and left empty."""
+    tiers: list[Tier] = []
+    fits: list[Floats] = []
+    poor: list[Span] = []
+    problems: list[str] = []
+    word_count = phone_count = 0
+    for number, (script, said) in enumerate(zip(task.scripts, task.words, strict=True)):
+        bar = part(progress, number / len(task.scripts), (number + 1) / len(task.scripts))
+        spans = [(start, end) for start, end, _ in script.utterances]
+        spectra = measure_spectra(_audio(task, spans), spans, part(bar, 0, 0.1))
+        words: list[Row] = []
+        phones: list[Row] = []
+        for index, ((start, end), own) in enumerate(zip(spans, said, strict=True)):
+            if not own:
+                continue
+            first, stop = frame_at(start), frame_at(end)
+            step = part(part(bar, 0.1, 1), index / len(spans), (index + 1) / len(spans))
+            try:
+                placed = align_utterance(spectra.cut(first, stop), own, acoustics, step)
+            except PhonoscopeError as error:
+                whose = f"{script.speaker}’s" if script.speaker else "The"
+                where = (
+                    f"{whose} utterance at {start:.1f} s is left empty. " if script.timed else ""
+                )
+                late = start >= task.survey.seconds
+                problems.append(where + ("It lies after the audio’s end." if late else str(error)))
+                continue
+            limits = start, min(end, task.survey.seconds)
+            for word, group in groupby(placed.segments, key=lambda each: each.word):
+                rows = [
+                    (_time(first + s.start, limits), _time(first + s.end, limits), s.label)
+                    for s in group
+                ]
+                phones += rows
+                words += [(rows[0][0], rows[-1][1], own[word].text)] if own[word].text else []
+            fits.append(placed.fits[~np.isnan(placed.fits)])
+            poor += _poor_stretches(placed.fits, first, acoustics.poor_fit)
+        named = {"words": words, "phones": phones, "utterances": script.utterances}
+        head = f"{script.speaker} - " if script.speaker else ""
+        tiers += [
+            make_tier(head + name, rows)
+            for name, rows in named.items()
+            if rows and (script.timed or name != "utterances")
+        ]
+        word_count, phone_count = word_count + len(words), phone_count + len(phones)
+    if not phone_count:
+        raise PhonoscopeError(problems[0] if problems else "None of its transcript was heard.")
+    scores = np.concatenate(fits)
+    record = AlignedRecording(
+        task.file,
+        task.textgrid,
+        task.survey.seconds,
+        word_count,
+        phone_count,
+        float(scores.mean()) if len(scores) else None,
+        _merged(poor),
+        tuple(problems),
+    )
+    return record, tuple(tiers)
+
+
+def _time(frame: float, limits: Span) -> float:
+    return min(max(round(frame / FRAMES_PER_SECOND, 4), limits[0]), limits[1])
+
+
+def _audio(task: Assignment, spans: list[Span]) -> AudioFile:
+    """The channel on which the speaker is loudest."""
+    survey, channel = task.survey, int(np.argmax(task.survey.peaks))
+    steps = "".join(survey.louder[int(a / STEP_SECONDS) : int(b / STEP_SECONDS)] for a, b in spans)
+    if steps:
+        channel = ord(max(sorted(set(steps)), key=steps.count)) - ord("A")
+    if not survey.peaks[channel]:
+        channel = int(np.argmax(survey.peaks))
+    return survey.audio_file(task.path, channel)
+
+
+def _poor_stretches(fits: Floats, first: int, limit: float) -> list[Span]:
+    frames = np.flatnonzero(~np.isnan(fits))
+    return [
+        ((first + int(own[0])) / FRAMES_PER_SECOND, (first + int(own[-1]) + 1) / FRAMES_PER_SECOND)
+        for own in np.array_split(frames, max(1, round(len(frames) / JUDGED_FRAMES)))
+        if fits[own].sum() / max(len(own), FEWEST_JUDGED) < limit
+    ]
+
+
+def _merged(spans: list[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start - merged[-1][1] < 1:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return tuple(merged)

@@ -1,0 +1,1 @@
+"""An alignment in words, and as files."""
