@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from app.plots.base import Plot
 from app.theme import PAPER
+from app.widgets.basic import as_markup
 from engine.corpus.model import Intervals, Recording
 from engine.corpus.picture import Picture
 
@@ -18,6 +19,8 @@ Span = tuple[float, float]
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 TIER_HEIGHT = 24
 AXIS_WIDTH = 58
+SECOND_AXIS_WIDTH = 48
+ROW_GAP = 12  # the numbers at the ends of two axes must not meet
 TIME_AXIS_HEIGHT = 38
 NARROWEST_INTERVAL = 3  # pixels, on average; below this, boundaries would merge into a smear
 
@@ -40,6 +43,8 @@ class Scene:
     mark_class: int = 1  # the marks take this class's colour
     selection: Span | None = None
     picture: Picture | None = None
+    decorate: Callable[["SignalPlot"], object] | None = None  # draws over the finished rows
+    top_hz: float = np.inf  # of the spectrogram, where that is less than the picture holds
 
 
 class TimeBox(pg.ViewBox):
@@ -92,7 +97,7 @@ class SignalPlot(Plot[Scene]):
 
     def draw(self, data: Scene) -> None:
         self._rows: list[pg.PlotItem] = []
-        self.ci.setSpacing(3)
+        self.ci.setSpacing(ROW_GAP)
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self._waveform = self._add_row("", stretch=2)
         self._waveform.getAxis("left").setTicks([[(0, "0")]])
@@ -114,7 +119,22 @@ class SignalPlot(Plot[Scene]):
             Overlay(self.spectrogram.vb, self._paint_over_spectrogram),
             Overlay(labels.vb, self._paint_tiers),
         )
+        if data.decorate:
+            data.decorate(self)
         self.show_picture()
+
+    def add_second_axis(self, label: str, low: float, high: float, colour: str) -> None:
+        """Right of the spectrogram, for what is drawn over it from `low` at its foot to `high`."""
+        for axes in self._rows:
+            axes.layout.setColumnFixedWidth(2, SECOND_AXIS_WIDTH)
+        self.spectrogram.showAxis("right")
+        axis = self.spectrogram.getAxis("right")
+        axis.unlinkFromView()
+        axis.setRange(low, high)
+        axis.setWidth(SECOND_AXIS_WIDTH)
+        self.style_axis(axis, label)
+        axis.setLabel(as_markup(label), color=colour)
+        axis.setTextPen(colour)
 
     def show_span(self) -> None:
         if self.data:
@@ -127,7 +147,7 @@ class SignalPlot(Plot[Scene]):
             self._curve.setData(picture.times, picture.amplitudes)
             peak = float(np.abs(picture.amplitudes).max(initial=1e-4))
             self._waveform.setYRange(-peak, peak, padding=0.02)
-            self.spectrogram.setYRange(0, picture.top_hz / 1000, padding=0)
+            self.spectrogram.setYRange(0, min(picture.top_hz, self.data.top_hz) / 1000, padding=0)
             self._image.setVisible(picture.darkness is not None)
             if picture.darkness is not None:
                 self._image.setImage(picture.darkness, autoLevels=False)

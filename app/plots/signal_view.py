@@ -1,6 +1,6 @@
 """A recording to look at and listen to. Only the visible span is read, and off the GUI thread."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -64,6 +64,13 @@ class SignalView(QWidget):
         self.setEnabled(True)
         self.select(None)
         self.set_span(start, start + FIRST_SPAN if end is None else end)
+
+    def decorate(self, draw: Callable[[SignalPlot], object], top_hz: float = np.inf) -> None:
+        """Have `draw` add to the plot, whose spectrogram then reaches `top_hz` at most."""
+        if self.scene:
+            self.scene.decorate, self.scene.top_hz = draw, top_hz
+            if self.plot.data is self.scene:
+                self.plot.display(self.scene)
 
     def clear(self, reason: str = "") -> None:
         self._let_go()

@@ -36,9 +36,7 @@ def measure_passage(listener: Listener, passage: Passage, voice: Voice) -> Entry
     """The passage's rows of `TokenMeasures.values`, `.vot_marks`, `.trajectories`, `.spectra`."""
     starts, ends = passage.spans.T
     times = _points(passage)
-    tape = _read(listener, passage, times)
-    pauses = tape.at(_pause_times(passage))
-    pitch = track_pitch(tape.stretch, voice.pitch_floor, voice.pitch_ceiling, pauses)
+    tape, pitch = listen_to(listener, passage, voice)
     present = ~np.isnan(times)
     ceilings = np.nan_to_num(passage.corrected[:, 2:], nan=voice.formant_ceiling)
     recorded = passband(listener.rate, listener.condition)
@@ -73,19 +71,22 @@ def measure_passage(listener: Listener, passage: Passage, voice: Voice) -> Entry
     }
 
 
+def listen_to(listener: Listener, passage: Passage, voice: Voice) -> tuple[Tape, PitchTrack]:
+    """The passage's audio, and the pitch track along that tape."""
+    short = np.diff(passage.spans)[:, 0] <= LONGEST_READ
+    moments = np.append(_points(passage)[~short, :POINTS], passage.spans[~short])
+    starts, ends = (np.append(edges, moments) for edges in passage.spans[short].T)
+    tape = read_tape(listener, passage.audio, starts - MARGIN, ends + MARGIN)
+    pauses = tape.at(_pause_times(passage))
+    return tape, track_pitch(tape.stretch, voice.pitch_floor, voice.pitch_ceiling, pauses)
+
+
 def _points(passage: Passage) -> Floats:
     """Tokens × 11 times: the trajectory's, then one inside each neighbour or NaN."""
     own = passage.spans[:, :1] + np.diff(passage.spans) * np.array(TRAJECTORY_SHARES) / 100
     previous = np.maximum(passage.previous[:, 1] - INSIDE, passage.previous.mean(axis=1))
     following = np.minimum(passage.following[:, 0] + INSIDE, passage.following.mean(axis=1))
     return np.column_stack([own, previous, following])
-
-
-def _read(listener: Listener, passage: Passage, times: Floats) -> Tape:
-    short = np.diff(passage.spans)[:, 0] <= LONGEST_READ
-    moments = np.append(times[~short, :POINTS], passage.spans[~short])
-    starts, ends = (np.append(edges, moments) for edges in passage.spans[short].T)
-    return read_tape(listener, passage.audio, starts - MARGIN, ends + MARGIN)
 
 
 def _pause_times(passage: Passage) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Bools, Floats
 from engine.corpus.model import AudioFile
 from engine.features.conditions import Listener
 from engine.features.frames import FRAMES_PER_SECOND, Stretch
@@ -17,6 +17,12 @@ class Tape:
     stretch: Stretch
     starts: Floats  # of each part, in seconds into the audio
     lengths: Floats  # seconds
+
+    def holds(self, times: Floats) -> Bools:
+        """Which of `times`, in seconds into the audio, are on the tape."""
+        return np.any(
+            (times[:, None] >= self.starts) & (times[:, None] < self.starts + self.lengths), axis=1
+        )
 
     def at(self, times: Floats) -> Floats:
         """Seconds into the tape of `times` in the audio. One that was cut out gives the splice."""

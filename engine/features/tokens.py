@@ -112,10 +112,7 @@ def measure_tokens(
     listener, store = Listener(corpus, condition, seed, rate, report), FeatureCache()
 
     def measure(job: _Job) -> Entry:
-        voice = voices[job.speaker]
-        tuning = voice.formant_ceiling, voice.pitch_floor, voice.pitch_ceiling
-        key = ("tokens", TOKEN_VERSION, listener.identity, job.passage.identity, tuning)
-        return store.get(key, lambda: measure_passage(listener, job.passage, voice))
+        return cached_measures(store, listener, job.passage, voices[job.speaker])
 
     found: Entry = {
         "values": np.empty((count, len(measures)), np.float32),
@@ -143,6 +140,15 @@ def measure_tokens(
         rate=rate,
         **found,
     )
+
+
+def cached_measures(
+    store: FeatureCache, listener: Listener, passage: Passage, voice: Voice
+) -> Entry:
+    """What `measure_passage` gives, from the cache if it is there."""
+    tuning = voice.formant_ceiling, voice.pitch_floor, voice.pitch_ceiling
+    key = ("tokens", TOKEN_VERSION, listener.identity, passage.identity, tuning)
+    return store.get(key, lambda: measure_passage(listener, passage, voice))
 
 
 def label_rows(recording: Recording, starts: Floats) -> Ints:

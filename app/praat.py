@@ -1,0 +1,100 @@
+"""Show a token in Praat. Praat gets a copy of the speech around it, never the corpus's files."""
+
+import hashlib
+import os
+import shutil
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QProcess, QProcessEnvironment
+
+from engine.corpus.labels.model import Tier
+from engine.corpus.model import Intervals, Recording
+from engine.corpus.picture import Source
+from engine.corpus.trimming import trim_folder
+from engine.errors import PhonoscopeError
+from engine.files import replacing, write_text
+from engine.folders import cache_folder
+from engine.report.textgrid import textgrid_text
+
+CONTEXT, MARGIN, LONGEST = 5.0, 0.2, 60.0  # seconds: around the token, in view, and of the token
+KEPT_BYTES = 50_000_000
+# Praat has no installer, and these are where people put it.
+USUAL_FOLDERS = (
+    *("/Applications/Praat.app/Contents/MacOS", "~/Applications/Praat.app/Contents/MacOS"),
+    *("C:/Program Files", "C:/Program Files/Praat", "~/Desktop", "~/Downloads"),
+)
+NOT_FOUND = (
+    "Praat was not found. Put it in Applications (macOS), in Program Files or on the Desktop "
+    "(Windows), or in a folder on the PATH."
+)
+SCRIPT = """\
+sound = Read from file: "{name}.wav"
+Rename: "{title}"
+Shift times to: "start time", {first}
+Read from file: "{name}.TextGrid"
+Rename: "{title}"
+plusObject: sound
+grid = selected ("TextGrid")
+View & Edit
+editor: grid
+    Zoom: {left}, {right}
+    Select: {start}, {end}
+endeditor
+"""
+
+
+def find_praat() -> str | None:
+    """The path of Praat's program, if it is installed."""
+    folders = os.pathsep.join([*os.get_exec_path(), *map(os.path.expanduser, USUAL_FOLDERS)])
+    return shutil.which("praat", path=folders) or shutil.which("Praat", path=folders)
+
+
+def write_script(recording: Recording, span: tuple[float, float], source: Source) -> Path:
+    """A Praat script that opens the span, in seconds, with its labels and at its own times."""
+    import soundfile
+
+    start, end = span[0], min(span[1], span[0] + LONGEST)
+    first = max(0, int(start - CONTEXT))
+    samples, rate = source(first, end + CONTEXT)
+    last, sound = first + len(samples) / rate, BytesIO()
+    soundfile.write(sound, samples, rate, "FLOAT", format="WAV")
+    named = {recording.tier or "phones": recording.phones, "words": recording.words}
+    tiers = [
+        Tier(name, _cropped(tier, first, last))
+        for name, tier in (named | recording.other_tiers).items()
+        if tier
+    ]
+    folder = cache_folder() / "praat"
+    trim_folder(folder, KEPT_BYTES)
+    name = hashlib.sha256(repr((recording.audio.digest, span)).encode()).hexdigest()[:16]
+    with replacing(folder / f"{name}.wav") as stream:
+        stream.write(sound.getvalue())
+    write_text(folder / f"{name}.TextGrid", textgrid_text(tiers, (first, last)))
+    title = "".join(each if each.isalnum() else "_" for each in recording.key)
+    view = {"left": max(first, start - MARGIN), "right": min(last, end + MARGIN)}
+    script = SCRIPT.format(name=name, title=title, first=first, start=start, end=end, **view)
+    write_text(folder / f"{name}.praat", script)
+    return folder / f"{name}.praat"
+
+
+def send_to_praat(script: Path) -> None:
+    """Run the script in the Praat that is open, or in a new one."""
+    if (program := find_praat()) is None:
+        raise PhonoscopeError(NOT_FOUND)
+    environment = QProcessEnvironment.systemEnvironment()
+    # The standalone program points this at its own libraries, which are not Praat's.
+    environment.insert("LD_LIBRARY_PATH", environment.value("LD_LIBRARY_PATH_ORIG"))
+    process = QProcess()
+    process.setProcessEnvironment(environment)
+    process.setProgram(program)
+    process.setArguments(["--send", str(script)])
+    if not process.startDetached():
+        raise PhonoscopeError(f"{program} could not be started: {process.errorString()}")
+
+
+def _cropped(tier: Intervals, first: float, last: float) -> Intervals:
+    rows = np.flatnonzero((tier.ends > first) & (tier.starts < last))
+    starts, ends = (np.clip(each[rows], first, last) for each in (tier.starts, tier.ends))
+    return Intervals(starts, ends, tuple(tier.labels[row] for row in rows))
