@@ -1,7 +1,6 @@
 """`phonoscope align`: TextGrids of words and phones, from recordings and their transcripts."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from app.commands import options
@@ -59,17 +58,14 @@ def run(arguments: argparse.Namespace) -> None:
         exclude=tuple(arguments.exclude),
         out=str(arguments.out),
     )
+    if settings.phones:
+        options.warn_idle({"--dictionary": settings.dictionary}, "with --phones")
+    if not settings.learn_from:
+        idle = {"--learn-tier": settings.learn_tier, "--seed": arguments.seed or None}
+        options.warn_idle(idle, "without --learn-from")
     options.check_out_folder(arguments.out)
     with options.ProgressPrinter() as progress:
         alignment = run_alignment(arguments.folder, settings, arguments.seed, progress)
-    idle = {
-        "--dictionary has no effect with --phones": settings.dictionary and settings.phones,
-        "--learn-tier has no effect without --learn-from": settings.learn_tier,
-        "--seed has no effect without --learn-from": arguments.seed,
-    }
-    for message, given in idle.items():
-        if given and not (settings.learn_from and "--learn-from" in message):
-            print(f"Warning: {message}.", file=sys.stderr)
     print(wording.finding(alignment))
     for note in wording.warnings(alignment):
         print(f"Warning: {note}")

@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Floats
+from engine.corpus.channels import choose_channel
 from engine.corpus.labels.model import Row, Tier, make_tier
-from engine.corpus.model import AudioFile
-from engine.corpus.survey import STEP_SECONDS, Survey
+from engine.corpus.model import AudioFile, Intervals
+from engine.corpus.survey import Survey
 from engine.errors import PhonoscopeError
 from engine.features.frames import FRAMES_PER_SECOND
 from engine.fusion.aligning.graph import Acoustics, Word
@@ -106,12 +107,12 @@ def _time(frame: float, limits: Span) -> float:
 
 def _audio(task: Assignment, spans: list[Span]) -> AudioFile:
     """The channel on which the speaker is loudest."""
-    survey, channel = task.survey, int(np.argmax(task.survey.peaks))
-    steps = "".join(survey.louder[int(a / STEP_SECONDS) : int(b / STEP_SECONDS)] for a, b in spans)
-    if steps:
-        channel = ord(max(sorted(set(steps)), key=steps.count)) - ord("A")
-    if not survey.peaks[channel]:
-        channel = int(np.argmax(survey.peaks))
+    survey = task.survey
+    times = np.concatenate(
+        [np.arange(start, min(end, survey.seconds), 0.5) for start, end in spans]
+    )
+    moments = Intervals(*[times if len(times) else np.zeros(1)] * 2)
+    channel, _ = choose_channel(survey.louder, survey.throats, survey.peaks, None, moments)
     return survey.audio_file(task.path, channel)
 
 

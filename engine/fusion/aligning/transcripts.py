@@ -11,15 +11,16 @@ from engine.corpus.audio import AUDIO_SUFFIXES, UNSUPPORTED_SUFFIXES
 from engine.corpus.labels.model import Row, Tier, listed, quoted
 from engine.corpus.labels.read import read_labels
 from engine.corpus.labels.text import read_text
-from engine.corpus.labels.tiers import speaker_of
+from engine.corpus.labels.tier_content import holds_talk
+from engine.corpus.labels.tier_names import PHONES, WORDS, name_tiers
 from engine.corpus.labels.times import Timebase
 from engine.corpus.listing import Entry, Listing
 from engine.errors import PhonoscopeError
 
 TIERED, PLAIN = (".textgrid", ".eaf"), (".txt", ".lab")
-PHONE_TIER = re.compile(r"\b(phon(es?|emes?)?|phn|mau)\b", re.IGNORECASE)
-WORD_TIER = re.compile(r"\b(words?|wrd|ort)\b", re.IGNORECASE)
-TALK_TIER = re.compile(r"\b(utt|sentence|phrase|transcri|text|tx\b|orthograph|ipu)", re.IGNORECASE)
+TALK_TIER = re.compile(
+    r"\b(utt|sentence|phrase|transcri|text|(tx|trn)\b|orthograph|ipu|turns?\b)", re.IGNORECASE
+)
 ASIDE_TIER = re.compile(
     r"\b(notes?|comments?|gloss(es)?|translations?|tones?|noises?|topics?|tasks?|vot|syll\w*|ft)\b",
     re.IGNORECASE,
@@ -92,7 +93,7 @@ def read_scripts(
                 return _scripts(chosen, phones)
         except PhonoscopeError as error:
             raise PhonoscopeError(f"Its transcript {path.name}: {error}") from error
-        kind = PHONE_TIER if phones else WORD_TIER
+        kind = PHONES if phones else WORDS
         aligned = aligned or [each for each in tiers if kind.search(_title(each))]
     if not aligned:
         raise PhonoscopeError(f"{paths[0].name} has no tier of utterances with any text in it.")
@@ -134,16 +135,17 @@ def _talk_tiers(tiers: list[Tier]) -> list[Tier]:
     rest = [each for each in tiers if not ASIDE_TIER.search(_title(each))]
     if named := [each for each in rest if TALK_TIER.search(_title(each))]:
         return named
-    if any(PHONE_TIER.search(_title(each)) for each in tiers):
+    if any(PHONES.search(_title(each)) and not holds_talk(each) for each in tiers):
         return []
-    return [each for each in rest if not WORD_TIER.search(_title(each))]
+    return [each for each in rest if holds_talk(each) or not WORDS.search(_title(each))]
 
 
 def _scripts(tiers: Sequence[Tier], phones: bool) -> list[Script]:
     by_speaker: dict[str, Tier] = {}
-    for tier in tiers:
+    for named in name_tiers(tiers):
+        tier = named.tier
         own = [w for w in _title(tier).split() if not TALK_TIER.match(w) and w != "-"]
-        speaker = speaker_of(tier) or " ".join(own)
+        speaker = named.speaker or " ".join(own)
         if speaker in by_speaker:
             names = listed([each.name or "" for each in tiers])
             raise PhonoscopeError(

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.fusion.aligning.result import Alignment
+from engine.plural import counted
 from engine.report import layout
 from engine.report.aligning import wording
 from engine.report.fusion.blend import blend_json, blend_lines
@@ -40,11 +41,11 @@ def alignment_text(alignment: Alignment) -> str:
             f"{each.file}: {wording.describe_trouble(each)}" for each in troubled
         ),
         "Unknown words": layout.bullets(
-            f"{each.word}: {wording.counted(each.count, 'time')}, first in {each.file}"
+            f"{each.word}: {counted(each.count, 'time')}, first in {each.file}"
             for each in alignment.unknown_words
         ),
         "Phones that the model never heard": layout.bullets(
-            f"{wording.describe_stand_in(each)} ({wording.counted(each.count, 'token')})"
+            f"{wording.describe_stand_in(each)} ({counted(each.count, 'token')})"
             for each in alignment.unheard_phones
         ),
         "Fusion": blend_lines(alignment.schooling.blend) if alignment.schooling else [],

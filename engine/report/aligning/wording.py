@@ -3,15 +3,12 @@
 from engine.corpus.labels.model import listed
 from engine.features.phonetics import alphabet_of, kind_of
 from engine.fusion.aligning.result import AlignedRecording, Alignment, UnheardPhone
+from engine.plural import counted
 from engine.report.fusion import summary
 from engine.version import VERSION
 
 MOST_STRETCHES = 5  # named in a sentence
 MANY_UNKNOWN = 0.2  # of the words
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def duration(seconds: float) -> str:
