@@ -16,8 +16,10 @@ from engine.version import VERSION
 # Each is a module of app.commands, imported only when asked for, so that the window opens fast.
 COMMANDS = {
     "inspect": "Show what Phonoscope reads in a label file, an audio file or a folder.",
+    "measure": "Measure tokens: formants, f0, VOT and more, with the differences between classes.",
     "rules": "Train a network on a contrast, prune it and turn it into rules.",
     "fuse": "Fuse phone classifiers with uninorms.",
+    "align": "Align recordings with their transcripts, and write TextGrids.",
     "compare": "Compare the rules of two analyses.",
     "apply": "Apply a saved analysis to another corpus, without training.",
     "export": "Write rules, tables, TextGrids, figures or a report from a saved analysis.",

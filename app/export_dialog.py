@@ -24,7 +24,7 @@ from app.tasks import Job
 from app.widgets.basic import Banner, ElidedLabel, Label, button, column, row
 from app.workbench import Workbench
 from engine.errors import PhonoscopeError
-from engine.project.export.formats import FIGURE_FORMATS, FORMATS, OPTIONAL_STAGES, Request
+from engine.project.export.formats import FIGURE_FORMATS, FORMATS, Request
 from engine.project.export.job import Figures, Plan, available_formats, plan_export, text_of_rules
 from engine.project.stages import Stage
 
@@ -42,6 +42,7 @@ def show_export(window: "MainWindow") -> "ExportDialog":
     if dialog is None:
         dialog = ExportDialog(bench)
         dialog.exported.connect(window.status.say)
+    dialog.tick_usual()
     dialog.refresh()
     dialog.open()
     dialog.export_button.setFocus()
@@ -92,10 +93,11 @@ class ExportDialog(QDialog):
         available = available_formats(project)
         for name, box in self.boxes.items():
             box.setEnabled(name in available)
-            step = FORMATS[name].needs[0]
-            self._rows[name].setVisible(step not in OPTIONAL_STAGES or bool(project.result(step)))
+            made = any(project.result(stage) is not None for stage in FORMATS[name].needs)
+            idle = FORMATS[name].frames_only and project.settings.contrast.unit != "frame"
+            self._rows[name].setVisible(name == "rules" or (made and not idle))
         notice = ""
-        if "rules" not in available:
+        if "rules" not in available and (project.analysis or not available):
             notice = "The rules are out of date." if project.analysis else "There are no rules yet."
         waiting = self._workspace.target in (Stage.RULES, Stage.STABILITY)
         self.notice.say("The rules are being found…" if notice and waiting else notice)
@@ -104,6 +106,12 @@ class ExportDialog(QDialog):
         self._bar.setVisible(self.busy)
         self.export_button.setEnabled(bool(self._ticked()) and not self.busy)
         self.copy_button.setEnabled("rules" in available and not self.busy)
+
+    def tick_usual(self) -> None:
+        """If nothing that can be exported is ticked, tick what a paper needs of the measures."""
+        if not self._ticked() and self._workspace.project.is_current(Stage.MEASURES):
+            for name in ("measures", "measure-table", "figures"):
+                self.boxes[name].setChecked(True)
 
     def done(self, result: int) -> None:
         self._stop()

@@ -6,7 +6,9 @@ from typing import Any
 # Imported on first use, so that the window can open before numpy has loaded.
 _HOMES = {
     "find_rules": "api",
+    "measure": "api",
     "fuse": "api",
+    "align": "api",
     "Outcome": "api",
     "read_rules": "report.rules.rules_json",
     "PhonoscopeError": "errors",
@@ -15,6 +17,12 @@ _HOMES = {
     "CorpusSettings": "corpus.settings",
     "ConditionSettings": "features.settings",
     "ContrastSettings": "dataset.settings",
+    "ClassSpec": "dataset.query",
+    "Match": "dataset.query",
+    "MeasureSettings": "features.settings",
+    "VoiceSettings": "features.settings",
+    "DisplaySettings": "effects.settings",
+    "AlignSettings": "fusion.aligning.settings",
     "SplitSettings": "dataset.settings",
     "FeatureSettings": "features.settings",
     "NetworkSettings": "network.settings",

@@ -1,24 +1,34 @@
-"""The functions of the public API. Import them from `engine`."""
+"""The functions of the public API. Import them from `phonoscope`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from engine.effects.description import describe
 from engine.progress import Progress, silent
+from engine.project.aligning import run_alignment
 from engine.project.settings import Settings
 from engine.project.stages import Project, Stage, run_to
 from engine.project.storage import save_project
+from engine.report.aligning.files import alignment_json, alignment_text
 from engine.report.fusion.files import fusion_json, fusion_text
+from engine.report.measures.results import results_json as measures_json
+from engine.report.measures.tables import token_table
+from engine.report.measures.text import measures_text
 from engine.report.rules.results import results_json
 from engine.report.rules.text import rules_text
+from engine.report.tables import Table
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    text: str  # as in rules.txt or fusion.txt
+    text: str  # as in the command's text file, such as rules.txt
     results: dict[str, Any]  # as in results.json
     _project: Project
+    table: dict[str, np.ndarray] = field(default_factory=dict)  # the command's CSV, by column
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a project file, for the window and for `export`, `compare` and `apply`."""
@@ -28,7 +38,7 @@ class Outcome:
 def find_rules(
     folder: str | PathLike[str], settings: Settings | None = None, *, progress: Progress = silent
 ) -> Outcome:
-    """What `phonoscope rules` does."""
+    """The outcome of `phonoscope rules`."""
     project = _run(folder, settings, Stage.RULES, progress)
     analysis = project.result(Stage.RULES)
     return Outcome(rules_text(analysis), results_json(analysis), project)
@@ -37,10 +47,35 @@ def find_rules(
 def fuse(
     folder: str | PathLike[str], settings: Settings | None = None, *, progress: Progress = silent
 ) -> Outcome:
-    """What `phonoscope fuse` does."""
+    """The outcome of `phonoscope fuse`."""
     project = _run(folder, settings, Stage.FUSION, progress)
     result = project.result(Stage.FUSION)
     return Outcome(fusion_text(result), fusion_json(result), project)
+
+
+def measure(
+    folder: str | PathLike[str], settings: Settings | None = None, *, progress: Progress = silent
+) -> Outcome:
+    """The outcome of `phonoscope measure`, with tokens.csv as its table."""
+    project = _run(folder, settings, Stage.MEASURES, progress)
+    description = describe(project.result(Stage.MEASURES), project.settings.display)
+    table = _by_name(token_table(description))
+    return Outcome(measures_text(description), measures_json(description), project, table)
+
+
+def align(
+    folder: str | PathLike[str], settings: Settings | None = None, *, progress: Progress = silent
+) -> Outcome:
+    """The outcome of `phonoscope align`, which writes TextGrids into `settings.align.out`."""
+    project = Project(Path(folder).absolute(), settings or Settings())
+    chosen = project.settings
+    alignment = run_alignment(Path(folder).absolute(), chosen.align, chosen.seed, progress)
+    project = replace(project, alignment=alignment)
+    return Outcome(alignment_text(alignment), alignment_json(alignment), project)
+
+
+def _by_name(table: Table) -> dict[str, np.ndarray]:
+    return {column.name: column.values for column in table}
 
 
 def _run(

@@ -16,9 +16,7 @@ from engine.project.storage import load_project
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "analysis", type=Path, metavar="ANALYSIS", help="a project, or the results of rules or fuse"
-    )
+    add("analysis", type=Path, metavar="ANALYSIS", help="a project, or a folder of results")
     options.add_out_option(parser)
     add(
         "--formats",
@@ -49,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
     request = Request(formats, arguments.notation, arguments.figure_formats)
     options.check_out_folder(arguments.out)
     with options.ProgressPrinter() as progress:
-        figures = _draw(project, request, progress)
+        figures = draw_for_export(project, request, progress)
         plan = plan_export(project, request, arguments.out, figures, part(progress, 0.3, 0.4))
         if plan.existing and not arguments.replace:
             _ask_to_replace(plan)
@@ -71,7 +69,7 @@ def _all_there_is(project: Project) -> tuple[str, ...]:
     return tuple(formats)
 
 
-def _draw(project: Project, request: Request, progress: Progress) -> Figures:
+def draw_for_export(project: Project, request: Request, progress: Progress) -> Figures:
     if not request.drawings:
         return {}
     if sys.platform == "linux":  # elsewhere Qt needs no display, and finds fonts only this way

@@ -60,6 +60,8 @@ def contrast_settings(arguments: argparse.Namespace) -> ContrastSettings:
     for_all: list[Match] = []
     for option, text in arguments.query:
         if option == "--class":
+            if not text.split():
+                raise PhonoscopeError("Each --class needs at least one phone.")
             classes.append(ClassSpec(tuple(text.split())))
         elif option == "--name":
             if not classes or classes[-1].name:

@@ -1,33 +1,39 @@
-"""The Contrast page: which phones are compared, in whose speech, and how it is tested."""
+"""The Question page: which tokens are compared, in whose speech, and how it is tested."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout
+import numpy as np
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout
 
 from app.pages.base import Page
 from app.pages.contrast_settings import HELP, add_condition, add_filters, add_testing
-from app.plots.contrast import ClassTokens, SpectraPlot, TokenPlot
-from app.widgets.basic import Chooser, Label, button, column, row
-from app.widgets.class_editor import ClassEditor
+from app.plots.contrast import SpectraPlot, TokenPlot
+from app.widgets.basic import Chooser
+from app.widgets.class_editor import ClassEditor, Specs
+from app.widgets.confounds import ConfoundList
+from app.widgets.match_editor import MatchEditor
 from app.widgets.speaker_filter import SpeakerFilter
-from app.workspace import Workspace
+from app.widgets.table import Column, Table
+from app.workspace import StepState, Workspace
 from engine.corpus.model import Corpus
+from engine.dataset.choices import ColumnValues, column_values
 from engine.dataset.classes import resolve_classes
 from engine.dataset.model import Contrast
-from engine.dataset.presets import Classes, Preset, presets_for
-from engine.dataset.selection import select
+from engine.dataset.presets import Preset, presets_for
+from engine.dataset.query import ClassSpec
+from engine.dataset.selection import Selection, select
 from engine.dataset.settings import ContrastSettings
-from engine.dataset.tokens import Tokens
 from engine.errors import PhonoscopeError
-from engine.project.stages import Stage
+from engine.plural import counted
+from engine.project.model import Stage
 
-LONGEST_TITLE = 40  # letters; the finding stays on one line, so that the phones never jump
+LONGEST_TITLE = 56  # letters; the finding stays on one line, so that the phones never jump
+NO_CLASSES = (ClassSpec(()), ClassSpec(()))
 
 
 class ContrastPage(Page):
-    """The counts follow each click. The spectra need the audio, so they wait for a run."""
+    """The counts follow each click, since they need no audio."""
 
-    title, stage = "Contrast", Stage.CONTRAST
-    run_text = "Measure the contrast"
+    title, stage = "Question", Stage.CONTRAST
+    run_text = "Measure these tokens"
     empty_text = "The phones will be listed here once the folder has been read."
     help_text = HELP
 
@@ -35,17 +41,24 @@ class ContrastPage(Page):
         super().__init__(workspace)
         self._corpus: Corpus | None = None
         self._presets: list[Preset] = []
-        self._default: Classes = ((), ())
+        self._default: Specs = NO_CLASSES
         self._counted: object = None
-        self.presets = Chooser(placeholderText="Your own classes", maxVisibleItems=24)
+        self._listed: object = None
+        self.presets = Chooser(placeholderText="Your own classes", maxVisibleItems=28)
         self.speakers = SpeakerFilter()
+        tip = "Keep only some tokens, in every class: by word, neighbour, speaker or another tier."
+        self.filters = MatchEditor("Add a filter", tip, QBoxLayout.Direction.TopToBottom)
         self.editor = ClassEditor()
+        self.confounds = ConfoundList(workspace)
         self.tokens = TokenPlot("Tokens by class and speaker")
         self.spectra = SpectraPlot("Mean spectra of the classes")
-        self._add_settings()
-        self._add_body()
-        self.presets.activated.connect(self._choose_preset)
+        headings = (Column("Tokens", "{:,}"), Column("Speakers", "{:,}"))
+        self.counts = Table([Column("Class", stretch=True), *headings], "Classes")
+        self._lay_out()
+        self.presets.activated.connect(lambda at: self._set_classes(self._presets[at].specs))
         self.editor.edited.connect(self._set_classes)
+        self.editor.selected.connect(self._list_columns)
+        self.filters.edited.connect(lambda matches: workspace.set("contrast.matches", matches))
         self.speakers.chosen.connect(lambda names: workspace.set("contrast.speakers", names))
 
     def result(self) -> Contrast | None:
@@ -54,95 +67,125 @@ class ContrastPage(Page):
     def has_content(self) -> bool:
         return self.project.corpus is not None
 
+    def step_state(self) -> StepState:
+        """The question has been put once either the measures or the rules rest on it."""
+        if self.project.is_current(Stage.MEASURES):
+            return StepState.DONE
+        return super().step_state()
+
+    def run(self) -> None:
+        self.workspace.page_requested.emit("Measures")
+        self.workspace.run(Stage.MEASURES)
+
     def show_result(self, contrast: Contrast) -> None:
         self.workspace.tasks.cancel(self)
         self._counted = None
-        self.spectra.display(contrast)
-        self._show_tokens(tuple(each.labels for each in contrast.classes), contrast.tokens)
-        self.set_warnings(contrast.warnings)
+        self.spectra.display(contrast if contrast.frames else None)
+        named = {each.message for each in contrast.confounds}
+        notes = tuple(each for each in contrast.warnings if each not in named)
+        self._show_tokens(Selection(contrast.classes, contrast.tokens, notes, contrast.confounds))
 
     def refresh(self) -> None:
-        corpus, chosen = self.project.corpus, self.workspace.settings.contrast
+        corpus, settings = self.project.corpus, self.workspace.settings
         if corpus is None:
             return
         if corpus is not self._corpus:
             self._show_corpus(corpus)
-        classes = tuple(each.labels for each in chosen.specs) or self._default
+        classes, contrast = settings.contrast.specs or self._default, self.result()
         self.editor.set_classes(classes)
-        offered = [preset.classes for preset in self._presets]
+        offered = [preset.specs for preset in self._presets]
         self.presets.setCurrentIndex(offered.index(classes) if classes in offered else -1)
-        self.speakers.set_speakers(corpus, chosen.speakers)
-        measured = self.result() is not None
-        self.spectra.setVisible(measured)
-        self._unmeasured.setVisible(not measured)
-        if not measured and self._counted != (corpus, chosen):
-            self._counted = (corpus, chosen)
+        self.speakers.set_speakers(corpus, settings.contrast.speakers)
+        self.filters.set_matches(settings.contrast.matches)
+        has_spectra = contrast is not None and contrast.frames is not None
+        self.spectra.setVisible(has_spectra)
+        self.counts.setVisible(not has_spectra)
+        if contrast is None and self._counted != (corpus, settings.contrast, settings.edits):
+            self._counted = (corpus, settings.contrast, settings.edits)
             self.spectra.display(None)
-            self._count_tokens(corpus, chosen)
+            self.workspace.tasks.aside(
+                self,
+                lambda _: select(corpus, settings.contrast, settings.edits),
+                self._show_tokens,
+                on_error=self._show_problem,
+            )
 
     def _show_corpus(self, corpus: Corpus) -> None:
-        if self._corpus is None or corpus.phone_counts != self._corpus.phone_counts:
-            self.editor.phones.set_phones(corpus.phone_counts)
-            self._presets = presets_for(corpus)
-            self.presets.clear()
-            self.presets.addItems([f"{each.group}: {each.name}" for each in self._presets])
-            try:
-                self._default = tuple(
-                    each.labels for each in resolve_classes(corpus, ContrastSettings())
-                )
-            except PhonoscopeError:
-                self._default = ((), ())
-        self._corpus = corpus
+        old, self._corpus = self._corpus, corpus
+        if old and (old.phone_counts, old.speaker_table) == (
+            corpus.phone_counts,
+            corpus.speaker_table,
+        ):
+            return
+        self.editor.phones.set_phones(corpus.phone_counts)
+        self._presets = presets_for(corpus)
+        self.presets.clear()
+        self.presets.addItems([f"{each.group}: {each.name}" for each in self._presets])
+        try:
+            self._default = resolve_classes(corpus, ContrastSettings())
+        except PhonoscopeError:
+            self._default = NO_CLASSES
 
-    def _count_tokens(self, corpus: Corpus, chosen: ContrastSettings) -> None:
-        def work(_: object) -> tuple[Classes, Tokens]:
-            found = select(corpus, chosen)
-            return tuple(each.labels for each in found.classes), found.tokens
+    def _list_columns(self) -> None:
+        """Fill the menus with the values that the classes' phones have."""
+        corpus, edits, classes = self._corpus, self.workspace.settings.edits, self.editor.classes
+        own = set(classes[self.editor.active].labels)
+        every = {label for each in classes for label in each.labels}
+        if corpus is None or self._listed == (corpus, edits, own, every):
+            return
+        self._listed = (corpus, edits, own, every)
 
-        self.set_warnings(())
+        def show(found: list[ColumnValues]) -> None:
+            self.editor.matches.columns, self.filters.columns = found
+
         self.workspace.tasks.aside(
-            self, work, lambda found: self._show_tokens(*found), on_error=self._show_problem
+            self.editor,
+            lambda _: [column_values(corpus, each, edits) for each in (own, every)],
+            show,
         )
 
-    def _show_tokens(self, classes: Classes, tokens: Tokens) -> None:
-        names = tuple(" ".join(labels) for labels in classes)
-        voices = len(set(tokens.speakers))
-        title = " against ".join(f"/{name}/" for name in names)
-        title = title if len(title) <= LONGEST_TITLE else f"{len(names)} classes"
-        speakers = "1 speaker" if voices == 1 else f"{voices:,} speakers"
-        self.set_finding(f"{title}: {len(tokens):,} tokens from {speakers}.")
-        self.tokens.display(ClassTokens(names, tokens) if voices else None)
+    def _show_tokens(self, selection: Selection) -> None:
+        tokens, classes = selection.tokens, selection.classes
+        title = selection.title
+        title = title if len(title) <= LONGEST_TITLE else f"{len(classes)} classes"
+        voices = counted(len(set(tokens.speakers)), "speaker")
+        self.set_finding(f"{title}: {counted(len(tokens), 'token')} from {voices}.")
+        self.confounds.show_warnings(selection.confounds, selection.notes)
+        self.tokens.display(selection)
+        speakers = np.array(tokens.speakers)
+        self.counts.set_rows(
+            [
+                (f"{spec.name}: {spec.query}" if spec.name else spec.query, len(own), len(set(own)))
+                for index, spec in enumerate(classes)
+                for own in [speakers[tokens.classes == index]]
+            ],
+            classes=list(range(len(classes))),
+        )
 
     def _show_problem(self, error: Exception) -> None:
         if not isinstance(error, PhonoscopeError):
             raise error
         self.set_finding("Choose the sounds to compare.")
-        self.set_warnings([str(error)])
+        self.confounds.show_warnings((), [str(error)])
         self.tokens.display(None)
+        self.counts.set_rows([])
 
-    def _choose_preset(self, index: int) -> None:
-        self._set_classes(self._presets[index].classes)
+    def _set_classes(self, classes: Specs) -> None:
+        plainest = tuple(each.plainest for each in classes)
+        self.workspace.set("contrast.classes", () if classes == self._default else plainest)
 
-    def _set_classes(self, classes: Classes) -> None:
-        self.workspace.set("contrast.classes", () if classes == self._default else classes)
-
-    def _add_settings(self) -> None:
-        tip = "Ready-made classes, spelled in the alphabet of this corpus."
+    def _lay_out(self) -> None:
+        tip = "Ready-made classes in this corpus's alphabet, with each phone's variants."
         self.form.add(self.presets, "Preset", tip)
+        self.form.add(self.filters, "Filters for every class")
         add_condition(self.form)
         add_testing(self.form, self.advanced)
         self.advanced.heading("Use only")
         self.advanced.add(self.speakers, "Speakers", "Whose tokens are used.")
         add_filters(self.advanced)
-
-    def _add_body(self) -> None:
-        advice = Label("The mean spectra come once the audio has been measured.", "muted")
-        advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        measure = row(None, button("Measure", self.run_button.click), None)
-        self._unmeasured = column(None, advice, measure, None)
         pictures = QHBoxLayout()
-        for each in (self.tokens, self.spectra, self._unmeasured):
+        for each in (self.tokens, self.spectra, self.counts):
             pictures.addWidget(each, 1)
         self.body.addWidget(self.editor)
-        self.body.addWidget(self.warning_banner)
+        self.body.addWidget(self.confounds)
         self.body.addLayout(pictures, 1)

@@ -5,24 +5,27 @@ from app.widgets.form import Form, When
 from engine.project.settings import Settings
 
 HELP = """
-A **contrast** is two or more classes of phones, such as /f v/ against /s z/. Pick a preset, or
+A **question** is one class of tokens or more, such as /f v/ against /s z/. Pick a preset, or
 select a class and click phones into it. With the keyboard, move with the arrow keys and press
-Space. The number under each phone is its count of tokens.
+Space. The number under each phone is its count of tokens. A preset takes in each phone's variants
+of stress, length and tone; the coloured phones show which.
 
-**Tokens by speaker** shows whether each class is spread over the speakers. A class that comes
-mostly from one speaker or one word may give rules about that voice or that word.
+**Narrow by** keeps only some tokens of the selected class: by position in the word, neighbour,
+word, stress, speaker, a column of the table of speakers, another tier, or your own codes.
+**Split by** makes a class for each value, to compare one phone between contexts or groups. A token
+that fits two classes is left out of both, and reported. **Filters** apply to every class.
 
-**Mean spectra** are the mean levels of all frames in each class. Where the lines lie far
-apart, expect the rules to look.
+A **warning** names a neighbour, word, position, speaker or bandwidth that goes with one class, and
+could pass for the contrast. Its button adds the filter that removes it.
 
 **Speech** can be put through a telephone line, noise or a reverberant room first. Your files are
 not changed. *Hear it* plays what the analysis will get.
 
-**Folds.** With one fold, about a quarter of the speakers are held out for the test. With more,
-every speaker is a test speaker once, which gives surer figures and takes longer.
+**Folds.** Rules are tested on speakers that they were not made from. With several folds, every
+speaker is a test speaker once. Rules on frames can also use one split, which is quicker.
 
-Under **Advanced**, keep only the tokens of some speakers, of some durations, or next to some
-phones. *Shuffle the labels* is a control: the program should then say that it found nothing.
+Under **Advanced**, keep only the tokens of some speakers or durations. *Shuffle the labels* is a
+control: the Answer page should then say that it found nothing.
 """
 
 
@@ -95,7 +98,14 @@ def add_testing(form: Form, advanced: Form) -> None:
         (1, 100),
         "With 1, about a quarter of the speakers are held out for the test. With more, every "
         "speaker is tested once: surer figures, in a longer run.",
-        when=lambda settings: settings.split.test_set == "random",
+        when=lambda now: now.split.test_set == "random" and now.contrast.unit == "frame",
+    )
+    advanced.choice(
+        "split.folds",
+        "Folds",
+        {1: "Usual (up to 4)", **{count: str(count) for count in (2, 3, 4, 5, 8, 10, 20)}},
+        "Every speaker is held out once, in one of this many groups, to test the rules.",
+        when=lambda now: now.split.test_set == "random" and now.contrast.unit == "token",
     )
     advanced.number(
         "seed",
@@ -105,9 +115,9 @@ def add_testing(form: Form, advanced: Form) -> None:
     )
     advanced.number(
         "contrast.max_frames",
-        "Most frames",
+        "Most rows",
         (1_000, 1_000_000),
-        "Past this many frames, whole tokens are drawn at random.",
+        "Past this many frames or tokens, whole tokens are drawn at random.",
         step=10_000,
     )
     advanced.check(
@@ -119,8 +129,8 @@ def add_testing(form: Form, advanced: Form) -> None:
 
 def add_filters(form: Form) -> None:
     for path, label, side in (
-        ("contrast.preceded_by", "After the phones", "preceding"),
-        ("contrast.followed_by", "Before the phones", "following"),
+        ("contrast.preceded_by", "Preceded by", "preceding"),
+        ("contrast.followed_by", "Followed by", "following"),
     ):
         tip = f"Keep a token only if the {side} phone is one of these. Put spaces between them."
         form.words(path, label, tip, placeholder="any")

@@ -1,37 +1,29 @@
 """Who says the tokens of a contrast, and how its classes sound on average."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pyqtgraph as pg
 
 from app.plots.base import Plot
 from engine.dataset.model import Contrast
-from engine.dataset.tokens import Tokens
+from engine.dataset.selection import Selection
 from engine.features.catalogue import spectrum_frequencies
 
 MOST_NAMED = 24
 
 
-@dataclass(frozen=True)
-class ClassTokens:
-    class_names: tuple[str, ...]
-    tokens: Tokens
-
-
-class TokenPlot(Plot[ClassTokens]):
+class TokenPlot(Plot[Selection]):
     """A stacked bar for each speaker."""
 
     lazy = True
 
-    def draw(self, data: ClassTokens) -> None:
+    def draw(self, data: Selection) -> None:
         speakers, rows = np.unique(data.tokens.speakers, return_inverse=True)
         named = len(speakers) <= MOST_NAMED
         axes = self.add_axes("Tokens", "" if named else "Speakers", "Tokens by speaker")
-        counts = np.zeros((len(speakers), len(data.class_names)), int)
+        counts = np.zeros((len(speakers), len(data.classes)), int)
         np.add.at(counts, (rows, data.tokens.classes), 1)
         ends, legend = counts.cumsum(axis=1), []
-        for index, name in enumerate(data.class_names):
+        for index, spec in enumerate(data.classes):
             colour = self.colours.of_class(index)
             bars = pg.BarGraphItem(
                 x1=ends[:, index],
@@ -42,7 +34,7 @@ class TokenPlot(Plot[ClassTokens]):
                 pen=pg.mkPen(None),
             )
             axes.addItem(bars)
-            legend.append((f"/{name}/ {counts[:, index].sum():,}", colour))
+            legend.append((spec.title, colour))
         if named:
             self.name_ticks(axes.getAxis("left"), speakers.tolist(), start=1)
         self.add_legend(axes, legend)
@@ -57,10 +49,10 @@ class SpectraPlot(Plot[Contrast]):
     def draw(self, data: Contrast) -> None:
         axes = self.add_axes("Frequency (kHz)", "Level (dB/Hz)", "Mean spectra", grid=True)
         kilohertz, legend = spectrum_frequencies(data.rate) / 1000, []
-        for index, name in enumerate(data.class_names):
+        for index, name in enumerate(data.class_titles):
             repeats_colour = index >= len(self.colours.classes)
             pen = self.pen(self.colours.of_class(index), 2, dashed=repeats_colour)
             axes.plot(kilohertz, data.mean_spectrum(data.row_classes == index), pen=pen)
-            legend.append((f"/{name}/", pen))
+            legend.append((name, pen))
         self.add_legend(axes, legend)
         axes.setXRange(0, data.rate / 2000, padding=0)

@@ -21,11 +21,11 @@ def resolve_classes(corpus: Corpus, settings: ContrastSettings) -> tuple[ClassSp
     counts = corpus.phone_counts
     if not settings.classes:
         return tuple(map(ClassSpec, _default_classes(counts)))
-    classes = tuple(
-        replace(each, labels=known_labels(each.labels, counts)) for each in settings.specs
-    )
-    if not all(each.labels for each in classes):
-        raise PhonoscopeError("Each class needs at least one phone.")
+    # The window keeps an empty class at hand, to click phones into.
+    filled = (each for each in settings.specs if each.labels)
+    classes = tuple(replace(each, labels=known_labels(each.labels, counts)) for each in filled)
+    if not classes:
+        raise PhonoscopeError("Put at least one phone in a class.")
     for key, count in Counter(each.key for each in classes).items():
         if count > 1:
             raise PhonoscopeError(

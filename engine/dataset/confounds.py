@@ -47,6 +47,8 @@ def find_confounds(
     by_design = {match.column for each in classes for match in each.matches}
     by_design |= {other for column in by_design for other in _ENTAILED.get(column, ())}
     by_design |= {"speaker"} if groups_of_speakers else set()
+    stresses = set(zip(tokens.classes.tolist(), tokens.columns.get("stress", ()), strict=False))
+    by_design |= {"stress"} if len(stresses) <= len(classes) else set()  # the labels fix it
     found = [*_overlap(tokens)]
     if len(np.unique(tokens.classes)) > 1:
         found += _bandwidth(tokens, classes)

@@ -12,10 +12,10 @@ from engine.dataset.folds import stretches_of, with_folds
 from engine.dataset.model import Contrast, CorpusSummary, Frames
 from engine.dataset.selection import NO_EDITS, Selection, select
 from engine.dataset.settings import ContrastSettings, SplitSettings
-from engine.dataset.tokens import Tokens, rows_by_recording, take
+from engine.dataset.tokens import Tokens, take
 from engine.dataset.warnings import warnings_about
 from engine.errors import PhonoscopeError
-from engine.features.extraction import analysis_rate, measure_recordings
+from engine.features.extraction import analysis_rate, measure_blocks
 from engine.features.frames import FRAMES_PER_SECOND, frame_count
 from engine.features.settings import ConditionSettings
 from engine.plural import counted
@@ -176,19 +176,33 @@ def _measured(corpus: Corpus, contrast: Contrast, progress: Progress) -> Contras
     """With the cues and spectra of its frames, if its rows are frames."""
     if contrast.unit != "frame":
         return contrast
-    rows, (firsts, ends) = rows_by_recording(contrast.tokens), _frame_spans(corpus, contrast.tokens)
-    wanted = [each for each in corpus.recordings if each.key in rows]
-    times, cues, spectra = [], [], []
-    for recording, measured in measure_recordings(
+    numbers = _frame_numbers(corpus, contrast)
+    rows = contrast.rows_by_recording()
+    wanted = {key: numbers[own] for key, own in rows.items()}
+    order, cues, spectra = [], [], []
+    for block in measure_blocks(
         corpus,
-        wanted,
+        [each for each in corpus.recordings if each.key in rows],
         contrast.condition,
         seed=contrast.seed,
         rate=contrast.rate,
+        wanted=wanted,
         progress=progress,
     ):
-        chosen = np.concatenate([np.arange(firsts[row], ends[row]) for row in rows[recording.key]])
-        times.append(measured.times[chosen])
-        cues.append(measured.cues[chosen])
-        spectra.append(measured.spectrum[chosen].astype(np.float16))
-    return replace(contrast, frames=Frames(*map(np.concatenate, (times, cues, spectra))))
+        own = wanted[block.recording.key]
+        here = block.holds(own)
+        order.append(rows[block.recording.key][here])
+        cues.append(block.measured.cues[block.rows(own[here])])
+        spectra.append(block.measured.spectrum[block.rows(own[here])].astype(np.float16))
+    back = np.argsort(np.concatenate(order))
+    times = (numbers + 0.5) / FRAMES_PER_SECOND
+    return replace(
+        contrast, frames=Frames(times, np.concatenate(cues)[back], np.concatenate(spectra)[back])
+    )
+
+
+def _frame_numbers(corpus: Corpus, contrast: Contrast) -> Ints:
+    """For each row, its frame's number in its recording."""
+    firsts, ends = _frame_spans(corpus, contrast.tokens)
+    rows_before = np.cumsum(ends - firsts) - (ends - firsts)
+    return np.arange(len(contrast.token_of_row)) + (firsts - rows_before)[contrast.token_of_row]

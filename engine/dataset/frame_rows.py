@@ -1,7 +1,5 @@
 """A dataset of frames: each one's features and its neighbours', scaled for the speaker."""
 
-from collections import defaultdict
-
 import numpy as np
 
 from engine.corpus.model import Corpus
@@ -9,7 +7,7 @@ from engine.dataset.model import Contrast, Dataset, Variable
 from engine.dataset.scaling import Moments, Scaling, scaled
 from engine.dataset.windows import windows
 from engine.features.catalogue import DURATION, Feature, describe_features
-from engine.features.extraction import measure_recordings
+from engine.features.extraction import measure_blocks
 from engine.features.frames import FRAMES_PER_SECOND
 from engine.features.places import WHOLE_TOKEN, Place
 from engine.features.settings import FeatureSettings
@@ -27,23 +25,24 @@ def frame_dataset(
     tokens, times = contrast.tokens, contrast.row_frames.times
     width = sum(each.frame == 1 for each in variables)
     values = np.empty((len(times), WINDOW_FRAMES, width), np.float32)
-    rows_of = defaultdict(list)
-    for row, token in enumerate(contrast.token_of_row.tolist()):
-        rows_of[tokens.recordings[token]].append(row)
+    rows_of = contrast.rows_by_recording()
+    numbers = np.floor(times * FRAMES_PER_SECOND).astype(int)
     moments = {speaker: Moments() for speaker in tokens.speakers}
-    for recording, measured in measure_recordings(
+    for block in measure_blocks(
         corpus,
         [each for each in corpus.recordings if each.speaker in moments],
         contrast.condition,
         seed=contrast.seed,
         rate=contrast.rate,
         pitch_and_formants=features.kind == "cues" and features.pitch_and_formants,
+        context=WINDOW_FRAMES // 2,
         progress=progress,
     ):
-        table = measured.mfcc if features.kind == "mfcc" else measured.cues
-        moments[recording.speaker].add(table[measured.speech_frames(recording)])
-        rows = rows_of[recording.key]
-        values[rows] = windows(table, np.searchsorted(measured.times, times[rows]), OFFSETS)
+        table = block.measured.mfcc if features.kind == "mfcc" else block.measured.cues
+        moments[block.recording.speaker].add(table[block.speech_rows()])
+        rows = rows_of.get(block.recording.key, np.empty(0, int))
+        rows = rows[block.holds(numbers[rows])]
+        values[rows] = windows(table, block.rows(numbers[rows]), OFFSETS)
     scalings = np.array([each.scaling for each in variables[:width]])
     for speaker, own in moments.items():
         spoken = contrast.row_speakers == speaker

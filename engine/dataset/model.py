@@ -14,7 +14,7 @@ from engine.dataset.query import ClassSpec
 from engine.dataset.scaling import Scaling
 from engine.dataset.selection import are_groups_of_speakers, contrast_title
 from engine.dataset.settings import ContrastSettings, SplitSettings, Unit
-from engine.dataset.tokens import Tokens
+from engine.dataset.tokens import Tokens, rows_by_recording
 from engine.features.catalogue import Feature
 from engine.features.places import Place
 from engine.features.settings import ConditionSettings, FeatureSettings
@@ -52,6 +52,7 @@ class CorpusSummary:
     problems: tuple[Finding, ...]
     settings: CorpusSettings
     machine_aligned: bool = False
+    alignment_method: str = ""  # a sentence, where the labels were aligned by Phonoscope
 
     @classmethod
     def of(cls, corpus: Corpus) -> "CorpusSummary":
@@ -62,8 +63,9 @@ class CorpusSummary:
             seconds=corpus.seconds,
             synthetic=corpus.synthetic,
             problems=corpus.problems,
-            settings=getattr(corpus, "settings", CorpusSettings()),
+            settings=corpus.settings,
             machine_aligned=corpus.machine_aligned,
+            alignment_method=corpus.alignment_method,
         )
 
 
@@ -124,6 +126,14 @@ class Contrast:
         """`frames`, for a caller who knows that the rows are frames."""
         assert self.frames is not None, "the rows are tokens"
         return self.frames
+
+    def rows_by_recording(self) -> dict[str, Ints]:
+        """The rows of each recording that has any, by its key."""
+        edges = np.searchsorted(self.token_of_row, np.arange(len(self.tokens) + 1))
+        return {
+            key: np.arange(edges[own[0]], edges[own[-1] + 1])
+            for key, own in rows_by_recording(self.tokens).items()
+        }
 
     def speakers_of(self, rows: Ints) -> list[str]:
         return np.unique(self.row_speakers[rows]).tolist()

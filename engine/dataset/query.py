@@ -31,6 +31,8 @@ class ClassSpec:
     @property
     def key(self) -> str:
         """The name in tables and JSON, such as "f v", "onset" or "s (speaker_sex F)"."""
+        if self.name[:1] == self.name[-1:] == "/" and self.name.count("/") == 2:
+            return self.name.strip("/")
         return self.name or " ".join(self.labels) + self._narrowing
 
     @property

@@ -12,7 +12,6 @@ from engine.compare.overlap import NamedRules, read_named_rules
 from engine.compare.result import Application, Comparison
 from engine.corpus.model import Corpus
 from engine.corpus.names import readable
-from engine.corpus.settings import CorpusSettings
 from engine.dataset.edits import Edits
 from engine.dataset.query import ClassSpec
 from engine.dataset.settings import SplitSettings
@@ -144,7 +143,7 @@ def _project_abroad(home: Project, progress: Progress) -> Project:
     corpus = other_corpus(own, Stage.COMPARISON, progress)
     settings = replace(
         own,
-        corpus=CorpusSettings(own.compare.tier),
+        corpus=corpus.settings,
         contrast=contrast_for(corpus, own.contrast, home.result(Stage.CORPUS).phone_counts),
         split=SplitSettings(own.split.folds),
         measures=replace(own.measures, voices=()),

@@ -11,8 +11,10 @@ from typing import Any
 from engine.compare.result import Application, Comparison, Sweep
 from engine.corpus.model import Corpus
 from engine.dataset.model import Contrast
+from engine.effects.result import Measures
 from engine.features.extraction import METHOD_VERSION
 from engine.features.tokens import TOKEN_VERSION
+from engine.fusion.aligning.result import Alignment
 from engine.fusion.result import FusionResult
 from engine.network.result import Networks, Pruning
 from engine.project.settings import Settings
@@ -24,6 +26,7 @@ class Stage(StrEnum):
     """Each value names the field of `Project` that holds the stage's result."""
 
     CORPUS = "corpus"
+    MEASURES = "measures"
     CONTRAST = "contrast"
     NETWORK = "networks"
     PRUNING = "pruning"
@@ -46,6 +49,12 @@ def _tokens(s: Settings) -> tuple[Any, ...]:
     return s.contrast, s.edits.bearing_on(s.contrast.columns)
 
 
+def _measured(s: Settings) -> tuple[Any, ...]:
+    """Its table holds every column of codes, whether or not a query reads it."""
+    edits = s.edits.bearing_on([each.column for each in s.edits.codes])
+    return replace(s.contrast, unit="token"), edits, s.measures, s.condition.effective, s.seed
+
+
 def _features(s: Settings) -> tuple[Any, ...]:
     return s.features, s.measures if s.contrast.unit == "token" else None
 
@@ -57,6 +66,7 @@ def _analysis(s: Settings) -> tuple[Any, ...]:
 
 STEPS = {
     Stage.CORPUS: Step(None, lambda s: (s.corpus,), 1),
+    Stage.MEASURES: Step(Stage.CORPUS, _measured, 10),
     Stage.CONTRAST: Step(
         Stage.CORPUS, lambda s: (*_tokens(s), s.condition.effective, s.split, s.seed), 2
     ),
@@ -106,6 +116,7 @@ class Project:
     folder: Path | None = None
     settings: Settings = field(default_factory=Settings)
     corpus: Corpus | None = None
+    measures: Measures | None = None
     contrast: Contrast | None = None
     networks: Networks | None = None
     pruning: Pruning | None = None
@@ -115,6 +126,7 @@ class Project:
     sweep: Sweep | None = None
     application: Application | None = None
     fusion: FusionResult | None = None
+    alignment: Alignment | None = None  # no stage makes it: it comes before there is a corpus
     made_with: dict[str, Provenance] = field(default_factory=dict)  # by Stage value
     # Digests of what the corpus's fingerprint leaves out, and of other corpora and projects.
     last_seen: dict[str, str] = field(default_factory=dict)
@@ -128,7 +140,8 @@ class Project:
         if stage is Stage.CORPUS:
             return {}
         versions = {"frame measures": str(METHOD_VERSION)}
-        if self.settings.contrast.unit == "token" and stage is not Stage.FUSION:
+        on_tokens = self.settings.contrast.unit == "token" and stage is not Stage.FUSION
+        if on_tokens or stage in (Stage.MEASURES,):
             versions["token measures"] = str(TOKEN_VERSION)
         seen = ("speakers", "other tiers", stage.value)
         return versions | {name: self.last_seen[name] for name in seen if name in self.last_seen}

@@ -30,7 +30,8 @@ _OWN_FILES = {
 }
 _EXPORTED = (
     *("rules.tex", "rules.json", "report.html", "tables.xlsx", "figures", "textgrids"),
-    *("tokens.csv", "frames.csv", "tokens-columns.txt", "frames-columns.txt"),
+    *("measures.txt", "methods.txt", "measures.csv", "measures.xlsx", "measures-columns.txt"),
+    *("speaker-means.csv", "tokens.csv", "frames.csv", "tokens-columns.txt", "frames-columns.txt"),
 )
 
 
@@ -77,7 +78,7 @@ def _earlier_files(out: Path, command: str) -> tuple[set[str], set[str]]:
         results |= set(files)
         unchanged = {name for name, digest in files.items() if _digest(out / name) == digest}
         own = unchanged if manifest["command"] == command else set()
-    if makers:
+    if results:
         results |= _existing(out, _EXPORTED)
     return own, results - own
 

@@ -7,7 +7,9 @@ from engine.compare.settings import ApplicationSettings, CompareSettings, SweepS
 from engine.corpus.settings import CorpusSettings
 from engine.dataset.edits import Edits
 from engine.dataset.settings import ContrastSettings, SplitSettings
+from engine.effects.settings import DisplaySettings
 from engine.features.settings import ConditionSettings, FeatureSettings, MeasureSettings
+from engine.fusion.aligning.settings import AlignSettings
 from engine.fusion.request import FusionRequest
 from engine.fusion.settings import FusionSettings
 from engine.network.settings import NetworkSettings, PruningSettings
@@ -30,6 +32,8 @@ class Settings:
     application: ApplicationSettings = field(default_factory=ApplicationSettings)
     seed: int = 0
     measures: MeasureSettings = field(default_factory=MeasureSettings)
+    display: DisplaySettings = field(default_factory=DisplaySettings)
+    align: AlignSettings = field(default_factory=AlignSettings)
     edits: Edits = field(default_factory=Edits)
 
     def __post_init__(self) -> None:

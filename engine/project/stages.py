@@ -75,6 +75,7 @@ def _compute(project: Project, stage: Stage, progress: Progress, on_trials: Any)
     from engine.corpus.scan import open_corpus
     from engine.dataset.contrast import gather_contrast
     from engine.dataset.rows import dataset_of
+    from engine.effects.job import describe_tokens
     from engine.fusion.job import run_fusion
     from engine.network.job import prune_networks, train_networks
     from engine.project import comparing, sweeping
@@ -88,6 +89,10 @@ def _compute(project: Project, stage: Stage, progress: Progress, on_trials: Any)
         return open_corpus(project.folder, s.corpus, progress)
     corpus, earlier = project.result(Stage.CORPUS), project.result(needs)
     match stage:
+        case Stage.MEASURES:
+            return describe_tokens(
+                corpus, s.contrast, s.edits, s.measures, s.condition, s.seed, progress
+            )
         case Stage.CONTRAST:
             return gather_contrast(
                 corpus,

@@ -78,7 +78,8 @@ def _own_settings_for_each_stage(stored: Stored) -> None:
 def _sources_for_each_result(stored: Stored) -> None:
     project, seen = stored.fields(stored.root), {}
     if project["corpus"] is not None:
-        corpus = stored.fields(project["corpus"])
+        corpus, made = map(stored.fields, (project["corpus"], project["made_with"]["corpus"]))
+        corpus["settings"] = stored.fields(made["settings"])["corpus"]
         seen = {"speakers": digest_of(corpus["speaker_table"])}
     project["last_seen"] = seen
     for provenance in stored.each("Provenance"):

@@ -13,10 +13,15 @@ class Format:
     title: str
     target: str  # a file, or a folder of files
     needs: tuple[Stage, ...] = (Stage.RULES,)  # any one of them
+    frames_only: bool = False  # rules on tokens have no such thing
 
 
-OPTIONAL_STAGES = (Stage.COMPARISON, Stage.SWEEP, Stage.APPLICATION, Stage.FUSION)
+OPTIONAL_STAGES = (Stage.MEASURES, Stage.COMPARISON, Stage.SWEEP, Stage.APPLICATION, Stage.FUSION)
+_MEASURED = (Stage.MEASURES,)
 FORMATS = {
+    "measures": Format("Differences and methods as text", "measures.txt", _MEASURED),
+    "measure-table": Format("Every token's measures, for R and pandas", "measures.csv", _MEASURED),
+    "measure-workbook": Format("Every token's measures, for Excel", "measures.xlsx", _MEASURED),
     "rules": Format("Rules as text", "rules.txt"),
     "report": Format(
         "Report with methods and figures", "report.html", (Stage.RULES, *OPTIONAL_STAGES)
@@ -24,9 +29,9 @@ FORMATS = {
     "figures": Format("Every figure", "figures", (Stage.CONTRAST, *OPTIONAL_STAGES)),
     "latex": Format("Rules as LaTeX tables", "rules.tex"),
     "json": Format("Rules for other programs", "rules.json"),
-    "workbook": Format("Tokens and frames, for Excel", "tables.xlsx"),
-    "tokens": Format("Tokens, for R and pandas", "tokens.csv"),
-    "frames": Format("Frames, for R and pandas", "frames.csv"),
+    "workbook": Format("Tokens with the rules' answers, for Excel", "tables.xlsx"),
+    "tokens": Format("Tokens with the rules' answers, for R and pandas", "tokens.csv"),
+    "frames": Format("Frames, for R and pandas", "frames.csv", frames_only=True),
     "textgrids": Format("TextGrids with predictions, for Praat", "textgrids"),
     "comparison": Format("The comparison as text", "comparison.txt", (Stage.COMPARISON,)),
     "sweep": Format("The sweep through noise as text", "sweep.txt", (Stage.SWEEP,)),

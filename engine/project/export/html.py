@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.compare.result import Comparison
 from engine.dataset.accuracy import percent
+from engine.effects.description import describe
 from engine.network.result import MODEL_NAMES
 from engine.project.model import Project, Provenance, Stage
 from engine.report.compare import wording as compare_wording
@@ -12,6 +13,9 @@ from engine.report.compare.files import application_text, comparison_text, sweep
 from engine.report.fusion import files as fusion_report
 from engine.report.fusion import summary as fusion_summary
 from engine.report.markup import bullets, element, figure, folded, page, table
+from engine.report.measures import summary as measures_summary
+from engine.report.measures.methods import methods_paragraph as measures_methods
+from engine.report.measures.text import measures_text
 from engine.report.rules.listing import SCORE_HEADINGS, rule_rows, rules_caption
 from engine.report.rules.methods import corpus_choices, methods_paragraph
 from engine.report.rules.summary import accuracies, finding, pruning_finding
@@ -38,6 +42,8 @@ def report_html(project: Project, figures: Mapping[str, bytes], notation: Notati
         analysis = project.result(Stage.RULES)
         title = analysis.contrast.title
         parts += _analysis(analysis, project.made_with[Stage.RULES].version, notation)
+    if project.is_current(Stage.MEASURES):
+        parts += _measures(project)
     if project.is_current(Stage.COMPARISON):
         parts += _comparison(project.result(Stage.COMPARISON), project.made_with[Stage.COMPARISON])
     for stage, (heading, sum_up, text_of) in SUMMARIES.items():
@@ -101,6 +107,14 @@ def _rules(analysis: Analysis, index: int, notation: Notation) -> str:
 
 def _section(heading: str, found: str, warnings: Sequence[str]) -> list[str]:
     return [element("h2", heading), element("p", found, "finding"), bullets(warnings, "warnings")]
+
+
+def _measures(project: Project) -> Iterator[str]:
+    description = describe(project.result(Stage.MEASURES), project.settings.display)
+    found, warnings = measures_summary.finding(description), measures_summary.warnings(description)
+    yield from _section("Measures", found, warnings)
+    yield element("p", measures_methods(description, project.made_with[Stage.MEASURES].version))
+    yield folded("Every difference, class and speaker", measures_text(description))
 
 
 def _comparison(comparison: Comparison, made: Provenance) -> Iterator[str]:

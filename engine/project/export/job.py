@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from engine.effects.description import Description, describe
 from engine.errors import PhonoscopeError
 from engine.files import replacing
 from engine.plural import counted
@@ -18,6 +19,9 @@ from engine.project.model import Project, Stage
 from engine.project.stages import run_to
 from engine.report.compare.files import application_text, comparison_text, sweep_text
 from engine.report.fusion.files import fusion_text
+from engine.report.measures import tables as measure_tables
+from engine.report.measures.methods import methods_paragraph
+from engine.report.measures.text import measures_files, token_guide
 from engine.report.rules.latex import rules_latex
 from engine.report.rules.rules_json import rules_json
 from engine.report.rules.tables import Table, frame_table, token_table
@@ -63,7 +67,12 @@ class Plan:
 
 def available_formats(project: Project) -> list[str]:
     """Those for which the project has a result that is up to date."""
-    return [name for name, each in FORMATS.items() if any(map(project.is_current, each.needs))]
+    on_frames = project.settings.contrast.unit == "frame"
+    return [
+        name
+        for name, each in FORMATS.items()
+        if any(map(project.is_current, each.needs)) and (on_frames or not each.frames_only)
+    ]
 
 
 def plan_export(
@@ -117,6 +126,9 @@ def _files(
 ) -> Iterator[tuple[str | Path, Content]]:
     analysis, target = project.result(Stage.RULES), FORMATS[name].target
     match name:
+        case "measures" | "measure-table" | "measure-workbook":
+            description = describe(project.result(Stage.MEASURES), project.settings.display)
+            yield from _measure_files(name, description)
         case "rules":
             yield target, lambda _: text_of_rules(project, request)
         case "latex":
@@ -144,6 +156,26 @@ def _files(
             yield target, lambda _: report_html(project, drawings, request.notation)
 
 
+def _measure_files(name: str, description: Description) -> Iterator[tuple[str, Content]]:
+    files, target = measures_files(description), FORMATS[name].target
+    if name == "measures":
+        yield from ((each, files[each]) for each in (target, "methods.txt"))
+    elif name == "measure-table":
+        yield target, files["tokens.csv"]
+        yield "measures-columns.txt", lambda _: token_guide(description, target)
+        yield "speaker-means.csv", files["speaker-means.csv"]
+    else:
+        makers = {"tokens": measure_tables.token_table, "speaker means": measure_tables.means_table}
+        yield (
+            target,
+            lambda progress: workbook_bytes(
+                {sheet: make(description) for sheet, make in makers.items()},
+                methods_paragraph(description),
+                progress,
+            ),
+        )
+
+
 def text_of_rules(project: Project, request: Request) -> str:
     stability = project.stability if project.is_current(Stage.STABILITY) else None
     return rules_text(project.result(Stage.RULES), request.notation, stability)
@@ -154,7 +186,7 @@ def _table(name: str, project: Project) -> Table:
 
 
 def _workbook(project: Project, progress: Progress) -> bytes:
-    tables = {name: _table(name, project) for name in TABLES}
+    tables = {name: _table(name, project) for name in TABLES if name in available_formats(project)}
     return workbook_bytes(tables, _about_tables(project), progress)
 
 
