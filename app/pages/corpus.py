@@ -6,26 +6,23 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QTabWidget
 
-from app.dialogs import ask_for_file
+from app.dialogs import ask_for_file, ask_for_folder
 from app.pages.base import Page
+from app.pages.corpus_readings import SPEAKER_SOURCES, ReadingsTab
 from app.pages.corpus_tabs import CheckTab, PhonesTab, RecordingsTab, SpeakersTab
 from app.plots.signal_view import SignalView
 from app.widgets.basic import ElidedLabel, Label, button, column, row
 from app.workspace import Workspace
-from engine.corpus.corrections import attach_speaker_table
+from engine.corpus.corrections import attach_labels_folder, attach_speaker_table
+from engine.corpus.labels.model import NotAligned
 from engine.corpus.labels.tiers import AmbiguousTier
 from engine.corpus.model import Corpus
 from engine.corpus.overview import Overview, make_overview
+from engine.corpus.settings import NUMBERED_SOURCES
+from engine.plural import counted
 from engine.project.stages import Stage
-from engine.report.rules.summary import counted
 
-SPEAKER_SOURCES = {
-    "auto": "Automatic",
-    "folder": "A folder",
-    "name": "A part of the file name",
-    "letters": "The file name's first letters",
-    "file": "One speaker for each file",
-}
+QUESTIONS = AmbiguousTier, NotAligned
 
 
 class CorpusPage(Page):
@@ -41,7 +38,9 @@ are never changed: corrections are kept in the project.
 
 - **Recordings** lists what will be analysed. Select one to see it below.
 - **Speakers** deserves a look. Scores are measured on speakers that the network never heard, so
-  one person under two names makes them too high. Merge the two, or say where the names come from.
+  one person under two names makes them too high. Merge the two.
+- **Readings** shows the ways to tell who speaks, from folders, file names or tiers, each with the
+  speakers that it would give. It opens by itself when they disagree.
 - **Phones** counts each label. Merge labels that are one phone, such as g and ɡ.
 - **Check** lists the files that were left out, with the cause, and anything else that looks wrong.
 
@@ -54,13 +53,15 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
         super().__init__(workspace)
         self._read_with = workspace.settings.corpus
         self._channels = 1
-        self._asked: AmbiguousTier | None = None
+        self._asked: AmbiguousTier | NotAligned | None = None
+        self._in_doubt = False
         self.viewer = SignalView(workspace.tasks)
         self.recordings = RecordingsTab("Recordings", workspace, self.viewer)
         self.speakers = SpeakersTab("Speakers", workspace, self.viewer)
+        self.readings = ReadingsTab("Readings", workspace, self.viewer)
         self.phones = PhonesTab("Phones", workspace, self.viewer)
         self.check = CheckTab("Check", workspace, self.viewer)
-        self._lists = self.recordings, self.speakers, self.phones, self.check
+        self._lists = self.recordings, self.speakers, self.readings, self.phones, self.check
         self.tabs = QTabWidget(documentMode=True)
         for each in self._lists:
             self.tabs.addTab(each, each.title)
@@ -69,11 +70,11 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
         self._splitter.addWidget(self.viewer)
         self._splitter.setSizes([450, 550])
         self.body.addWidget(self._splitter)
-        self._add_tier_question()
+        self._add_questions()
         self._add_settings()
 
     def has_content(self) -> bool:
-        return self.result() is not None or isinstance(self.workspace.error, AmbiguousTier)
+        return self.result() is not None or isinstance(self.workspace.error, QUESTIONS)
 
     def show_result(self, result: Corpus) -> None:
         self._channels = max(each.audio.channels for each in result.recordings)
@@ -84,7 +85,9 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
         settings, error = self.workspace.settings.corpus, self.workspace.error
         self._table_name.setText(settings.speaker_table or "speakers.csv, if there is one")
         self._detach.setVisible(settings.speaker_table is not None)
-        self._ask_for_tier(error if isinstance(error, AmbiguousTier) else None)
+        self._labels_name.setText(settings.labels_folder or "Found in the corpus")
+        self._own_labels.setVisible(settings.labels_folder is not None)
+        self._ask(error if isinstance(error, QUESTIONS) else None)
         if settings != self._read_with:
             self._read_with = settings
             if not self.project.is_current(Stage.CORPUS):
@@ -97,6 +100,9 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
             self.tabs.setTabText(place, f"{each.title} ({len(each.table.rows):,})")
         self._speaker_source.setText(f"Now: {corpus.speakers_from}.")
         self._describe(corpus)
+        if corpus.doubts_speakers and not self._in_doubt:
+            self.tabs.setCurrentWidget(self.readings)
+        self._in_doubt = corpus.doubts_speakers
         keys = [each.key for each in corpus.recordings]
         key = shown.recording.key if shown else None
         self.recordings.table.select_row(keys.index(key) if key in keys else 0)
@@ -107,7 +113,8 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
         self.set_finding(
             f"{counted(len(corpus.recordings), 'recording')} of "
             f"{counted(len(corpus.speakers), 'speaker')}: {length}, with "
-            f"{counted(tokens, 'token')} of {counted(len(corpus.phone_counts), 'label')}."
+            f"{counted(tokens, 'token')} of {counted(len(corpus.phone_counts), 'label')}"
+            + (", aligned by Phonoscope." if corpus.machine_aligned else ".")
         )
         left_out = len({each.file for each in corpus.problems})
         doubts = sum(bool(each.file) for each in corpus.warnings)
@@ -118,9 +125,9 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
             else []
         )
         summary = [" ".join([*counts, "See Check, below."])] if counts else []
-        self.set_warnings(summary + [each.message for each in corpus.warnings if not each.file])
+        self.set_warnings([each.message for each in corpus.warnings if not each.file] + summary)
 
-    def _add_tier_question(self) -> None:
+    def _add_questions(self) -> None:
         self.candidates = QComboBox()
         self.candidates.setFixedWidth(300)
         self.candidates.setAccessibleName("Phone tier")
@@ -132,18 +139,32 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
         hint = Label("It is the tier with one interval for each speech sound.", "muted")
         self._question = column(hint, row(self.candidates, self.use_tier, None), None, spacing=12)
         self.body.addWidget(self._question)
+        self.align = button(
+            "Align the speech…", lambda: self.workspace.page_requested.emit("Align"), role="primary"
+        )
+        hint = Label(
+            "Phonoscope can find the phones and their times from your transcripts. If another "
+            "aligner has done that already, show the folder that it wrote.",
+            "muted",
+        )
+        choose = button("Choose a folder of labels…", self._choose_labels)
+        self._offer = column(hint, row(self.align, choose, None), None, spacing=12)
+        self.body.addWidget(self._offer)
 
-    def _ask_for_tier(self, question: AmbiguousTier | None) -> None:
-        self._question.setVisible(question is not None)
+    def _ask(self, question: AmbiguousTier | NotAligned | None) -> None:
+        self._question.setVisible(isinstance(question, AmbiguousTier))
+        self._offer.setVisible(isinstance(question, NotAligned))
         self._splitter.setVisible(question is None)
         if question is self._asked:
             return
         self._asked = question
-        if question:
+        self.set_warnings([])
+        if isinstance(question, AmbiguousTier):
             self.candidates.clear()
             self.candidates.addItems(question.candidates)
             self.set_finding("Which tier holds the phones?")
-            self.set_warnings([])
+        elif question:
+            self.set_finding("This speech has transcripts, but is not aligned yet.")
         elif self.project.corpus:
             self._describe(self.project.corpus)
 
@@ -161,7 +182,7 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
             "Which, or how many",
             (1, 99),
             "Folders count from the outermost. Parts of a name are divided by - _ . or a space.",
-            when=lambda settings: settings.corpus.speakers_from in ("folder", "name", "letters"),
+            when=lambda settings: settings.corpus.speakers_from in NUMBERED_SOURCES,
         )
         self._speaker_source = form.add(Label(role="muted"))
         form.choice(
@@ -187,7 +208,8 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
                 spacing=4,
             ),
             "Table of speakers",
-            "A CSV file with a row for each speaker, and columns such as sex or dialect.",
+            "A CSV file with a row for each speaker, or each file and speaker, and "
+            "columns such as sex or dialect.",
         )
         form.add(
             button("Undo speaker corrections", self._undo_speakers),
@@ -198,10 +220,25 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
             when=lambda settings: bool(settings.corpus.label_names),
         )
 
+        self._labels_name = ElidedLabel(role="muted")
+        self._own_labels = button(
+            "Remove", lambda: self.workspace.set("corpus.labels_folder", None)
+        )
+        self.advanced.add(
+            column(
+                self._labels_name,
+                row(button("Choose…", self._choose_labels), self._own_labels, None),
+                spacing=4,
+            ),
+            "Folder of labels",
+            "Read the labels only from this folder, such as one that an aligner wrote.",
+        )
+
     def _tier_options(self) -> dict[Any, str]:
         corpus, error = self.project.corpus, self.workspace.error
         names = [*(corpus.tiers if corpus else ())]
         names += error.candidates if isinstance(error, AmbiguousTier) else ()
+        names += error.tiers if isinstance(error, NotAligned) else ()
         found = corpus.recordings[0].tier if corpus and not self._read_with.tier else None
         return {None: f"Automatic ({found})" if found else "Automatic"} | {n: n for n in names}
 
@@ -215,6 +252,13 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
         if table and (folder := self.project.folder):
             settings = attach_speaker_table(self.workspace.settings.corpus, folder, table)
             self.workspace.set("corpus", settings)
+
+    def _choose_labels(self) -> None:
+        if labels := ask_for_folder(self, "Choose the folder that holds the labels"):
+            settings = self.workspace.settings.corpus
+            self.workspace.set(
+                "corpus", attach_labels_folder(settings, self.project.folder, labels)
+            )
 
     def _undo_speakers(self) -> None:
         settings = self.workspace.settings.corpus

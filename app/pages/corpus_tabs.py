@@ -28,7 +28,7 @@ class CorpusTab(QWidget):
         self.table = Table(self.columns, title)
         self.table.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.table.row_selected.connect(self.show_row)
-        self.table.row_activated.connect(self._play)
+        self.table.row_activated.connect(self.activate_row)
         viewer.play_on_space(self.table)
         self._row_buttons = self.make_buttons()
         layout = QVBoxLayout(self)
@@ -66,7 +66,7 @@ class CorpusTab(QWidget):
         dialog.deleteLater()
         return name
 
-    def _play(self, number: int) -> None:
+    def activate_row(self, number: int) -> None:
         self.viewer.play()
 
     def _enable_buttons(self) -> None:

@@ -76,6 +76,11 @@ class SpeakerReading:
         """The value of --speakers-from that chooses it."""
         return f"{self.source}:{self.position}" if self.source in NUMBERED_SOURCES else self.source
 
+    def is_chosen_in(self, settings: CorpusSettings) -> bool:
+        """Whether these settings ask for it."""
+        position = settings.speaker_position if self.source in NUMBERED_SOURCES else self.position
+        return (self.source, self.position) == (settings.speakers_from, position)
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:

@@ -217,7 +217,7 @@ def _assemble(
         speakers_from=origin,
         machine_aligned=method is not None,
         alignment_method=method or "",
-        speaker_readings=speakers.readings(),
+        speaker_readings=speakers.readings(settings),
         doubts_speakers=bool(doubts),
         settings=settings,
     )

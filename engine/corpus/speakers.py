@@ -9,7 +9,7 @@ from statistics import median
 from engine.corpus.labels.model import clean_label, listed
 from engine.corpus.model import Finding, Recording, SpeakerReading
 from engine.corpus.read_recording import Found
-from engine.corpus.settings import CorpusSettings, SpeakerSource
+from engine.corpus.settings import NUMBERED_SOURCES, CorpusSettings, SpeakerSource
 from engine.corpus.speaker_guess import (
     FILES,
     FOLDERS,
@@ -79,8 +79,8 @@ class Speakers:
         is_settled = guess.is_sure or moved or renamed or len(self._takes) == 1
         return recordings, guess.origin, [] if is_settled else [self._doubt(guess)]
 
-    def readings(self) -> tuple[SpeakerReading, ...]:
-        """The automatic reading, then each other one that groups the recordings differently."""
+    def readings(self, settings: CorpusSettings) -> tuple[SpeakerReading, ...]:
+        """The automatic reading, the chosen one, and each other that groups the recordings anew."""
         clues = self._clues
         depth = max(map(len, clues.folders))
         parts = max(len(SEPARATOR.split(stem)) for stem in clues.stems)
@@ -90,8 +90,12 @@ class Speakers:
         options += [("prefix", 1), ("letters", self._leading_letters())]
         options += [("one", 1), ("file", 1), ("labels-in-file", 1)]
         has_labels = any(each.recording.speaker for each in self._found)
-        kept: dict[tuple[SpeakerSource, int], list[str]] = {}
-        for source, position in [("auto", 1), *options]:
+        chosen = settings.speakers_from
+        position = settings.speaker_position if chosen in NUMBERED_SOURCES else 1
+        automatic = self._reading("auto", 1)
+        kept: dict[tuple[SpeakerSource, int], list[str]] = {("auto", 1): automatic.names}
+        kept[chosen, position] = self._reading(chosen, position).names
+        for source, position in options:
             if (source.startswith("labels") and not has_labels) or (
                 source == "table" and not any(self._sheet.names_of(self._found))
             ):
@@ -101,7 +105,9 @@ class Speakers:
             is_trivial = source in ("folder", "name", "prefix", "letters") and (
                 len(set(names)) == 1 or (source != "folder" and len(set(names)) == len(names))
             )
-            if not is_trivial and not any(same_groups(names, each) for each in kept.values()):
+            # A guess stays on offer under its own name, since choosing it ends the doubt.
+            known = list(kept.values())[0 if automatic.is_sure else 1 :]
+            if not is_trivial and not any(same_groups(names, each) for each in known):
                 kept[source, position] = names
         return tuple(
             SpeakerReading(*option, len(set(names)), tuple(sorted(set(names))[:MOST_EXAMPLES]))

@@ -113,3 +113,34 @@ def test_with_no_sound_device_or_no_file_the_viewer_says_so(new_window, folder, 
     page.recordings.table.select_row(2)
     settle(window)
     assert "cannot be opened" in page.viewer.status.text()
+
+
+def test_doubtful_speakers_open_the_readings_and_a_choice_ends_the_doubt(new_window, tmp_path):
+    stems = [f"{room}/{who}_1" for room in ("booth", "studio") for who in ("ann", "bob", "cat")]
+    make_files(tmp_path / "c", *(f"{stem}.{kind}" for stem in stems for kind in ("wav", "lab")))
+    window = new_window(tmp_path / "c")
+    page = page_of(window)
+    assert page.tabs.currentWidget() is page.readings
+    rows = [tuple(row) for row in page.readings.table.rows]
+    assert rows[0] == ("Automatic", "Yes", 2, "booth, studio")
+    page.readings.table.select_row(rows.index(("Part 1 of the file name", "", 3, "ann, bob, cat")))
+    press(page.readings, "Use this reading")
+    settle(window)
+    assert page.project.corpus.speakers == ("ann", "bob", "cat")
+    assert not page.project.corpus.warnings
+    assert [row[0] for row in page.readings.table.rows if row[1]] == ["Part 1 of the file name"]
+
+
+def test_transcripts_bring_an_offer_to_align_or_to_show_the_labels(
+    new_window, tmp_path, monkeypatch
+):
+    make_files(tmp_path, "c/a/1.wav", "elsewhere/a/1.TextGrid")
+    write(tmp_path / "c/a/1.lab", "SAY SAFFRON")
+    monkeypatch.setattr("app.pages.corpus.ask_for_folder", lambda *_: tmp_path / "elsewhere")
+    window = new_window(tmp_path / "c")
+    page = page_of(window)
+    assert page.align.isVisible()
+    press(page, "Choose a folder of labels…")
+    settle(window)
+    assert page.project.corpus.phone_counts == {"s": 1, "a": 1, "f": 1}
+    assert not page.align.isVisible()
