@@ -1,0 +1,58 @@
+"""`phonoscope audit`: list the tokens whose label the signal contradicts."""
+
+import argparse
+from pathlib import Path
+
+from app.commands.corpus_options import add_corpus_options, corpus_settings
+from app.commands.options import (
+    ProgressPrinter,
+    add_out_option,
+    check_no_table_among_labels,
+    check_out_folder,
+    writing_results,
+)
+from engine.fusion.auditing.settings import AuditSettings
+from engine.project.settings import Settings
+from resources import EXAMPLE_CORPUS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "corpus",
+        nargs="?",
+        type=Path,
+        default=EXAMPLE_CORPUS,
+        metavar="CORPUS",
+        help="a folder of recordings with phone labels (default: the synthetic example)",
+    )
+    add_out_option(parser)
+    add("--check-stress", action="store_true", help="take AH0 and AH1 for different labels")
+    add("--seed", type=int, default=0, metavar="N", help="the seed of all chance (default: 0)")
+    add_corpus_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from engine.project.model import Project, Stage
+    from engine.project.stages import run_to
+    from engine.project.storage import EXTENSION, save_project
+    from engine.report.auditing import summary
+    from engine.report.auditing.files import write_audit
+
+    settings = Settings(
+        corpus=corpus_settings(arguments),
+        audit=AuditSettings(arguments.check_stress),
+        seed=arguments.seed,
+    )
+    check_out_folder(arguments.out)
+    check_no_table_among_labels(arguments.out, arguments.corpus)
+    with ProgressPrinter() as progress:
+        project = run_to(Project(arguments.corpus.absolute(), settings), Stage.AUDIT, progress)
+        audit = project.result(Stage.AUDIT)
+        with writing_results(arguments, "audit") as folder:
+            write_audit(audit, settings.edits, folder)
+            save_project(project, folder / f"analysis{EXTENSION}")
+    print(summary.finding(audit))
+    for warning in summary.warnings(audit):
+        print(f"Warning: {warning}")
+    print(f"They are in {arguments.out / 'suspects.csv'}. Open the project there to hear them.")

@@ -1,0 +1,60 @@
+"""`phonoscope code`: predict the codes of a class's tokens from those that are coded."""
+
+import argparse
+from pathlib import Path
+
+from app.commands.corpus_options import add_corpus_options, corpus_settings
+from app.commands.options import (
+    ProgressPrinter,
+    add_out_option,
+    check_no_table_among_labels,
+    check_out_folder,
+    writing_results,
+)
+from app.commands.query_options import add_query_options, contrast_settings, with_codes
+from engine.corpus.labels.model import clean_label
+from engine.fusion.coding.settings import CodingSettings
+from engine.project.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("corpus", type=Path, metavar="CORPUS", help="a folder of recordings with phone labels")
+    add(
+        "--column",
+        required=True,
+        metavar="NAME",
+        help="a column of --codes, or a tier; the tokens with a value in it are the coded ones",
+    )
+    add_out_option(parser)
+    add("--seed", type=int, default=0, metavar="N", help="the seed of all chance (default: 0)")
+    add_query_options(parser, 'the labels of the tokens to code, such as "t d"; give it once')
+    add_corpus_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from engine.fusion.coding.job import check_settings
+    from engine.project.model import Project, Stage
+    from engine.project.stages import run_to
+    from engine.project.storage import EXTENSION, save_project
+    from engine.report.coding import summary
+    from engine.report.coding.files import write_coding
+
+    coding = CodingSettings(contrast_settings(arguments), clean_label(arguments.column))
+    settings = Settings(corpus=corpus_settings(arguments), coding=coding, seed=arguments.seed)
+    check_settings(coding)
+    check_out_folder(arguments.out)
+    check_no_table_among_labels(arguments.out, arguments.corpus)
+    with ProgressPrinter() as progress:
+        project = Project(arguments.corpus.absolute(), settings)
+        project = with_codes(project, arguments, progress, coding.column)
+        project = run_to(project, Stage.CODING, progress)
+        result = project.result(Stage.CODING)
+        summary.require_predictions(result)
+        with writing_results(arguments, "code") as folder:
+            write_coding(result, folder)
+            save_project(project, folder / f"analysis{EXTENSION}")
+    print(summary.finding(result))
+    for warning in summary.warnings(result):
+        print(f"Warning: {warning}")
+    print(f"Every token's prediction is in {arguments.out / 'tokens.csv'}")

@@ -1,0 +1,1 @@
+"""Find the tokens whose label the signal contradicts."""

@@ -1,0 +1,1 @@
+"""Doubtful labels and their corrections, in words and in files."""

@@ -1,0 +1,91 @@
+"""An `Audit` in sentences: the finding, the warnings, and a paragraph on the method."""
+
+from collections import Counter
+from statistics import median
+
+from engine.corpus.labels.model import listed
+from engine.dataset.accuracy import percent
+from engine.dataset.edits import Correction, Edits
+from engine.fusion.auditing.result import CLEAR_ODDS, Audit
+from engine.plural import counted
+from engine.report.fusion.blend import describe_weights
+from engine.report.listening import HELD_OUT, about_corpus, about_labels
+from engine.version import VERSION
+
+ACCEPTED, RELABELLED, EXCLUDED = "accepted", "relabelled", "excluded"
+FEW_TOKENS = 1_000
+WEAK_AGREEMENT = 0.4
+ENOUGH_OF_A_SPEAKER = 50  # tokens
+
+
+def finding(audit: Audit) -> str:
+    """How many labels are clearly contradicted, and how many are listed."""
+    count = audit.clear_count
+    some = f"{count:,} ({percent(count / audit.token_count)})" if count else "none"
+    return (
+        f"For {some} of the {audit.token_count:,} tokens, another label is at least {CLEAR_ODDS} "
+        f"times as likely. Listen from the top of the {len(audit.suspects):,} most doubtful: an "
+        "unusual token ranks high too."
+    )
+
+
+def warnings(audit: Audit) -> list[str]:
+    """What limits the check, the gravest first."""
+    found = []
+    if audit.blend.accuracy < WEAK_AGREEMENT or audit.token_count < FEW_TOKENS:
+        found.append(
+            f"The classifiers learn from only {counted(audit.token_count, 'token')} and agree with "
+            f"{percent(audit.blend.accuracy, 0)} of the labels, so many suspects will be right."
+            if audit.token_count < FEW_TOKENS
+            else f"The classifiers agree with only {percent(audit.blend.accuracy, 0)} of the "
+            "labels. Many suspects will be right, unless all labels are out of step with the audio."
+        )
+    shares = {
+        e.name: e.agreed / e.tokens for e in audit.by_speaker if e.tokens >= ENOUGH_OF_A_SPEAKER
+    }
+    usual = median(shares.values()) if shares else 0
+    if odd := [name for name, share in shares.items() if share < usual / 2]:
+        found.append(
+            f"The labels of {listed(odd)} fit less than half as often as those of most speakers. "
+            "Check that they belong to the audio, and are in step with it."
+        )
+    if audit.unjudged:
+        found.append(
+            f"{counted(sum(audit.unjudged.values()), 'token')} cannot be judged, for want of "
+            f"others with the same label: {listed(list(audit.unjudged), 12)}. Such a token is "
+            "listed only if it sounds very like another label. Look for typing slips among them."
+        )
+    return found + about_corpus(audit.source)
+
+
+def decision(correction: Correction) -> str:
+    """What the user has decided about a token's label, or ""."""
+    if correction.excluded:
+        return EXCLUDED
+    return RELABELLED if correction.label else ACCEPTED if correction.accepted else ""
+
+
+def describe_decisions(audit: Audit, edits: Edits) -> str:
+    """Such as "12 of 619 heard: 8 accepted, 3 relabelled, 1 excluded"."""
+    listed_keys = set(audit.keys)
+    counts = Counter(decision(each) for each in edits.corrections if each.token in listed_keys)
+    parts = [
+        f"{counts[each]:,} {each}" for each in (ACCEPTED, RELABELLED, EXCLUDED) if counts[each]
+    ]
+    done = f"{counts.total() - counts['']:,} of {len(audit.suspects):,} heard"
+    return f"{done}: {', '.join(parts)}" if parts else done
+
+
+def methods(audit: Audit) -> str:
+    """A paragraph for a paper."""
+    merged = "Pauses" if audit.settings.check_stress else "Pauses, and the stresses of each vowel,"
+    return (
+        f"Phonoscope {VERSION} checked {audit.token_count:,} labels against the signal. A network, "
+        "extremely randomised trees and a linear discriminant heard each token's duration, and "
+        "MFCCs and cues over each of its thirds and 60 ms on either side, scaled by speaker. Each "
+        "token was judged by classifiers that had not trained on it, in cross-validation "
+        f"{HELD_OUT[audit.held_out]}. {merged} counted as one label. "
+        f"{describe_weights(audit.blend)} Its weights were fitted to those out-of-fold "
+        "probabilities. Tokens were ranked by the fused probability of their label, divided by the "
+        f"square root of that label's count. The seed was {audit.seed}.{about_labels(audit.source)}"
+    )

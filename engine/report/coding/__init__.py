@@ -1,0 +1,1 @@
+"""Codes and their predictions, in words and in files."""

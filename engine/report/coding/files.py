@@ -1,0 +1,129 @@
+"""The files of a `Coding` that has predictions: tokens.csv, coding.txt and results.json."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.dataset.accuracy import percent
+from engine.files import replacing, write_text
+from engine.fusion.coding.result import Coding
+from engine.fusion.coding.scores import Tally, calibration_error, score_coding
+from engine.report import layout
+from engine.report.coding import summary
+from engine.report.fusion.blend import blend_json, blend_lines
+from engine.report.sheets import column_guide, csv_bytes
+from engine.report.tables import Column, Table, text_column
+from engine.report.token_columns import token_columns
+
+
+def write_coding(coding: Coding, folder: Path) -> None:
+    """Write the table of tokens and, where there are predictions, the two reports."""
+    table = coding_table(coding)
+    with replacing(folder / "tokens.csv") as stream:
+        stream.write(csv_bytes(table))
+    guide = column_guide("tokens.csv", table, summary.finding(coding))
+    write_text(folder / "tokens-columns.txt", guide)
+    if coding.predictions is not None:
+        write_text(folder / "coding.txt", coding_text(coding))
+        text = json.dumps(coding_json(coding), ensure_ascii=False, indent=1, allow_nan=False)
+        write_text(folder / "results.json", text + "\n")
+
+
+def coding_table(coding: Coding) -> Table:
+    """A row for each token. The user's codes and the predictions never share a column."""
+    own = [text_column("code", "the user's code; empty where there is none", coding.given)]
+    if found := coding.predictions:
+        chances = found.probabilities.astype(float).round(4)
+        own += [
+            text_column(
+                "predicted",
+                "the classifiers' code; for a coded token, by classifiers not trained on it",
+                found.names,
+            ),
+            Column(
+                "probability", "that prediction's", chances[np.arange(len(chances)), found.chosen]
+            ),
+            *(
+                Column(f"probability_{code}", "the probability of that code", chances[:, place])
+                for place, code in enumerate(found.codes)
+            ),
+        ]
+    # A table that was exported here and read back would bring its old predictions along.
+    replaced = {each.name for each in own} | {"predicted", coding.predicted_column}
+    known = token_columns(coding.tokens, [coding.spec])
+    return [*(each for each in known if each.name not in replaced), *own]
+
+
+def coding_text(coding: Coding) -> str:
+    """The report for people."""
+    assert coding.predictions is not None
+    scores = score_coding(coding)
+    by_code = {
+        each.code: f"{_described(each.recall)} recognised; right in {_described(each.precision)} "
+        f"where predicted; predicted for {each.predicted:,} of the uncoded"
+        for each in scores.by_code
+    }
+    by_group = {
+        each.name: f"{_described(each.accuracy)} right; {each.uncoded:,} uncoded"
+        for each in scores.by_group
+    }
+    bins = {
+        f"Probability about {percent(each.sureness, 0)}": f"{_described(each.accuracy)} right"
+        for each in scores.bins
+    }
+    return layout.document(
+        f"Codes of {coding.spec.title} in {coding.source.name}: {coding.column}",
+        summary.finding(coding),
+        {
+            "Warnings": layout.bullets(summary.warnings(coding)),
+            "Each code": layout.pairs(by_code),
+            "Each speaker and group": layout.pairs(by_group),
+            "Calibration": layout.pairs(bins),
+            "Fusion": blend_lines(coding.predictions.blend),
+            "Methods": layout.wrap(summary.methods(coding)),
+        },
+    )
+
+
+def coding_json(coding: Coding) -> dict[str, Any]:
+    """The report for scripts, with shares between 0 and 1."""
+    assert coding.predictions is not None
+    scores = score_coding(coding)
+    return {
+        "format": 1,
+        "class": coding.spec.key,
+        "column": coding.column,
+        "tokens": len(coding.tokens),
+        "held_out": coding.predictions.held_out,
+        **_scored(scores.accuracy),
+        "expected_accuracy": scores.expected,
+        "calibration_error": calibration_error(scores.bins),
+        "codes": [
+            {
+                "code": each.code,
+                **_scored(each.recall),
+                "precision": each.precision.share.value,
+                "predicted": each.predicted,
+            }
+            for each in scores.by_code
+        ],
+        "groups": [
+            {"column": each.column, "value": each.value, "uncoded": each.uncoded}
+            | _scored(each.accuracy)
+            for each in scores.by_group
+        ],
+        "fusion": blend_json(coding.predictions.blend),
+        "warnings": summary.warnings(coding),
+    }
+
+
+def _described(tally: Tally) -> str:
+    return f"{tally.right:,} of {tally.count:,}, {tally.share}," if tally.count else "0 of 0"
+
+
+def _scored(tally: Tally) -> dict[str, Any]:
+    share = tally.share
+    interval = [share.low, share.high] if tally.count else None
+    return {"coded": tally.count, "accuracy": share.value, "interval": interval}
