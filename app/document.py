@@ -4,21 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from app import dialogs, preferences
+from app.autosave import Autosave
 from app.project_file import ProjectFile, SavedElsewhere
-from app.recovery import Orphan, Slot
-from app.tasks import Job, TaskRunner
+from app.recovery import Orphan
+from app.tasks import TaskRunner
 from app.widgets.basic import Banner, button
 from app.widgets.form import commit_typing
 from app.workbench import Workbench
 from app.workspace import Workspace
-from engine.errors import PhonoscopeError
 from engine.project.stages import Project, Stage, chain, run_to
-from engine.project.storage import EXTENSION, is_folder, save_project
-
-AUTOSAVE_AFTER_MS = 2000
+from engine.project.storage import EXTENSION, is_folder
 
 
 class Document(QObject):
@@ -40,11 +38,9 @@ class Document(QObject):
         self.bench.notices.addWidget(self.missing_banner)
         self._tasks = tasks
         self._saved = Project(project.folder) if orphan else project
-        self._autosaved = project
-        self._slot = Slot(orphan.folder if orphan else None)
         self._released = False
-        self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_AFTER_MS)
-        self._timer.timeout.connect(self._autosave)
+        self._autosave = Autosave(tasks, orphan.folder if orphan else None, self)
+        self._autosave.failed.connect(self.workspace.said)
         self.workspace.changed.connect(self._follow)
 
     @property
@@ -77,6 +73,11 @@ class Document(QObject):
                 f"The recordings are no longer in {project.folder}. The results are all here, "
                 "but hearing the speech and running again need the folder."
             )
+
+    def begin_at(self, title: str) -> None:
+        """Show a page, and run its step."""
+        if stage := self.bench.show_page(title).stage:
+            self.workspace.run(stage)
 
     def find_corpus(self) -> None:
         if folder := dialogs.ask_for_folder(self.bench, "Where are the recordings now?"):
@@ -131,9 +132,7 @@ class Document(QObject):
     def release(self) -> None:
         """The project has been closed on purpose, so there is nothing to recover."""
         self._released = True
-        self._timer.stop()
-        self._tasks.wait_for("autosave")
-        self._slot.release()
+        self._autosave.release()
 
     def _write(
         self, file: ProjectFile, write: Callable[[Project], None], then: Callable[[], object] | None
@@ -176,26 +175,6 @@ class Document(QObject):
 
     def _follow(self) -> None:
         self.changed.emit()
-        if not self._released and not self._timer.isActive():
-            self._timer.start()
-
-    def _autosave(self) -> None:
-        project, slot, name, file = self.workspace.project, self._slot, self.name, self._file
-        modified = self.modified
-        if modified and project is self._autosaved:
-            return
-        self._autosaved = project
-
-        def work(job: Job) -> None:
-            if modified:
-                slot.describe(name, file.path if file else None, file.digest if file else "")
-                save_project(project, slot.path, job)
-            else:
-                slot.path.unlink(missing_ok=True)
-
-        def failed(error: Exception) -> None:
-            if not isinstance(error, PhonoscopeError | OSError):
-                self._tasks.failed.emit(error)
-            self.workspace.said.emit(f"Autosave failed. {error}")
-
-        self._tasks.aside("autosave", work, on_error=failed)
+        self._autosave.follow(
+            self.workspace.project if self.modified else None, self.name, self._file
+        )

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from engine.errors import PhonoscopeError
+from engine.project.settings import window_defaults
 from engine.project.stages import Project
 from engine.project.storage import is_folder, load_project, save_project
 
@@ -37,7 +38,7 @@ class ProjectFile:
 def read_project(path: Path) -> tuple[Project, ProjectFile | None]:
     """Return a new project for a folder, or a saved one with its file."""
     if is_folder(path):
-        return Project(path), None
+        return Project(path, window_defaults()), None
     file = ProjectFile(path, digest_of(path))  # first: a save in between must not pass for seen
     return load_project(path), file
 

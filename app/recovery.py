@@ -14,6 +14,7 @@ from engine.files import write_text
 from engine.folders import state_folder
 
 PROJECT = "autosave.phonoscope"
+SETTINGS = "settings.phonoscope"
 NOTE = "note.json"
 
 
@@ -22,7 +23,6 @@ class Slot:
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or _root() / os.urandom(6).hex()
-        self.path = self.folder / PROJECT
         with suppress(OSError):  # the autosave will then fail, and say why
             self.folder.mkdir(parents=True, exist_ok=True)
         self._lock = _lock_of(self.folder)
@@ -33,10 +33,9 @@ class Slot:
             note = {"name": name, "original": original and str(original), "digest": digest}
             write_text(self.folder / NOTE, json.dumps(note))
 
-    def release(self, *, keep: bool = False) -> None:
+    def release(self) -> None:
         self._lock.unlock()
-        if not keep:
-            shutil.rmtree(self.folder, ignore_errors=True)
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
 @dataclass(frozen=True)
@@ -56,12 +55,15 @@ class Orphan:
 def find_orphans() -> list[Orphan]:
     """The latest first."""
     orphans = []
-    for path in _root().glob(f"*/{PROJECT}"):
-        lock = _lock_of(path.parent)
+    for folder in {
+        path.parent for name in (PROJECT, SETTINGS) for path in _root().glob(f"*/{name}")
+    }:
+        lock = _lock_of(folder)
         if lock.tryLock(0):
             lock.unlock()
-            with suppress(OSError):
-                orphans.append(Orphan(path.parent, *_read_note(path.parent), path.stat().st_mtime))
+            with suppress(OSError, ValueError):
+                time = max(path.stat().st_mtime for path in folder.glob("*.phonoscope"))
+                orphans.append(Orphan(folder, *_read_note(folder), time))
     return sorted(orphans, key=lambda orphan: -orphan.time)
 
 

@@ -6,15 +6,17 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from app import preferences
+from app.example_questions import QUESTIONS, ExampleQuestion
 from app.recovery import Orphan, find_orphans
 from app.widgets.basic import Banner, ElidedLabel, Label, button, column, row
 from resources import EXAMPLE_CORPUS, RESOURCES
 
 ICON = RESOURCES / "icons" / "phonoscope.png"
 MOST_SHOWN = 5
+WIDTH, QUESTIONS_WIDTH = 760, 350
 
 
 class StartScreen(QFrame):
@@ -22,6 +24,7 @@ class StartScreen(QFrame):
     project_wanted = Signal()
     path_chosen = Signal(object)
     orphan_chosen = Signal(object)
+    question_chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,7 +39,17 @@ class StartScreen(QFrame):
         for each in (self.folder_button, self.example_button, project_button):
             each.setMinimumHeight(38)
         self.error_banner = Banner()
+        self.question_buttons = [self._question_link(each) for each in QUESTIONS]
+        questions = column(
+            Label("Questions to try", "heading"),
+            Label("On the example, which is synthetic speech.", "muted"),
+            *(row(each, None) for each in self.question_buttons),
+            None,
+            spacing=2,
+        )
+        questions.setFixedWidth(QUESTIONS_WIDTH)
         self._lists = QVBoxLayout()
+        self._lists.setSpacing(14)
         logo = Label()
         logo.setPixmap(QIcon(str(ICON)).pixmap(72, 72))
         logo.setFixedWidth(80)
@@ -46,8 +59,9 @@ class StartScreen(QFrame):
             spacing=2,
         )
         advice = Label(
-            "Choose a folder of recordings with phone labels, such as Praat TextGrids, or drop "
-            "one on this window. Your files are only read, never changed.",
+            "Choose a folder of recordings, or drop one on this window. They need phone labels, "
+            "such as Praat TextGrids, or transcripts, which Phonoscope can align. Your files are "
+            "only read, never changed.",
             "muted",
         )
         buttons = row(self.folder_button, self.example_button, project_button, spacing=10)
@@ -57,12 +71,12 @@ class StartScreen(QFrame):
             buttons,
             advice,
             self.error_banner,
-            self._lists,
+            row(questions, column(self._lists, None), spacing=20),
             None,
             None,
             spacing=20,
         )
-        middle.setFixedWidth(580)
+        middle.setFixedWidth(WIDTH)
         QHBoxLayout(self).addWidget(middle, alignment=Qt.AlignmentFlag.AlignHCenter)
 
     def refresh(self) -> None:
@@ -76,6 +90,10 @@ class StartScreen(QFrame):
     def _add_list(self, title: str, rows: Sequence[QWidget]) -> None:
         if rows:
             self._lists.addWidget(column(Label(title, "heading"), *rows, spacing=2))
+
+    def _question_link(self, question: ExampleQuestion) -> QPushButton:
+        tip = f"Opens the example, and answers this on the {question.page} page."
+        return button(question.text, lambda: self.question_chosen.emit(question), tip, "link")
 
     def _recent_row(self, path: Path) -> QWidget:
         link = button(self._short(path.name), lambda: self.path_chosen.emit(path), role="link")
@@ -92,4 +110,4 @@ class StartScreen(QFrame):
         return row(link, when, None, button("Discard", discard, role="link"))
 
     def _short(self, name: str) -> str:
-        return self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 300)
+        return self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 150)

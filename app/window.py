@@ -3,17 +3,19 @@
 import gc
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QMimeData, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from app import dialogs, preferences
+from app.example_questions import ExampleQuestion
 from app.menus import Menus
-from app.recovery import PROJECT, Orphan
+from app.recovery import Orphan
 from app.start_screen import StartScreen
 from app.status_bar import StatusBar
 from app.tasks import Job, TaskRunner
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from engine.project.stages import Project
 
 PROJECT_FILES = "Phonoscope projects (*.phonoscope)"
+Read = TypeVar("Read")
 
 
 class MainWindow(QMainWindow):
@@ -48,6 +51,7 @@ class MainWindow(QMainWindow):
         self.start_screen.project_wanted.connect(self.choose_project)
         self.start_screen.path_chosen.connect(self.open_path)
         self.start_screen.orphan_chosen.connect(self.recover)
+        self.start_screen.question_chosen.connect(self.try_question)
         self.setMinimumSize(QSize(1080, 620).boundedTo(self.screen().availableSize()))
         self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
         self._show_document(None)
@@ -70,21 +74,31 @@ class MainWindow(QMainWindow):
         """Open a folder of recordings or a project file."""
         path = path.absolute()
 
-        def opened(project: "Project", file: "ProjectFile | None") -> None:
+        def opened(found: "tuple[Project, ProjectFile | None]") -> None:
             if path != EXAMPLE_CORPUS:
                 preferences.remember(path)
-            self._open_document(project, file)
+            self._open_document(*found)
 
-        self._load(path, opened)
+        self._load(path.name, lambda: _read_project(path), opened)
+
+    def try_question(self, question: ExampleQuestion) -> None:
+        def read() -> "Project":
+            project, _ = _read_project(EXAMPLE_CORPUS)
+            return replace(project, settings=question.asked_in(project.settings))
+
+        self._load(
+            "the example", read, lambda asked: self._open_document(asked, page=question.page)
+        )
 
     def recover(self, orphan: Orphan) -> None:
-        def opened(project: "Project", _: object) -> None:
+        def read() -> "tuple[Project, ProjectFile | None]":
+            from app.autosave import recovered
             from app.project_file import ProjectFile
 
             file = ProjectFile(orphan.original, orphan.digest) if orphan.original else None
-            self._open_document(project, file, orphan)
+            return recovered(orphan), file
 
-        self._load(orphan.folder / PROJECT, opened)
+        self._load(orphan.name, read, lambda found: self._open_document(*found, orphan=orphan))
 
     def close_project(self) -> None:
         self._once_saved(lambda: self._show_document(None))
@@ -139,22 +153,25 @@ class MainWindow(QMainWindow):
         if self.document is None or self.document.may_close(action):
             action()
 
-    def _load(self, path: Path, then: Callable[["Project", "ProjectFile | None"], None]) -> None:
-        def read(job: Job) -> "tuple[Project, ProjectFile | None]":
+    def _load(self, name: str, read: Callable[[], Read], then: Callable[[Read], None]) -> None:
+        def work(job: Job) -> Read:
             _load_libraries(job)
-            from app.project_file import read_project
-
-            return read_project(path)
+            return read()
 
         def start() -> None:
             self.cancel()
             self.start_screen.error_banner.say("")
-            self.tasks.start(f"Opening {path.name}", read, lambda found: then(*found))
+            self.tasks.start(f"Opening {name}", work, then)
 
         self._once_saved(start)
 
     def _open_document(
-        self, project: "Project", file: "ProjectFile | None", orphan: Orphan | None = None
+        self,
+        project: "Project",
+        file: "ProjectFile | None" = None,
+        *,
+        orphan: Orphan | None = None,
+        page: str = "",
     ) -> None:
         from app.document import Document
 
@@ -164,7 +181,10 @@ class MainWindow(QMainWindow):
         document.changed.connect(self.menus.follow_history)
         document.workspace.said.connect(self.status.say)
         document.workspace.export_requested.connect(self.export)
-        document.begin()
+        if page:
+            document.begin_at(page)
+        else:
+            document.begin()
         self._show_document(document)
 
     def _show_document(self, document: "Document | None") -> None:
@@ -204,6 +224,12 @@ def _load_libraries(job: Job) -> None:
     import_module("app.document")
     if first:
         gc.freeze()  # or every full collection would stall the window to look through them
+
+
+def _read_project(path: Path) -> "tuple[Project, ProjectFile | None]":
+    from app.project_file import read_project
+
+    return read_project(path)
 
 
 def _dropped_path(data: QMimeData) -> Path | None:

@@ -52,7 +52,7 @@ class Workspace(QObject):
 
     def set_settings(self, settings: Settings, description: str = "the change of tokens") -> None:
         """Take new settings. A change in their edits can be undone, under `description`."""
-        if hasattr(settings, "edits") and settings.edits != self.settings.edits:
+        if settings.edits != self.settings.edits:
             self.history.record(Change(description, self.settings.edits, settings.edits))
         self._take(settings)
 

@@ -24,6 +24,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PYTHON_VERSION = "3.12"
 # pip reads requirements' markers for the system that it runs on, so it would miss these.
 ONLY_ON_WINDOWS = ("colorama", "pefile", "pywin32-ctypes", "tzdata")
+SWITCHED_OFF = "mscoree,mshtml,winedbg.exe,winemenubuilder.exe"  # they would wait for a click
 MINGW = "x86_64-w64-mingw32"
 STEPS = ("test", "build", "self-test", "compare")
 COMPARED = {
@@ -53,6 +54,8 @@ class Wine:
             create = ["micromamba", "create", "-yq", "-c", "conda-forge", "--platform", "win-64"]
             call(*create, "-p", self.python, f"python={PYTHON_VERSION}", "icu", "ucrt")
         shutil.copyfile(self.python / "LICENSE_PYTHON.txt", self.python / "LICENSE.txt")
+        # It calls a function that Wine 8 lacks, and `platform` can do without it.
+        (self.python / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)
         shutil.rmtree(self.packages)
         pip = [sys.executable, "-m", "pip", "install", "-q", "--no-compile", "--only-binary=:all:"]
         windows = ["--platform", "win_amd64", "--python-version", PYTHON_VERSION]
@@ -68,7 +71,7 @@ class Wine:
         environment |= {
             "WINEPREFIX": str(self.folder / "drive"),
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "ucrtbase,mscms=n,b;mscoree,mshtml,winemenubuilder.exe=",
+            "WINEDLLOVERRIDES": f"ucrtbase,mscms=n,b;{SWITCHED_OFF}=",
             "WINEPATH": on_z(self.python / "Library" / "bin") if with_python else "",
             "PHONOSCOPE_HOME": on_z(self.folder / "home"),
             "QT_QPA_PLATFORM": platform,

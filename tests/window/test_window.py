@@ -186,7 +186,8 @@ def test_closing_asks_and_closes_only_once_saved(new_window, answers, tmp_path, 
     assert preferences.recent() == [tmp_path / "a.phonoscope"]
 
 
-def test_work_is_recovered_after_a_crash_and_only_then(new_window, finished, tmp_path):
+@pytest.mark.parametrize("written", ["settings", "autosave"])
+def test_work_is_recovered_after_a_crash_and_only_then(new_window, finished, tmp_path, written):
     crash = f"""
 import os, app.recovery
 from app.launch import *
@@ -194,7 +195,7 @@ from app.driver import *
 app.recovery.state_folder = lambda: Path({str(tmp_path / "state")!r})
 start_application(); window = MainWindow(); window.open_path(Path({str(finished)!r}))
 settle(window); window.opened.workspace.set("rules.max_rules", 3)
-wait_until(lambda: list(app.recovery.state_folder().glob("autosave/*/*.phonoscope")), 60)
+wait_until(lambda: list(app.recovery.state_folder().glob("autosave/*/{written}.phonoscope")), 60)
 assert not app.recovery.find_orphans()
 os._exit(9)
 """

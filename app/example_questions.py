@@ -1,0 +1,25 @@
+"""The questions that the start screen offers to try on the example."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine.project.settings import Settings
+
+
+@dataclass(frozen=True)
+class ExampleQuestion:
+    text: str
+    page: str  # the title of the page that answers it
+    classes: tuple[str, ...] = ()  # each is labels, with spaces between them
+
+    def asked_in(self, settings: "Settings") -> "Settings":
+        """Return `settings` with this question's classes."""
+        classes = tuple(tuple(each.split()) for each in self.classes)
+        return replace(settings, contrast=replace(settings.contrast, classes=classes))
+
+
+QUESTIONS = (
+    ExampleQuestion("What tells /ɹ/ from /l/?", "Answer", ("R", "L")),
+    ExampleQuestion("What tells /s/ from /ʃ/?", "Answer", ("S", "SH")),
+)
