@@ -25,7 +25,7 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 STAMP = ENVIRONMENT / "installed.txt"  # written last, so a set-up that was cut off starts again
 WITHOUT_QT = {
     *("inspect", "measure", "rules", "fuse", "code", "audit", "align", "compare", "apply"),
-    *("--help", "-h", "--version"),
+    *("sweep", "--help", "-h", "--version"),
 }
 
 # What Qt's wheels take from a Linux system, with the Debian package of each.
