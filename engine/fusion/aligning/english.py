@@ -22,7 +22,7 @@ CLOSURE = 100  # added to the context of a stop whose closure is labelled apart
 class English:
     """Phones in `alphabet`, each heard as the nearest phone of American English."""
 
-    poor_fit = -0.45
+    poor_fit = -0.6
 
     def __init__(self, alphabet: Alphabet) -> None:
         self._model, self._alphabet = sphinx_model(), alphabet

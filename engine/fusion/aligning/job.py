@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from engine.corpus.audio import UNSUPPORTED_SUFFIXES
@@ -14,9 +16,10 @@ from engine.corpus.settings import CorpusSettings
 from engine.corpus.survey import survey_audio
 from engine.errors import PhonoscopeError
 from engine.features.frames import FRAMES_PER_SECOND
-from engine.features.phonetics import Alphabet, alphabet_of
+from engine.features.phonetics import Alphabet, alphabet_of, is_pause
 from engine.fusion.aligning import dictionary as dictionaries
-from engine.fusion.aligning.english import English
+from engine.fusion.aligning.english import English, english_phones
+from engine.fusion.aligning.fit import Passage, fit_limit, poor_spans
 from engine.fusion.aligning.graph import Acoustics, Word
 from engine.fusion.aligning.learnt import Learnt, train_classifiers
 from engine.fusion.aligning.lessons import gather_lessons
@@ -98,6 +101,7 @@ def align_pairs(
     said = Counter(p for _, word in _words(tasks) for p in word.pronunciations[0])
     labels = {p for _, word in _words(tasks) for way in word.pronunciations for p in way}
     tiers: dict[str, tuple[Tier, ...]] = {}
+    judged: dict[str, list[Passage]] = {}
     start = 0.5 if corpus else 0.08
     with one_blas_thread():
         acoustics, schooling = _model(
@@ -108,7 +112,9 @@ def align_pairs(
             end = start + (0.5 if corpus else 0.92) * task.survey.seconds / whole
             bar = _named(part(progress, start, min(end, 1)), f"Aligning {task.file}")
             try:
-                record, tiers[task.textgrid] = align_recording(task, acoustics, bar)
+                record, tiers[task.textgrid], judged[task.file] = align_recording(
+                    task, acoustics, bar
+                )
             except PhonoscopeError as error:
                 record = AlignedRecording(
                     task.file, "", task.survey.seconds, problems=(str(error),)
@@ -116,15 +122,19 @@ def align_pairs(
             records.append(record)
             start = end
     _require_any(list(tiers), records)
+    limit = fit_limit(chain(*judged.values()), acoustics.poor_fit)
+    records = [replace(r, poor=poor_spans(judged.get(r.file, []), limit)) for r in records]
+    inventory = labels | set(english_phones() if english else corpus.phone_counts if corpus else ())
     stand_ins = {label: acoustics.stand_in(label) for label, _ in said.most_common()}
     return Alignment(
         settings,
         seed,
         tuple(sorted(records, key=lambda each: each.file)),
-        acoustics.poor_fit,
+        limit,
         unknown,
         tuple(UnheardPhone(p, said[p], near) for p, near in stand_ins.items() if near is not None),
         tuple(sorted(labels)),
+        tuple(sorted(p for p in inventory if not is_pause(p))),
         english,
         schooling,
         tiers,

@@ -78,7 +78,7 @@ def _steps(rows: Ints) -> int:
 class Learnt:
     """Phones in `alphabet`, each heard as its namesake in the lessons, or as those nearest it."""
 
-    poor_fit = -1.6
+    poor_fit = -0.8
 
     def __init__(self, lessons: Lessons, classifiers: Classifiers, alphabet: Alphabet) -> None:
         self._classifiers, self._alphabet = classifiers, alphabet

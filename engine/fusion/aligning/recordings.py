@@ -7,22 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.corpus.channels import choose_channel
 from engine.corpus.labels.model import Row, Tier, make_tier
 from engine.corpus.model import AudioFile, Intervals
 from engine.corpus.survey import Survey
 from engine.errors import PhonoscopeError
 from engine.features.frames import FRAMES_PER_SECOND
+from engine.fusion.aligning.fit import Passage, passages
 from engine.fusion.aligning.graph import Acoustics, Word
 from engine.fusion.aligning.result import AlignedRecording
 from engine.fusion.aligning.spectra import Span, frame_at, measure_spectra
 from engine.fusion.aligning.transcripts import Script
 from engine.fusion.aligning.utterances import align_utterance
 from engine.progress import Progress, part
-
-JUDGED_FRAMES = 400  # of speech: about this many at a time are judged for their fit
-FEWEST_JUDGED = 60  # a shorter utterance is given the benefit of the doubt for the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +36,10 @@ class Assignment:
 
 def align_recording(
     task: Assignment, acoustics: Acoustics, progress: Progress
-) -> tuple[AlignedRecording, tuple[Tier, ...]]:
-    """The recording's record and its tiers. An utterance that fails is noted and left empty."""
+) -> tuple[AlignedRecording, tuple[Tier, ...], list[Passage]]:
+    """The recording's record, tiers and fit. An utterance that fails is noted and left empty."""
     tiers: list[Tier] = []
-    fits: list[Floats] = []
-    poor: list[Span] = []
+    judged: list[Passage] = []
     problems: list[str] = []
     word_count = phone_count = 0
     for number, (script, said) in enumerate(zip(task.scripts, task.words, strict=True)):
@@ -75,8 +71,7 @@ def align_recording(
                 ]
                 phones += rows
                 words += [(rows[0][0], rows[-1][1], own[word].text)] if own[word].text else []
-            fits.append(placed.fits[~np.isnan(placed.fits)])
-            poor += _poor_stretches(placed.fits, first, acoustics.poor_fit)
+            judged += passages(placed.fits, first)
         named = {"words": words, "phones": phones, "utterances": script.utterances}
         head = f"{script.speaker} - " if script.speaker else ""
         tiers += [
@@ -87,18 +82,16 @@ def align_recording(
         word_count, phone_count = word_count + len(words), phone_count + len(phones)
     if not phone_count:
         raise PhonoscopeError(problems[0] if problems else "None of its transcript was heard.")
-    scores = np.concatenate(fits)
     record = AlignedRecording(
         task.file,
         task.textgrid,
         task.survey.seconds,
         word_count,
         phone_count,
-        float(scores.mean()) if len(scores) else None,
-        _merged(poor),
-        tuple(problems),
+        float(np.mean([each.fit for each in judged])) if judged else None,
+        problems=tuple(problems),
     )
-    return record, tuple(tiers)
+    return record, tuple(tiers), judged
 
 
 def _time(frame: float, limits: Span) -> float:
@@ -114,22 +107,3 @@ def _audio(task: Assignment, spans: list[Span]) -> AudioFile:
     moments = Intervals(*[times if len(times) else np.zeros(1)] * 2)
     channel, _ = choose_channel(survey.louder, survey.throats, survey.peaks, None, moments)
     return survey.audio_file(task.path, channel)
-
-
-def _poor_stretches(fits: Floats, first: int, limit: float) -> list[Span]:
-    frames = np.flatnonzero(~np.isnan(fits))
-    return [
-        ((first + int(own[0])) / FRAMES_PER_SECOND, (first + int(own[-1]) + 1) / FRAMES_PER_SECOND)
-        for own in np.array_split(frames, max(1, round(len(frames) / JUDGED_FRAMES)))
-        if fits[own].sum() / max(len(own), FEWEST_JUDGED) < limit
-    ]
-
-
-def _merged(spans: list[Span]) -> tuple[Span, ...]:
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start - merged[-1][1] < 1:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
-        else:
-            merged.append((start, end))
-    return tuple(merged)

@@ -56,6 +56,7 @@ class Alignment:
     unknown_words: tuple[UnknownWord, ...] = ()  # the commonest first
     unheard_phones: tuple[UnheardPhone, ...] = ()
     phones: tuple[str, ...] = ()  # every label in the TextGrids
+    inventory: tuple[str, ...] = ()  # the phones that a pronunciation may have
     english_dictionary: bool = False  # whether words were looked up in the built-in one
     schooling: Schooling | None = None  # None for the English model
     tiers: dict[str, tuple[Tier, ...]] = field(default_factory=dict)  # by TextGrid, until written

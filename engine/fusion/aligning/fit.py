@@ -1,0 +1,52 @@
+"""Find the stretches in which the speech is probably not what the transcript says."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.features.frames import FRAMES_PER_SECOND
+from engine.fusion.aligning.spectra import Span
+
+JUDGED_FRAMES = 400  # of speech: about this many at a time
+FEWEST_JUDGED = 60  # a shorter utterance is given the benefit of the doubt for the rest
+MARGIN = 0.6  # of the model's own limit: how far below the folder's usual fit a stretch may lie
+JOINED_SECONDS = 1.0
+
+
+class Passage(NamedTuple):
+    start: float  # seconds
+    end: float
+    fit: float
+
+
+def passages(fits: Floats, first: int) -> list[Passage]:
+    """An utterance in stretches of a few seconds, from its frames' scores and its first frame."""
+    frames = np.flatnonzero(~np.isnan(fits))
+    return [
+        Passage(
+            (first + int(own[0])) / FRAMES_PER_SECOND,
+            (first + int(own[-1]) + 1) / FRAMES_PER_SECOND,
+            float(fits[own].sum()) / max(len(own), FEWEST_JUDGED),
+        )
+        for own in np.array_split(frames, max(1, round(len(frames) / JUDGED_FRAMES)))
+        if len(own)
+    ]
+
+
+def fit_limit(every: Iterable[Passage], model_limit: float) -> float:
+    """The model's limit, raised for a folder whose speech mostly fits well."""
+    usual = float(np.median([each.fit for each in every] or [0]))
+    return max(model_limit, usual + MARGIN * model_limit)
+
+
+def poor_spans(own: Sequence[Passage], limit: float) -> tuple[Span, ...]:
+    """Where the fit is below `limit`, with neighbouring stretches joined."""
+    spans: list[Span] = []
+    for start, end, _ in sorted(each for each in own if each.fit < limit):
+        if spans and start - spans[-1][1] < JOINED_SECONDS:
+            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+        else:
+            spans.append((start, end))
+    return tuple(spans)

@@ -1,0 +1,54 @@
+"""Help a person to look an alignment over, and to mend it."""
+
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from engine.corpus.labels.model import clean_label, listed
+from engine.corpus.model import Corpus, Recording
+from engine.errors import PhonoscopeError
+from engine.fusion.aligning.result import AlignedRecording, Alignment
+from engine.fusion.aligning.sounds import unstressed
+from engine.fusion.aligning.spectra import Span
+
+
+def worst_first(alignment: Alignment) -> list[AlignedRecording]:
+    """Those that failed, then those to check, then the rest, each from the worst fit."""
+    return sorted(
+        alignment.recordings,
+        key=lambda each: (bool(each.textgrid), not each.needs_check, each.fit or 0),
+    )
+
+
+def find_recording(corpus: Corpus | None, textgrid: str, time: float) -> Recording | None:
+    """The corpus's recording with those labels: of several speakers', the one nearest `time`."""
+    key = textgrid.removesuffix(PurePosixPath(textgrid).suffix)
+    own = [
+        each
+        for each in (corpus.recordings if corpus and textgrid else ())
+        if each.key == key or (each.shares_audio and each.key.startswith(f"{key} ("))
+    ]
+    return min(own, key=lambda each: np.abs(each.phones.starts - time).min(), default=None)
+
+
+def find_word(corpus: Corpus | None, word: str) -> tuple[Recording, Span] | None:
+    """The first token of a word."""
+    for recording in corpus.recordings if corpus else ():
+        if word in recording.words.labels:
+            at = recording.words.labels.index(word)
+            return recording, (float(recording.words.starts[at]), float(recording.words.ends[at]))
+    return None
+
+
+def check_pronunciation(typed: str, alignment: Alignment) -> str:
+    """The typed phones as the alignment spells them. A slip would become a phone of its own."""
+    known = set(map(unstressed, alignment.inventory))
+    phones = clean_label(typed).split()
+    if alignment.english_dictionary:
+        phones = [each if unstressed(each) in known else each.upper() for each in phones]
+    if strange := [each for each in phones if unstressed(each) not in known]:
+        raise PhonoscopeError(
+            f"{listed(strange, 3)} is not among the phones. Put spaces between the phones. "
+            "For one that is really new, add the word to a dictionary file."
+        )
+    return " ".join(phones)
