@@ -65,6 +65,7 @@ class TrackLayer:
             pen=plot.pen(MARK_COLOUR, 1.5, dashed=isnan(time)),
             hoverPen=plot.pen(MARK_COLOUR, 3),
             movable=True,
+            name=name,
             bounds=(0, plot.data.recording.audio.seconds if plot.data else None),
             label=f"{MARKS[name]}?" if isnan(time) else MARKS[name],
             labelOpts={
@@ -77,9 +78,12 @@ class TrackLayer:
         line.label.setFont(plot.text_font())
         line.setCursor(Qt.CursorShape.SplitHCursor)
         line.setZValue(10)
-        line.sigPositionChangeFinished.connect(lambda moved: self.on_mark(name, moved.value()))
+        line.sigPositionChangeFinished.connect(self._moved)
         plot.spectrogram.addItem(line, ignoreBounds=True)
         return line
+
+    def _moved(self, line: pg.InfiniteLine) -> None:
+        self.on_mark(line.name(), line.value())
 
     def _paint_pitch(self, plot: SignalPlot, painter: QPainter, area: QRectF) -> None:
         start, end = plot.data.span if plot.data else (0, 1)

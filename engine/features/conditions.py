@@ -17,12 +17,12 @@ import numpy as np
 import soxr
 
 from engine.arrays import Floats
-from engine.corpus.audio import read_samples
 from engine.corpus.model import AudioFile, Corpus
 from engine.errors import PhonoscopeError
 from engine.features import channels
 from engine.features.frames import SILENT_POWER, excerpt
 from engine.features.settings import ConditionSettings
+from engine.features.unchanged import read_unchanged
 from engine.progress import Progress, silent
 
 HIGHEST_RATE = 16_000
@@ -203,7 +203,7 @@ def _read_at(audio: AudioFile, rate: int, first: int, last: int) -> Floats:
     end = (last + rate // 10) // rate + 1
     if start >= audio.seconds:
         return np.zeros(last - first, np.float32)
-    samples = read_samples(audio, start, end if end < audio.seconds else None)
+    samples = read_unchanged(audio, start, end if end < audio.seconds else None)
     if audio.sample_rate != rate:
         samples = soxr.resample(samples, audio.sample_rate, rate)
     return excerpt(samples, first - start * rate, last - start * rate)

@@ -19,7 +19,8 @@ from engine.features.pitch_track import PitchTrack
 from engine.features.resonances import FORMANTS, formants_at
 from engine.features.voices import Voice
 
-FAINT_DB = 38  # below the loud vowels, in the band of the formants: a voice bar has no formants
+FAINT_DB = 38  # below the loud vowels, in the band of the formants: too faint to have any
+VOICE_BAR_DB = 25  # the same, where nearly all the energy lies below that band
 VOICELESS_DB = 18  # the same, where no voicing is found: creak is louder than this, breath is not
 CLEAR_CPP = 23  # dB: so clear a voice has no frication, however strong its high formants
 
@@ -75,4 +76,9 @@ def _has_formants(power: Floats, rate: int, voiced: Bools, cpp: Floats, ceiling:
     )
     below = np.percentile(middle, 98) - middle
     hissing = (decibels(bands[:, 4]) > np.maximum(middle, low - 10)) & ~(cpp > CLEAR_CPP)
-    return ~hissing & np.where(voiced, below < FAINT_DB, (below < VOICELESS_DB) & (low > high + 6))
+    voice_bar = (below > VOICE_BAR_DB) & (middle < decibels(bands[:, 0]) - 15)
+    return (
+        ~hissing
+        & ~voice_bar
+        & np.where(voiced, below < FAINT_DB, (below < VOICELESS_DB) & (low > high + 6))
+    )

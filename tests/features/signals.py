@@ -7,6 +7,7 @@ import numpy as np
 import soundfile
 from scipy.signal import lfilter
 
+from engine.corpus.audio import file_stamp
 from engine.corpus.model import AudioFile, Corpus, Intervals, Recording
 from engine.features.catalogue import describe_features
 from engine.features.extraction import measure_recordings
@@ -38,8 +39,11 @@ def corpus_of(folder, *signals, rate=16_000, bandwidth=None):
     for number, samples in enumerate(signals):
         digest = hashlib.sha256(samples.tobytes() + str(rate).encode()).hexdigest()
         path = folder / f"{digest[:12]}.wav"
-        soundfile.write(path, samples, rate, "FLOAT")
-        audio = AudioFile(path, rate, 1, len(samples) / rate, 0, digest, bandwidth or rate / 2)
+        if not path.exists():
+            soundfile.write(path, samples, rate, "FLOAT")
+        audio = AudioFile(
+            path, rate, 1, len(samples) / rate, 0, digest, bandwidth or rate / 2, file_stamp(path)
+        )
         recordings.append(Recording(path.stem, f"s{number}", audio, path, None, Intervals()))
     return Corpus(folder, tuple(recordings), "")
 

@@ -71,7 +71,7 @@ def test_a_token_of_23_hours_is_read_only_where_it_is_measured(tmp_path, monkeyp
     def read(audio, start, end):
         return noise((end or DAY) - start)
 
-    monkeypatch.setattr("engine.features.conditions.read_samples", read)
+    monkeypatch.setattr("engine.features.unchanged.read_samples", read)
     phones = Intervals(np.array([0, 1, DAY - 1.0]), np.array([1, DAY - 1, DAY]), ("s", "f", "s"))
     corpus, found = lasting_a_day(corpus_of(tmp_path, noise(0.11)), phones), []
     assert peak_bytes(lambda: found.append(measure_all(corpus))) < 50e6

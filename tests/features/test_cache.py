@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import soundfile
 
+from engine.corpus.scan import open_corpus
+from engine.errors import PhonoscopeError
 from engine.features.cache import FeatureCache
 from engine.features.settings import ConditionSettings
-from tests.features.signals import corpus_of, measure, noise
+from tests.features.signals import corpus_of, measure, measure_all, noise
 
 
 @pytest.fixture(autouse=True)
@@ -96,3 +99,19 @@ def test_a_setting_that_does_nothing_shares_the_entry(tmp_path, folder):
     measure(corpus, ConditionSettings("noise", snr_db=0))
     measure(corpus, ConditionSettings("noise", snr_db=-0.0, rt60_seconds=2))
     assert len(list(folder.iterdir())) == 1
+
+
+@pytest.mark.parametrize("level", [lambda c: measure(c).cues, lambda c: measure_all(c).values])
+def test_edited_audio_is_never_cached_under_its_old_content(tmp_path, monkeypatch, level):
+    path = tmp_path / "corpus" / "one.wav"
+    path.parent.mkdir()
+    path.with_suffix(".lab").write_text("0.1 0.5 s\n0.5 0.9 f\n")
+    soundfile.write(path, noise(1), 16_000)
+    corpus = open_corpus(path.parent)
+    soundfile.write(path, noise(1, seed=1) / 9, 16_000)
+    with pytest.raises(PhonoscopeError, match=r"one\.wav: It has changed"):
+        level(corpus)
+    soundfile.write(path, noise(1), 16_000)  # the same sound in a newer file will do
+    restored = level(corpus)
+    monkeypatch.setenv("PHONOSCOPE_HOME", str(tmp_path / "fresh"))
+    assert np.array_equal(restored, level(open_corpus(path.parent)), equal_nan=True)

@@ -1,0 +1,126 @@
+"""The measures of vowels beside Praat's: how fast they are taken, and how near they come.
+
+python -m benchmarks.tokens [CORPUS]
+python -m benchmarks.tokens --hours 10 [CORPUS]     time and memory on copies of the corpus
+"""
+
+import argparse
+import os
+import resource
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import parselmouth
+
+from benchmarks.features import MOMENTS, praat_moments
+from engine.corpus.scan import open_corpus
+from engine.features.phonetics import phone_kinds
+from engine.features.settings import ConditionSettings, MeasureSettings
+from engine.features.token_catalogue import TRACKED
+from engine.features.tokens import measure_tokens
+
+CORPORA = Path(__file__).parents[2] / "shared" / "corpora"
+SHARES = (20, 50, 80)
+
+
+def measure_every(corpus, labels=None):
+    """Each token with one of the labels as (recording, row), and their measures."""
+    tokens = [
+        (recording, row)
+        for recording in corpus.recordings
+        for row, label in enumerate(recording.phones.labels)
+        if labels is None or label in labels
+    ]
+    keys, starts = [each.key for each, _ in tokens], [r.phones.starts[row] for r, row in tokens]
+    return tokens, measure_tokens(
+        corpus, keys, starts, MeasureSettings(), ConditionSettings(), seed=0
+    )
+
+
+def through_praat(corpus, vowels, voices):
+    """Vowels × shares × (f0, F1–F3, moments), as a Praat script would take them."""
+    rows = []
+    for recording in corpus.recordings:
+        voice, phones = voices[recording.speaker], recording.phones
+        sound = parselmouth.Sound(str(recording.audio.path))
+        pitch = sound.to_pitch(0.01, voice.pitch_floor, voice.pitch_ceiling)
+        formants = sound.to_formant_burg(0.01, 5, voice.formant_ceiling)
+        rows += [
+            [
+                pitch.get_value_at_time(moment),
+                *(formants.get_value_at_time(number, moment) for number in (1, 2, 3)),
+                *praat_moments(sound, moment),
+            ]
+            for start, end, label in zip(phones.starts, phones.ends, phones.labels, strict=True)
+            if label in vowels
+            for moment in start + (end - start) * np.array(SHARES) / 100
+        ]
+    return np.array(rows).reshape(-1, len(SHARES), len(TRACKED) + len(MOMENTS))
+
+
+def timed(work, *arguments):
+    """The result, and the seconds of CPU time and on the clock."""
+    started = np.array([time.process_time(), time.perf_counter()])
+    result = work(*arguments)
+    return result, np.array([time.process_time(), time.perf_counter()]) - started
+
+
+def beside_praat(corpus, vowels):
+    (tokens, found), cold = timed(measure_every, corpus, vowels)
+    _, warm = timed(measure_every, corpus, vowels)
+    theirs, praat = timed(through_praat, corpus, vowels, {v.speaker: v for v in found.voices})
+    print(f"{len(tokens):,} vowels in {corpus.seconds / 60:.0f} minutes; CPU time, and the clock's")
+    for name, (cpu, clock) in {"Praat": praat, "Phonoscope": cold, "again": warm}.items():
+        print(f"  {name:11}{cpu:6.1f} s{clock:6.1f} s")
+    print("  times as fast as Praat (target: 2):", *(praat / cold).round(1))
+    print("At 50%: defined here, in Praat, in both; median difference, within 5%, within 10%")
+    for name, other in zip((*TRACKED, *MOMENTS[:2]), theirs[:, 1].T, strict=False):
+        ours = found.column(f"{name}_50")
+        errors = np.abs(ours / other - 1)
+        shares = [np.mean(~np.isnan(each)) for each in (ours, other, errors)]
+        errors = errors[~np.isnan(errors)]
+        shares += [np.median(errors), np.mean(errors <= 0.05), np.mean(errors <= 0.1)]
+        print(f"  {name:9}", *(f"{each:8.2%}" for each in shares))
+
+
+def at_scale(corpus, vowels, hours):
+    """Each copy's labels are moved by a microsecond, so that the cache is of no help."""
+    copies = tuple(
+        replace(
+            each,
+            key=f"{copy}/{each.key}",
+            speaker=f"{copy}/{each.speaker}",
+            phones=replace(each.phones, ends=each.phones.ends - copy * 1e-6),
+        )
+        for copy in range(max(1, round(3600 * hours / corpus.seconds)))
+        for each in corpus.recordings
+    )
+    (tokens, _), (cpu, _) = timed(measure_every, replace(corpus, recordings=copies), vowels)
+    spoken = sum(each.audio.seconds for each in copies) / 3600
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000  # as Linux counts it
+    print(f"{len(tokens):,} vowels in {spoken:.1f} hours: {cpu / spoken:.0f} s of CPU time an hour")
+    print(f"Peak memory {peak:.0f} MB (target: 500 for ten hours)")
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("corpus", nargs="?", type=Path, default=CORPORA / "librispeech-mfa")
+    parser.add_argument("--hours", type=float)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["PHONOSCOPE_HOME"] = home  # an empty cache
+        corpus = open_corpus(arguments.corpus)
+        vowels = {
+            name for name, kind in phone_kinds(corpus.phone_counts).items() if kind == "vowel"
+        }
+        if arguments.hours:
+            at_scale(corpus, vowels, arguments.hours)
+        else:
+            beside_praat(corpus, vowels)
+
+
+if __name__ == "__main__":
+    main()
