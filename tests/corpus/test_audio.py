@@ -1,3 +1,4 @@
+import os
 import struct
 
 import numpy as np
@@ -8,6 +9,7 @@ import soxr
 from engine.corpus import audio
 from engine.corpus.audio import read_samples
 from engine.corpus.picture import file_source, make_picture
+from engine.corpus.scan import open_corpus
 from engine.corpus.survey import survey_audio
 from engine.errors import PhonoscopeError
 from tests.corpus.writers import noise, shortened_sphere, write, write_audio
@@ -104,3 +106,65 @@ def test_a_picture_puts_a_tone_and_a_click_where_they_are(tmp_path):
     assert far.darkness is None
     assert far.times[far.amplitudes.argmax()] == pytest.approx(70, abs=0.05)
     assert far.amplitudes.max() == pytest.approx(0.9, abs=1e-3)
+
+
+def test_an_mp3_that_does_not_state_its_length_is_read_to_its_end(tmp_path):
+    samples = np.concatenate([noise(1, 0.5) * 8, np.zeros(5 * 16_000), noise(2, 0.5)])
+    stated = write_audio(tmp_path / "stated.mp3", samples, bitrate_mode="VARIABLE")
+    data = stated.read_bytes()
+    second_frame = data.index(data[:2], data.index(b"Xing"))
+    path = write(tmp_path / "a.mp3", data[second_frame:])
+    assert soundfile.info(path).duration < 5
+    audio = survey_audio(path).audio_file(path, 0)
+    assert 6 <= audio.seconds < 6.2
+    whole = read_samples(audio)
+    assert np.allclose(read_samples(audio, 5.5, 6), whole[88_000:96_000], atol=1e-4)
+    assert whole[90_000:96_000].std() > 0.02
+
+
+def voice(hertz, slope, seconds=2):
+    """Harmonics that fall by `slope` × 6 dB an octave, in the first half of each second."""
+    times = np.arange(seconds * 16_000) / 16_000
+    harmonics = sum(np.sin(2 * np.pi * n * hertz * times) / n**slope for n in range(1, 25))
+    return harmonics * (times % 1 < 0.5) / np.abs(harmonics).max()
+
+
+def channel_for(folder, *channels):
+    write_audio(folder / "a.wav", np.column_stack(channels))
+    write(folder / "a.lab", "0.1 0.2 a\n0.2 0.4 i\n0.6 0.8 s\n1.1 1.4 a\n")
+    corpus = open_corpus(folder)
+    return corpus.recordings[0].audio.channel, "electroglottograph" in str(corpus.warnings)
+
+
+@pytest.mark.parametrize("slope", [1, 2, 9])
+def test_a_louder_electroglottograph_is_passed_over(slope, tmp_path):
+    microphone = 0.1 * voice(120, 0.5) + 0.3 * noise(1, 2) * (voice(120, 0.5) == 0)
+    throat = 0.9 * voice(120, slope)
+    assert channel_for(tmp_path / "right", microphone, throat) == (0, True)
+    assert channel_for(tmp_path / "left", throat, microphone) == (1, True)
+
+
+def test_a_louder_microphone_is_not_taken_for_one(tmp_path):
+    vowels, other = 0.5 * voice(120, 2), 0.5 * np.roll(voice(210, 1), 8000)
+    assert channel_for(tmp_path / "hiss", noise(1, 2) / 50, vowels) == (1, False)
+    assert channel_for(tmp_path / "copy", vowels / 5, vowels) == (1, False)
+    assert channel_for(tmp_path / "talk", other + vowels / 9, vowels + other / 9) == (1, False)
+
+
+def test_a_constant_offset_is_not_speech(tmp_path):
+    offset = np.full(32_000, 0.4)
+    assert channel_for(tmp_path / "stereo", offset, noise(1, 2)) == (1, False)
+    with pytest.raises(PhonoscopeError, match="silent"):
+        channel_for(tmp_path / "mono", offset)
+
+
+def test_an_older_shorten_is_named_and_not_called_damaged(tmp_path):
+    data = shortened_sphere(np.zeros(200)).replace(b"ajkg\2", b"ajkg\1")
+    with pytest.raises(PhonoscopeError, match="version 1 of shorten"):
+        survey_audio(write(tmp_path / "a.sph", data))
+
+
+def test_a_file_that_changes_while_it_is_surveyed_is_refused(tmp_path):
+    path = write_audio(tmp_path / "a.wav")
+    with pytest.raises(PhonoscopeError, match="changed"):
+        survey_audio(path, lambda *_: os.utime(path, (1, 1)))

@@ -32,14 +32,15 @@ def random_rows(chance, labels):
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_random_annotations_are_read_back(suffix, tmp_path):
     chance = random.Random(suffix)
-    labels = IPA + (ANY_TEXT if suffix in ("textgrid", "eaf", "csv", "tsv", "txt") else [])
+    plain = ("phn", "lab", "mlf", "phones", "ctm")
+    labels = IPA + ([] if suffix in plain else ANY_TEXT)
     for _ in range(60):
         rows = random_rows(chance, chance.sample(labels, chance.randint(1, len(labels))))
         text = unicodedata.normalize(chance.choice(["NFC", "NFD"]), WRITERS[suffix](rows))
         text = text.replace("\n", chance.choice(["\n", "\r\n", "\r"]))
         encoding = chance.choice(["utf-8", "utf-8-sig", "utf-16"])
         (annotation,) = read_labels(write(tmp_path / f"a.{suffix}", text.encode(encoding)))
-        assert [rows_of(tier.intervals) for tier in annotation.tiers] == [rows], encoding
+        assert rows_of(annotation.tiers[-1].intervals) == rows, encoding
 
 
 @pytest.mark.parametrize("form", ["text", "short text", "binary", "chronological text"])

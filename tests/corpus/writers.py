@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import struct
 import zlib
 from xml.sax.saxutils import escape, quoteattr
@@ -149,3 +150,53 @@ def shortened_sphere(samples, rate=16_000):
     )
     packed = (struct.pack("B", int(stream[i : i + 8], 2)) for i in range(0, len(stream) - 7, 8))
     return header.encode().ljust(1024) + b"ajkg\2" + b"".join(packed)
+
+
+def partitur(rows, rate=16_000):
+    """Each phone is a word of its own."""
+    lines = ["LHD: Partitur 1.3", "REP: here", f"SAM: {rate}", "NCH: 1", "LBD:"]
+    lines += [f"ORT:\t{n}\tword{n}" for n in range(len(rows))]
+    for n, (start, end, label) in enumerate(rows):
+        first, after = round(start * rate), round(end * rate)
+        lines.append(f"MAU:\t{first}\t{after - first - 1}\t{n}\t{label}")
+    return "\n".join(lines) + "\n"
+
+
+def mfa_json(tiers):
+    named = {name: {"type": "interval", "entries": rows} for name, rows in tiers.items()}
+    return json.dumps({"start": 0, "end": 0.6, "tiers": named}, ensure_ascii=False, indent=1)
+
+
+def gentle_json(rows, per_word=3):
+    words = []
+    for own in (rows[n : n + per_word] for n in range(0, len(rows), per_word)):
+        phones = [{"duration": round(e - s, 3), "phone": f"{label}_I"} for s, e, label in own]
+        times = {"start": own[0][0], "end": own[-1][1]}
+        words.append({"case": "success", "word": "saffron", "phones": phones, **times})
+    return json.dumps({"transcript": "saffron", "words": words}, indent=1)
+
+
+def emu_level(name, items, kind="SEGMENT", rate=16_000):
+    """`items` maps an id to a row, or for an ITEM to its label."""
+    listed = []
+    for number, item in items.items():
+        label = item if kind == "ITEM" else item[2]
+        listed.append({"id": number, "labels": [{"name": name, "value": label}]})
+        if kind == "SEGMENT":
+            first, after = (round(time * rate) for time in item[:2])
+            listed[-1] |= {"sampleStart": first, "sampleDur": after - first - 1}
+    return {"name": name, "type": kind, "items": listed}
+
+
+def emu_json(levels, links=(), name="a"):
+    links = [{"fromID": parent, "toID": child} for parent, child in links]
+    head = {"name": name, "annotates": f"{name}.wav", "sampleRate": 16_000}
+    return json.dumps({**head, "levels": levels, "links": links}, indent=1)
+
+
+WRITERS |= {
+    "par": partitur,
+    "json": lambda rows: mfa_json({"phones": rows}),
+    "gentle.json": gentle_json,
+    "annot.json": lambda rows: emu_json([emu_level("Phonetic", dict(enumerate(rows)))]),
+}

@@ -22,7 +22,7 @@ PERHAPS_PHONES = _whole_words(
     "ph|pho|phonalign|phonetics?|phonetik|phon[eé]tique|phonemic|allophones?|sap|ipa|x?-?sampa"
 )
 WORDS = _whole_words("words?|wrd|ort|ortho|orthography|wort|wörter|mots?|palabras?|palavras?")
-PERHAPS_WORDS = re.compile(r"wd|wor|tokens ?align|tokens|woord(en)?|parole", re.IGNORECASE)
+PERHAPS_WORDS = re.compile(r"wd|wor|tokens ?align|woord(en)?|parole", re.IGNORECASE)
 TALK = _whole_words("trn|tx|utterances?|sentences?|ipus?|turns?|translation")
 OTHER = _whole_words(
     "kan|kas|mas|trn|syll?|syllables?|utterances?|sentences?|phrases?|notes?|comments?|"
@@ -34,6 +34,7 @@ VERSION = _whole_words(
     r"gold|aligned|mfa|maus|fave|broad|narrow|canonical|surface|target|actual|ipa|sampa|arpa\w*|"
     r"v\d+|tier|labels?"
 )
+CORE = _whole_words("phones?|words?|segments?")
 JOINTS = " _-.:/()[]@"
 
 
@@ -61,11 +62,18 @@ def spaced(name: str) -> str:
 def name_tiers(tiers: Sequence[Tier]) -> list[NamedTier]:
     """Each tier with its speaker, for which the names of the other tiers are evidence too."""
     named = [_divided(tier) for tier in tiers]
-    speakers = {each.speaker for each in named if _is_kind(each.content)} - {""}
-    found = _other_speakers([each for each in named if not each.speaker])
-    speakers |= found
-    longest_first = sorted(speakers, key=lambda name: (-len(name), name))
-    return [_with_speaker(each, longest_first, found) for each in named]
+    sure = {each.speaker for each in named if _is_kind(each.content)} - {""}
+    unsure = [each for each in named if not (each.speaker and _is_kind(each.content))]
+    found = _other_speakers([each.tier for each in unsure if not each.tier.speaker], sure)
+    # A person may be called as a tier is: in "note - Mau", the note is no speaker.
+    sure -= {each.speaker for each in named if each.content in found}
+    longest_first = sorted(sure | found, key=lambda name: (-len(name), name))
+    return [
+        each
+        if each.tier.speaker or (each.speaker in sure and _is_kind(each.content))
+        else _with_speaker(each, longest_first, found)
+        for each in named
+    ]
 
 
 @lru_cache(maxsize=4096)
@@ -82,27 +90,31 @@ def _divided(tier: Tier) -> NamedTier:
     first = name.partition(" - ")[0]
     if after and layer and (_is_kind(layer) or not (before and _is_kind(first) | _is_kind(last))):
         speaker, content = after, layer
-    elif _is_kind(first) and not (before and last in ("phones", "words", "phone", "word")):
+    elif _is_kind(first) and not (before and CORE.fullmatch(last)):
         speaker, content = "", name  # "phone - Ann", or "phones - corrected"
     else:
         speaker, content = before, last
     return NamedTier(tier, tier.speaker or speaker.strip(), content.strip())
 
 
-def _other_speakers(unowned: Sequence[NamedTier]) -> set[str]:
+def _other_speakers(tiers: Sequence[Tier], known: Collection[str]) -> set[str]:
     """Tell "phone - Ann" or "phones_A", a speaker's, from a version of the same speech."""
     phones, words, dashed = dict[str, Tier](), dict[str, Tier](), set[str]()
-    for each in unowned:
-        first, dash, rest = each.content.partition(" - ")
-        for kinds, owners in (((WORDS,), words), ((PHONES, PERHAPS_PHONES), phones)):
-            if dash and _is_kind(first):
-                if any(kind.fullmatch(first) for kind in kinds):
-                    owners.setdefault(rest.strip(), each.tier)
-                    dashed.add(rest.strip())
-            elif found := kinds[0].search(each.content):
-                around = each.content[: found.start()] + each.content[found.end() :]
-                owners.setdefault(around.strip(JOINTS), each.tier)
-                break
+    for tier in tiers:
+        name = tier.name or ""
+        kind, dash, rest = name.partition(" - ")
+        if kind in known:
+            continue
+        if dash and _is_kind(kind):
+            dashed.add(rest := rest.strip())
+        elif found := CORE.search(name) or WORDS.search(name) or PHONES.search(name):
+            kind, rest = found[0], _bare(name[: found.start()] + name[found.end() :])
+        else:
+            continue
+        is_words = WORDS.fullmatch(kind) or PERHAPS_WORDS.fullmatch(kind)
+        (words if is_words else phones).setdefault(rest, tier)
+    # "Mau: notes" looks like a tier of phones, but Mau has words too.
+    phones = {n: tier for n, tier in phones.items() if n in words or not _mentions(tier, words)}
     names = [
         name
         for name in phones
@@ -117,15 +129,23 @@ def _other_speakers(unowned: Sequence[NamedTier]) -> set[str]:
     return set(names)
 
 
+def _mentions(tier: Tier, names: Collection[str]) -> bool:
+    return any(name and name in (tier.name or "") for name in names)
+
+
+def _bare(rest: str) -> str:
+    """What is left of a name, without what joined it to the other part."""
+    rest = rest.strip(" _-.:/@")
+    return rest[1:-1] if rest[:1] + rest[-1:] in ("()", "[]") else rest
+
+
 def _with_speaker(named: NamedTier, speakers: Sequence[str], doubted: Collection[str]) -> NamedTier:
     """A tier such as "vot - Ann", "Ann_notes" or just "Ann" is that speaker's too."""
     name = named.tier.name or ""
-    if named.tier.speaker or (named.speaker and _is_kind(named.content)):
-        return named
     for speaker in speakers:
         if name == speaker and not _is_kind(name):
             return replace(named, speaker=speaker, content="utterances")
-        bare = name if speaker.endswith((")", "]")) else name.rstrip(")]")
+        bare = name[:-1] if name.endswith((f"({speaker})", f"[{speaker}]")) else name
         if bare.endswith(speaker) and bare[: -len(speaker)].endswith(tuple(JOINTS)):
             content = bare[: -len(speaker)]
         elif name.startswith(speaker) and name[len(speaker) :].startswith(tuple(JOINTS)):
