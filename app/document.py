@@ -1,7 +1,7 @@
 """An open project and its file: saving, autosaving, and finding a corpus that has moved."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -17,6 +17,8 @@ from app.workbench import Workbench
 from app.workspace import Workspace
 from engine.project.stages import Project, Stage, chain, run_to
 from engine.project.storage import EXTENSION, is_folder
+
+NOT_RESULTS = ("folder", "settings", "corpus", "made_with", "last_seen")
 
 
 class Document(QObject):
@@ -56,9 +58,9 @@ class Document(QObject):
     def modified(self) -> bool:
         """Whether closing would lose anything but a reading of the folder."""
         now, saved = self.workspace.project, self._saved
-        results = (stage for stage in Stage if stage is not Stage.CORPUS)
+        results = (each.name for each in fields(Project) if each.name not in NOT_RESULTS)
         return (now.settings, now.folder) != (saved.settings, saved.folder) or any(
-            now.result(stage) is not saved.result(stage) for stage in results
+            getattr(now, name) is not getattr(saved, name) for name in results
         )
 
     def begin(self) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.launch import start_application
 from app.theme import apply_theme
+from app.tours.align import tour_align
 from app.tours.base import Tour
 from app.tours.compare import tour_compare
 from app.tours.contrast import tour_contrast
@@ -30,6 +31,7 @@ PARTS: tuple[Part, ...] = (
     tour_export,
     tour_compare,
     tour_fusion,
+    tour_align,
     tour_project_file,
 )
 

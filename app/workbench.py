@@ -3,17 +3,20 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
+from app.pages.align import AlignPage
 from app.pages.base import Page
 from app.pages.registry import FORMER_TITLES, PAGES, PATH, SIDE_TRIPS
 from app.sidebar import StepList
 from app.widgets.basic import Banner, ElidedLabel, Label, as_markup, button
 from app.widgets.form import commit_typing
 from app.workspace import StepState, Workspace
+from engine.corpus.labels.model import NotAligned
 from engine.corpus.labels.tiers import AmbiguousTier
 from engine.project.stages import Stage
 
 SIDEBAR_WIDTH = 164
 DISPOSE_EVERY_MS = 250
+ALIGN_FIRST = "This speech has transcripts, but no phone labels yet. Align it first."
 
 
 class Workbench(QWidget):
@@ -91,14 +94,16 @@ class Workbench(QWidget):
     def _show_error(self) -> None:
         error, known = self.workspace.error, self._error
         self._error = error
-        self.error_banner.say(str(error or ""))
+        self.error_banner.say(ALIGN_FIRST if isinstance(error, NotAligned) else str(error or ""))
         if isinstance(error, AmbiguousTier) and error is not known:
             self.show_stage(Stage.CORPUS)  # where the question is asked
+        elif isinstance(error, NotAligned) and error is not known:
+            self.show_page(AlignPage.title)
 
     def _state(self, kind: type[Page]) -> StepState:
         if kind.title in self.pages:
             return self.pages[kind.title].step_state()
-        return self.workspace.state(kind.stage) if kind.stage else StepState.NOT_RUN
+        return kind.state_in(self.workspace)
 
     def _lay_out(self) -> None:
         sidebar = QFrame()

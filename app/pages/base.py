@@ -59,6 +59,11 @@ class Page(QWidget):
         """Every stage whose result the page can show."""
         return (cls.stage,) if cls.stage else ()
 
+    @classmethod
+    def state_in(cls, workspace: Workspace) -> StepState:
+        """Return what the sidebar shows for the page, which may not have been built yet."""
+        return workspace.state(cls.stage) if cls.stage else StepState.NOT_RUN
+
     @property
     def project(self) -> Project:
         return self.workspace.project
@@ -83,7 +88,7 @@ class Page(QWidget):
         return {plot.accessibleName(): plot for plot in self.findChildren(Plot)}
 
     def step_state(self) -> StepState:
-        return self.workspace.state(self.stage) if self.stage else StepState.NOT_RUN
+        return self.state_in(self.workspace)
 
     def run(self) -> None:
         if self.stage:

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 from shiboken6 import delete
 
+from app.pages.align import AlignPage
 from app.pages.base import Page
 from app.pages.compare import ComparePage
 from app.pages.contrast import ContrastPage
@@ -24,7 +25,7 @@ RulesPage.title = "Answer"
 
 # The short path: each step, followed by the pages that serve it.
 PATH: tuple[tuple[type[Page], ...], ...] = (
-    (CorpusPage,),
+    (CorpusPage, AlignPage),
     (ContrastPage,),
     (RulesPage,),
 )

@@ -152,6 +152,13 @@ def test_a_dropped_folder_without_labels_gets_a_message(new_window, tmp_path):
     assert "empty" in window.opened.bench.error_banner.label.text()
 
 
+def test_a_folder_with_only_transcripts_goes_to_the_align_page(new_window, tmp_path):
+    (tmp_path / "talk").mkdir()
+    shutil.copy(EXAMPLE_CORPUS / "john" / "john_004.ogg", tmp_path / "talk" / "a.ogg")
+    (tmp_path / "talk" / "a.txt").write_text("These are the words that were spoken.")
+    assert new_window(tmp_path / "talk").opened.bench.page.title == "Align"
+
+
 def test_a_damaged_project_does_not_close_the_open_one(new_window, finished, tmp_path):
     (tmp_path / "bad.phonoscope").write_text("no")
     window = new_window(finished)
