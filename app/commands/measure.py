@@ -115,7 +115,7 @@ def _settings(arguments: argparse.Namespace) -> Settings:
 
 def _fitted(project: "Project", arguments: argparse.Namespace, progress: Progress) -> "Project":
     """The project with what needs the corpus settled: its vowels, and the speakers' names."""
-    from engine.effects.vowels import vowel_classes
+    from engine.dataset.presets import vowel_presets
     from engine.project.model import Stage
     from engine.project.stages import run_to
 
@@ -131,18 +131,24 @@ def _fitted(project: "Project", arguments: argparse.Namespace, progress: Progres
             f"Its speakers include {', '.join(corpus.speakers[:12])}."
         )
     if arguments.vowels:
-        contrast = replace(settings.contrast, classes=vowel_classes(corpus))
+        # The last preset keeps long and short vowels apart, where the labels do.
+        presets = list(vowel_presets(corpus.phone_counts))
+        if not presets:
+            raise PhonoscopeError(
+                "No label of the corpus is a known vowel. Name them with --class."
+            )
+        contrast = replace(settings.contrast, classes=presets[-1].specs)
         project = replace(project, settings=replace(settings, contrast=contrast))
     return project
 
 
 def _write_figures(project: "Project", folder: Path) -> None:
-    from app.commands.export import _draw
+    from app.commands.export import draw_for_export
     from engine.project.export.formats import Request
     from engine.project.export.job import plan_export
 
     request = Request(("figures",))
-    plan_export(project, request, folder, _draw(project, request, silent)).write()
+    plan_export(project, request, folder, draw_for_export(project, request, silent)).write()
 
 
 def _for_speaker(text: str, form: str) -> tuple[str, tuple[float, ...]]:

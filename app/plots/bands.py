@@ -31,7 +31,7 @@ class BandsPlot(Plot[Bands]):
     @property
     def print_size(self) -> tuple[int, int]:  # type: ignore[override]
         panels = len(self.data.y_labels) if self.data else 1
-        return (480, 320) if panels == 1 else (640, 70 + 210 * ((panels + 1) // 2))
+        return (480, 320) if panels == 1 else (640, 40 + 230 * ((panels + 1) // 2))
 
     def draw(self, data: Bands) -> None:
         pens = [
@@ -40,8 +40,7 @@ class BandsPlot(Plot[Bands]):
         ]
         panels = len(data.y_labels)
         for panel, label in enumerate(data.y_labels):
-            x_label = data.x_label if panel >= panels - 2 else ""
-            axes = self.add_axes(x_label, label, row=panel // 2, col=panel % 2, grid=True)
+            axes = self.add_axes(data.x_label, label, row=panel // 2, col=panel % 2, grid=True)
             axes.getAxis("left").setWidth(62)
             means, margins = data.means[panel], data.margins[panel]
             for index, pen in enumerate(pens):

@@ -12,6 +12,7 @@ from engine.effects.cells import cells_of, known_mean
 from engine.effects.shapes import box, density
 
 FEWEST_FOR_BOX = 5
+MOST_COUNTED = 8  # classes that have room for their number of tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,17 @@ class DistributionPlot(_Strips):
             if len(own) >= FEWEST_FOR_BOX:
                 self._add_box(axes, index, box(own))
         self._finish(axes, data, data.class_names)
+        if len(data.class_names) <= MOST_COUNTED:
+            self._add_counts(axes, data)
+
+    def _add_counts(self, axes: pg.PlotItem, data: Distribution) -> None:
+        low, high = axes.getViewBox().targetRange()[1]
+        low -= 0.05 * (high - low)
+        axes.setYRange(low, high, padding=0)
+        counts = np.bincount(data.classes[np.isfinite(data.values)], None, len(data.class_names))
+        for index, count in enumerate(counts):
+            text = f"n = {count:,}"
+            self.add_text(axes, text, index, low, anchor=(0.5, 1), colour=self.colours.muted)
 
     def _add_density(self, axes: pg.PlotItem, index: int, places: Floats, heights: Floats) -> None:
         colour, base = self.colours.of_class(index), index + 0.08
@@ -80,7 +92,7 @@ class DistributionPlot(_Strips):
 class SpeakerPlot(_Strips):
     """Each speaker's tokens, with a bar at the mean of each class. Speakers are ordered by it."""
 
-    print_size = (640, 340)
+    print_size = (640, 400)
 
     def draw(self, data: Distribution) -> None:
         axes = self.add_axes("Speaker", data.label, data.title, grid=True)

@@ -77,12 +77,13 @@ class ScatterPlot(TokenPoints[Scatter]):
             fill = faded(colour, 0.08)
             axes.addItem(pg.PlotCurveItem(*outline.T, pen=pen, fillLevel="enclosed", brush=fill))
         if name:
-            label = self.add_text(axes, name, *centre)
+            label = self.add_text(axes, f"\N{THIN SPACE}{name}\N{THIN SPACE}", *centre)
             font = self.text_font(bold=True)
-            font.setPixelSize(16)
+            font.setPixelSize(16 if len(name) <= 4 else 13)
             label.setFont(font)
-            label.textItem.document().setDocumentMargin(1)
-            label.fill = pg.mkBrush(faded(self.colours.background, 0.7))
+            label.textItem.document().setDocumentMargin(0)
+            label.fill = pg.mkBrush(faded(self.colours.background, 0.85))
+            label.border = self.pen(colour, 1.2)
             label.setZValue(50)
         return centre[None] if outline is None else outline
 

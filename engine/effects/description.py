@@ -98,8 +98,9 @@ class Description:
         else:
             size, found = self._separation(), np.zeros_like(patchy)
         beside = np.array([each.place.kind in ("previous", "next") for each in self.columns])
-        score = np.nan_to_num(size) * [_head_start(each) for each in self.columns]
-        keys = (-score, beside, ~self.usual, patchy & ~found, ~found)
+        starts = np.array([_head_start(each) for each in self.columns])
+        score = np.nan_to_num(size) * starts
+        keys = (self._custom(), -starts, -score, beside, ~self.usual, patchy & ~found, ~found)
         order = np.lexsort(keys)
         return order[defined.sum(axis=0)[order] > 0]
 
@@ -144,6 +145,11 @@ class Description:
             means, margins = np.stack([mean_and_margin(each) for each in own], axis=1)
         means[cells.counts.sum(axis=0) < LEAST_DEFINED * sizes[:, None]] = np.nan
         return Curves(means, margins, "speakers" if by_speaker else "tokens")
+
+    def _custom(self) -> list[int]:
+        """Each measure's place in the field's order. It settles ties, as with a single class."""
+        families = _usual_families(self.measures.kinds)
+        return [[*families, each.family].index(each.family) for each in self.columns]
 
     def _separation(self) -> Floats:
         """The spread of the classes' means, in standard deviations of a token in its speaker."""
@@ -191,8 +197,12 @@ def _head_start(measure: Measure) -> float:
     return HEAD_START ** (is_first + is_central)
 
 
+def _usual_families(kinds: set[Kind]) -> list[str]:
+    return " ".join(names for kind, names in USUAL_FAMILIES.items() if kind in kinds).split()
+
+
 def _usual(columns: tuple[Measure, ...], kinds: set[Kind]) -> Bools:
-    families = {family for kind in kinds for family in USUAL_FAMILIES.get(kind, "").split()}
+    families = _usual_families(kinds)
     return np.array(
         [
             each.standard

@@ -85,7 +85,7 @@ def _material(description: Description, version: str) -> Iterator[str]:
     if measures.corpus.synthetic:
         yield "It is synthetic speech with model-made labels."
     if measures.corpus.machine_aligned:
-        yield "Its labels were placed by Phonoscope's aligner."
+        yield measures.corpus.alignment_method or "Its labels were placed by Phonoscope's aligner."
     yield from corpus_choices(measures.corpus.settings)
     if measures.filters:
         yield f"Tokens were restricted as follows: {measures.filters}."

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from engine.dataset.presets import without_prosody
 from engine.dataset.query import ClassSpec
 from engine.effects.description import Description
 from engine.effects.normalising import SEMITONE_BASE, is_centred
@@ -34,7 +35,7 @@ def measure_title(description: Description, column: int) -> str:
     text = description.columns[column].description
     for long, short in _SHORT.items():
         text = text.replace(long, short)
-    return capitalised(text)
+    return capitalised(re.sub(r"energy at (\S+) kHz relative to (\S+) kHz", r"\1 re \2 kHz", text))
 
 
 def axis_label(description: Description, column: int, title: str = "") -> str:
@@ -90,10 +91,10 @@ def vowel_labels(measures: Measures) -> list[str]:
 
 def _symbol(spec: ClassSpec, alphabet: Alphabet) -> str:
     """A class's IPA symbol, or nothing if it has a name of the user's or several vowels."""
-    bare = {re.sub(r"(?<=[A-Za-z])[012]$", "", label) for label in spec.labels}
-    if len(bare) > 1 or (spec.name and spec.name not in (*bare, *spec.labels)):
+    bare, name = {without_prosody(label) for label in spec.labels}, spec.name.strip("/")
+    if len(bare) > 1 or (name and without_prosody(name) not in bare):
         return ""
-    label = spec.labels[0] if len(spec.labels) == 1 else min(bare)
+    label = name or (spec.labels[0] if len(spec.labels) == 1 else min(bare))
     if alphabet == "arpabet":
         return _IPA_OF_ARPABET.get(label.lower(), _IPA_OF_ARPABET.get(min(bare).lower(), ""))
     return label.translate(_IPA_OF_SAMPA) if alphabet == "sampa" else label

@@ -15,7 +15,7 @@ def finding(description: Description) -> str:
     """What the measures show, in a sentence or two that could go into a paper."""
     measures, differences = description.measures, description.differences
     if differences is None:
-        return _inventory(measures)
+        return _inventory(measures) + _sketch(description)
     first, second = (each.title for each in measures.selection.classes)
     if not differences.tested:
         groups = differences.design == "groups" and _group_sizes(description).min() < 2
@@ -73,6 +73,18 @@ def _inventory(measures: Measures) -> str:
         what = joined_by_and(each.title for each in classes)
     speakers = counted(len(measures.speakers), "speaker")
     return f"Measured {counted(len(tokens), 'token')} of {what}, from {speakers}."
+
+
+def _sketch(description: Description) -> str:
+    """A further sentence where there are no two classes to compare."""
+    measures, column = description.measures, description.leaders[0]
+    if description.scaling.normalisation != "none":
+        return ""
+    if len(measures.selection.classes) == 1:
+        mean = amount(description.means[0, column], description.unit(column))
+        return f" {capitalised(description.columns[column].description)} averages {mean}."
+    pooled = measures.kinds == {"vowel"} and len(measures.speakers) > 1
+    return " Their formants are not normalised." if pooled else ""
 
 
 def _group_sizes(description: Description) -> np.ndarray:
