@@ -12,6 +12,7 @@ from app.tours.compare import tour_compare
 from app.tours.contrast import tour_contrast
 from app.tours.corpus import tour_corpus
 from app.tours.fusion import tour_fusion
+from app.tours.measures import tour_measures
 from app.tours.network import tour_network
 from app.tours.pruning import tour_pruning
 from app.tours.rules import tour_rules
@@ -23,6 +24,7 @@ Part = Callable[[Tour], str]
 # One project serves them all, so a part finds what those before it have left.
 PARTS: tuple[Part, ...] = (
     tour_corpus,
+    tour_measures,
     tour_rules,
     tour_contrast,
     tour_network,

@@ -54,12 +54,13 @@ class Wine:
             create = ["micromamba", "create", "-yq", "-c", "conda-forge", "--platform", "win-64"]
             call(*create, "-p", self.python, f"python={PYTHON_VERSION}", "icu", "ucrt")
         shutil.copyfile(self.python / "LICENSE_PYTHON.txt", self.python / "LICENSE.txt")
-        # It calls a function that Wine 8 lacks, and `platform` can do without it.
-        (self.python / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)
         shutil.rmtree(self.packages)
         pip = [sys.executable, "-m", "pip", "install", "-q", "--no-compile", "--only-binary=:all:"]
         windows = ["--platform", "win_amd64", "--python-version", PYTHON_VERSION]
         call(*pip, *windows, "--target", self.packages, *wanted, *ONLY_ON_WINDOWS)
+        # Python calls two functions that Wine 8 lacks, but has other ways if they are not there.
+        (self.python / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)
+        (self.packages / "sitecustomize.py").write_text("import _winapi\ndel _winapi.CopyFile2\n")
         self.run("wineboot", "--init")
         self.run("winecfg", "-v", "win10")
         self._supply_system_libraries()

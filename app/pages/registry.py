@@ -12,6 +12,7 @@ from app.pages.compare import ComparePage
 from app.pages.contrast import ContrastPage
 from app.pages.corpus import CorpusPage
 from app.pages.fusion import FusionPage
+from app.pages.measures import MeasuresPage
 from app.pages.network import NetworkPage
 from app.pages.pruning import PruningPage
 from app.pages.rules import RulesPage
@@ -27,6 +28,7 @@ RulesPage.title = "Answer"
 PATH: tuple[tuple[type[Page], ...], ...] = (
     (CorpusPage, AlignPage),
     (ContrastPage,),
+    (MeasuresPage,),
     (RulesPage,),
 )
 SIDE_TRIPS: tuple[type[Page], ...] = (NetworkPage, PruningPage, ComparePage, FusionPage)
