@@ -23,6 +23,9 @@ class Axis(pg.AxisItem):
                 self.setHeight(height)
         super().resizeEvent(ev)
 
+    def tickStrings(self, values: Any, scale: float, spacing: float) -> list[str]:
+        return [text.replace("-", "−") for text in super().tickStrings(values, scale, spacing)]
+
     def drawPicture(self, p: QPainter, axisSpec: Any, tickSpecs: Any, textSpecs: Any) -> None:
         if not self.name_count or (self.orientation == "bottom" and not self._upright()):
             super().drawPicture(p, axisSpec, tickSpecs, textSpecs)

@@ -71,7 +71,9 @@ class _Engine(QPaintEngine):
     def drawTextItem(self, place: Any, item: QTextItem) -> None:
         target = self._prepared(self.painter().combinedTransform())
         target.setPen(self.painter().pen().color())
-        target.setFont(item.font())
+        font = item.font()
+        font.setResolveMask(0xFFFFF)  # a text document's font claims none of its own properties
+        target.setFont(font)
         target.drawText(place, _NOT_XML.sub("\ufffd", item.text()))
 
     def drawPixmap(self, area: Any, pixmap: Any, part: Any) -> None:

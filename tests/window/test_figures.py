@@ -42,6 +42,21 @@ def texts_of(svg):
     return {each.text.strip() for each in ElementTree.fromstring(svg).iterfind(".//{*}text")}
 
 
+def test_bold_text_stays_bold_and_a_minus_is_no_hyphen(line):
+    class Signed(Plot):
+        def draw(self, data):
+            axes = self.add_axes()
+            axes.setRange(xRange=(-10, 10), yRange=(0, 1))
+            self.add_text(axes, data, 0, 0.5, bold=True)
+
+    plot = Signed()
+    plot.display("strong")
+    svg = figure_svg(plot)
+    plot.deleteLater()
+    (text,) = (each for each in ElementTree.fromstring(svg).iter() if each.text == "strong")
+    assert text.get("font-weight") == "700" and "−10" in texts_of(svg)
+
+
 def test_svg_holds_the_users_text_to_the_letter(line):
     assert set(NASTY) <= texts_of(figure_svg(line))
 
