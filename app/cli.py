@@ -19,6 +19,8 @@ COMMANDS = {
     "measure": "Measure tokens: formants, f0, VOT and more, with the differences between classes.",
     "rules": "Train a network on a contrast, prune it and turn it into rules.",
     "fuse": "Fuse phone classifiers with uninorms.",
+    "code": "Predict the codes of all tokens of a class from those that are coded.",
+    "audit": "List the tokens whose label the signal contradicts.",
     "align": "Align recordings with their transcripts, and write TextGrids.",
     "compare": "Compare the rules of two analyses.",
     "apply": "Apply a saved analysis to another corpus, without training.",
@@ -76,7 +78,7 @@ def _prepare_streams() -> None:
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
         stream = getattr(sys, name)
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", write_through=False)
 
 
 def _dispatch(words: list[str]) -> None:

@@ -10,10 +10,14 @@ import numpy as np
 from engine.effects.description import describe
 from engine.progress import Progress, silent
 from engine.project.aligning import run_alignment
+from engine.project.codes import attach_codes
 from engine.project.settings import Settings
 from engine.project.stages import Project, Stage, run_to
 from engine.project.storage import save_project
 from engine.report.aligning.files import alignment_json, alignment_text
+from engine.report.auditing.files import audit_json, audit_text, suspects_table
+from engine.report.coding.files import coding_json, coding_table, coding_text
+from engine.report.coding.summary import require_predictions
 from engine.report.fusion.files import fusion_json, fusion_text
 from engine.report.measures.results import results_json as measures_json
 from engine.report.measures.tables import token_table
@@ -61,6 +65,35 @@ def measure(
     description = describe(project.result(Stage.MEASURES), project.settings.display)
     table = _by_name(token_table(description))
     return Outcome(measures_text(description), measures_json(description), project, table)
+
+
+def code(
+    folder: str | PathLike[str],
+    settings: Settings,
+    *,
+    codes: str | PathLike[str] | None = None,
+    progress: Progress = silent,
+) -> Outcome:
+    """The outcome of `phonoscope code`, with tokens.csv as its table. `codes` is `--codes`."""
+    project, notes = Project(Path(folder).absolute(), settings), tuple[str, ...]()
+    if codes is not None:
+        project, notes = attach_codes(project, Path(codes), progress, settings.coding.column)
+    project = run_to(project, Stage.CODING, progress)
+    coding = project.result(Stage.CODING)
+    require_predictions(coding)
+    results = coding_json(coding)
+    results["warnings"] = [*notes, *results["warnings"]]
+    return Outcome(coding_text(coding), results, project, _by_name(coding_table(coding)))
+
+
+def audit(
+    folder: str | PathLike[str], settings: Settings | None = None, *, progress: Progress = silent
+) -> Outcome:
+    """The outcome of `phonoscope audit`, with suspects.csv as its table."""
+    project = _run(folder, settings, Stage.AUDIT, progress)
+    found = project.result(Stage.AUDIT)
+    table = _by_name(suspects_table(found, project.settings.edits))
+    return Outcome(audit_text(found), audit_json(found), project, table)
 
 
 def align(

@@ -155,7 +155,11 @@ class ContrastPage(Page):
         speakers = np.array(tokens.speakers)
         self.counts.set_rows(
             [
-                (f"{spec.name}: {spec.query}" if spec.name else spec.query, len(own), len(set(own)))
+                (
+                    f"{spec.name}  =  {spec.query}" if spec.name else spec.query,
+                    len(own),
+                    len(set(own)),
+                )
                 for index, spec in enumerate(classes)
                 for own in [speakers[tokens.classes == index]]
             ],

@@ -37,7 +37,8 @@ class TokenPlot(Plot[Selection]):
             legend.append((spec.title, colour))
         if named:
             self.name_ticks(axes.getAxis("left"), speakers.tolist(), start=1)
-        self.add_legend(axes, legend)
+        if len(legend) <= len(self.colours.classes):  # past that, colours repeat
+            self.add_legend(axes, legend)
         axes.invertY()
         widest = 1.03 * ends.max(initial=1)
         axes.setRange(xRange=(0, widest), yRange=(0.4, len(speakers) + 0.6), padding=0)

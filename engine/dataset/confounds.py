@@ -91,8 +91,10 @@ def _lopsided(tokens: Tokens, classes: Sequence[ClassSpec], column: str) -> list
     # A stop's own closure is no neighbour.
     source = f"sound_{column}" if f"sound_{column}" in tokens.columns else column
     excesses = _excesses(tokens.column(source), tokens.classes)
-    worst = max(excesses, key=lambda each: each.gap, default=None)
-    if worst is None or worst.gap < SMALLEST_GAP:
+    excesses = (each for each in excesses if each.gap >= SMALLEST_GAP)
+    # Of two that mirror each other, the rarer is the one that a filter can take away.
+    worst = max(excesses, key=lambda each: each.gap - each.elsewhere / 4, default=None)
+    if worst is None:
         return []
     phrase, consequence = _PHRASES[column]
     value = f"/{worst.value}/" if column in ("before", "after") else quoted(worst.value)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.dataset.codes_table import read_codes
+from engine.fusion.coding.importing import merge_codes
 from engine.progress import Progress, part, silent
 from engine.project.model import Project, Stage
 from engine.project.stages import run_to
@@ -18,8 +19,9 @@ def attach_codes(
     """
     project = run_to(project, Stage.CORPUS, part(progress, 0, 0))
     settings = project.settings
-    wanted = tuple(filter(None, {column, *settings.contrast.columns}))
-    table, edits = read_codes(path, project.result(Stage.CORPUS), wanted), settings.edits
-    for codes in table.codes:
-        edits = edits.coded(codes.column, codes.values)
+    wanted = tuple(
+        filter(None, {column, *settings.contrast.columns, *settings.coding.tokens.columns})
+    )
+    table = read_codes(path, project.result(Stage.CORPUS), wanted)
+    edits = merge_codes(settings.edits, table.codes)[0]
     return replace(project, settings=replace(settings, edits=edits)), table.notes

@@ -15,6 +15,8 @@ from engine.effects.result import Measures
 from engine.features.extraction import METHOD_VERSION
 from engine.features.tokens import TOKEN_VERSION
 from engine.fusion.aligning.result import Alignment
+from engine.fusion.auditing.result import Audit
+from engine.fusion.coding.result import Coding
 from engine.fusion.result import FusionResult
 from engine.network.result import Networks, Pruning
 from engine.project.settings import Settings
@@ -36,6 +38,8 @@ class Stage(StrEnum):
     SWEEP = "sweep"
     APPLICATION = "application"
     FUSION = "fusion"
+    CODING = "coding"
+    AUDIT = "audit"
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,10 @@ def _measured(s: Settings) -> tuple[Any, ...]:
     """Its table holds every column of codes, whether or not a query reads it."""
     edits = s.edits.bearing_on([each.column for each in s.edits.codes])
     return replace(s.contrast, unit="token"), edits, s.measures, s.condition.effective, s.seed
+
+
+def _coded(s: Settings) -> tuple[Any, ...]:
+    return s.coding, s.edits.bearing_on(s.coding.columns), s.measures, s.condition.effective, s.seed
 
 
 def _features(s: Settings) -> tuple[Any, ...]:
@@ -80,6 +88,9 @@ STEPS = {
     Stage.SWEEP: Step(Stage.CORPUS, lambda s: (*_analysis(s), s.sweep), 60),
     Stage.APPLICATION: Step(Stage.RULES, lambda s: (s.application,), 4),
     Stage.FUSION: Step(Stage.CORPUS, lambda s: (s.fusion_request,), 50),
+    Stage.CODING: Step(Stage.CORPUS, _coded, 10),
+    # Not the edits: correcting a suspect must not put the list of suspects out of date.
+    Stage.AUDIT: Step(Stage.CORPUS, lambda s: (s.audit, s.seed), 20),
 }
 
 
@@ -126,6 +137,8 @@ class Project:
     sweep: Sweep | None = None
     application: Application | None = None
     fusion: FusionResult | None = None
+    coding: Coding | None = None
+    audit: Audit | None = None
     alignment: Alignment | None = None  # no stage makes it: it comes before there is a corpus
     made_with: dict[str, Provenance] = field(default_factory=dict)  # by Stage value
     # Digests of what the corpus's fingerprint leaves out, and of other corpora and projects.
@@ -140,8 +153,11 @@ class Project:
         if stage is Stage.CORPUS:
             return {}
         versions = {"frame measures": str(METHOD_VERSION)}
-        on_tokens = self.settings.contrast.unit == "token" and stage is not Stage.FUSION
-        if on_tokens or stage in (Stage.MEASURES,):
+        on_tokens = self.settings.contrast.unit == "token" and stage not in (
+            Stage.FUSION,
+            Stage.AUDIT,
+        )
+        if on_tokens or stage in (Stage.MEASURES, Stage.CODING):
             versions["token measures"] = str(TOKEN_VERSION)
         seen = ("speakers", "other tiers", stage.value)
         return versions | {name: self.last_seen[name] for name in seen if name in self.last_seen}

@@ -10,6 +10,8 @@ from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.effects.settings import DisplaySettings
 from engine.features.settings import ConditionSettings, FeatureSettings, MeasureSettings
 from engine.fusion.aligning.settings import AlignSettings
+from engine.fusion.auditing.settings import AuditSettings
+from engine.fusion.coding.settings import CodingSettings, ListeningSettings
 from engine.fusion.request import FusionRequest
 from engine.fusion.settings import FusionSettings
 from engine.network.settings import NetworkSettings, PruningSettings
@@ -34,6 +36,9 @@ class Settings:
     measures: MeasureSettings = field(default_factory=MeasureSettings)
     display: DisplaySettings = field(default_factory=DisplaySettings)
     align: AlignSettings = field(default_factory=AlignSettings)
+    coding: CodingSettings = field(default_factory=CodingSettings)
+    listening: ListeningSettings = field(default_factory=ListeningSettings)
+    audit: AuditSettings = field(default_factory=AuditSettings)
     edits: Edits = field(default_factory=Edits)
 
     def __post_init__(self) -> None:

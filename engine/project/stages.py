@@ -76,6 +76,8 @@ def _compute(project: Project, stage: Stage, progress: Progress, on_trials: Any)
     from engine.dataset.contrast import gather_contrast
     from engine.dataset.rows import dataset_of
     from engine.effects.job import describe_tokens
+    from engine.fusion.auditing.job import audit_labels
+    from engine.fusion.coding.job import code_tokens
     from engine.fusion.job import run_fusion
     from engine.network.job import prune_networks, train_networks
     from engine.project import comparing, sweeping
@@ -120,6 +122,12 @@ def _compute(project: Project, stage: Stage, progress: Progress, on_trials: Any)
             return sweeping.run_sweep(project, _analyse, progress)
         case Stage.APPLICATION:
             return comparing.run_application(earlier, corpus, s, progress)
+        case Stage.CODING:
+            return code_tokens(
+                corpus, s.coding, s.measures, s.condition, s.edits, seed=s.seed, progress=progress
+            )
+        case Stage.AUDIT:
+            return audit_labels(corpus, s.audit, seed=s.seed, progress=progress)
         case Stage.FUSION:
             return run_fusion(corpus, s.fusion_request, progress, on_trials)
 

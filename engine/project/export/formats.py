@@ -16,7 +16,15 @@ class Format:
     frames_only: bool = False  # rules on tokens have no such thing
 
 
-OPTIONAL_STAGES = (Stage.MEASURES, Stage.COMPARISON, Stage.SWEEP, Stage.APPLICATION, Stage.FUSION)
+OPTIONAL_STAGES = (
+    Stage.MEASURES,
+    Stage.CODING,
+    Stage.AUDIT,
+    Stage.COMPARISON,
+    Stage.SWEEP,
+    Stage.APPLICATION,
+    Stage.FUSION,
+)
 _MEASURED = (Stage.MEASURES,)
 FORMATS = {
     "measures": Format("Differences and methods as text", "measures.txt", _MEASURED),
@@ -39,6 +47,8 @@ FORMATS = {
         "The rules on new speech as text", "application.txt", (Stage.APPLICATION,)
     ),
     "fusion": Format("The fusion as text", "fusion.txt", (Stage.FUSION,)),
+    "codes": Format("Codes and their predictions", "codes.csv", (Stage.CODING,)),
+    "suspects": Format("Doubtful labels, and your decisions", "suspects.csv", (Stage.AUDIT,)),
 }
 FIGURE_FORMATS = ("png", "svg", "pdf")
 

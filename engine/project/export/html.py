@@ -8,6 +8,8 @@ from engine.dataset.accuracy import percent
 from engine.effects.description import describe
 from engine.network.result import MODEL_NAMES
 from engine.project.model import Project, Provenance, Stage
+from engine.report.auditing import summary as audit_summary
+from engine.report.coding import summary as coding_summary
 from engine.report.compare import wording as compare_wording
 from engine.report.compare.files import application_text, comparison_text, sweep_text
 from engine.report.fusion import files as fusion_report
@@ -54,6 +56,14 @@ def report_html(project: Project, figures: Mapping[str, bytes], notation: Notati
             )
     if project.is_current(Stage.FUSION):
         parts += _fusion(project)
+    for stage, heading, words in (
+        (Stage.CODING, "Coding", coding_summary),
+        (Stage.AUDIT, "Check of the labels", audit_summary),
+    ):
+        if project.is_current(stage):
+            result = project.result(stage)
+            parts += _section(heading, words.finding(result), words.warnings(result))
+            parts.append(element("p", words.methods(result)))
     if figures:
         parts.append(element("h2", "Figures"))
         if project.contrast and len(project.contrast.folds) > 1:

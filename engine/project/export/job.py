@@ -17,6 +17,8 @@ from engine.project.export.guard import check_targets
 from engine.project.export.html import report_html
 from engine.project.model import Project, Stage
 from engine.project.stages import run_to
+from engine.report.auditing.files import audit_text, suspects_table
+from engine.report.coding.files import coding_table, coding_text
 from engine.report.compare.files import application_text, comparison_text, sweep_text
 from engine.report.fusion.files import fusion_text
 from engine.report.measures import tables as measure_tables
@@ -129,6 +131,14 @@ def _files(
         case "measures" | "measure-table" | "measure-workbook":
             description = describe(project.result(Stage.MEASURES), project.settings.display)
             yield from _measure_files(name, description)
+        case "codes":
+            coding = project.result(Stage.CODING)
+            yield target, lambda progress: csv_bytes(coding_table(coding), progress)
+            yield "coding.txt", lambda _: coding_text(coding)
+        case "suspects":
+            audit, edits = project.result(Stage.AUDIT), project.settings.edits
+            yield target, lambda progress: csv_bytes(suspects_table(audit, edits), progress)
+            yield "audit.txt", lambda _: audit_text(audit)
         case "rules":
             yield target, lambda _: text_of_rules(project, request)
         case "latex":

@@ -1,0 +1,116 @@
+"""A folder of results is one run's, whole, and nothing else in it is lost."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from app.cli import main
+from engine.errors import PhonoscopeError
+from engine.project.results_folder import MANIFEST, results_folder
+from tests.dataset.made_up import write_corpus
+
+
+@pytest.fixture(scope="module")
+def speech(tmp_path_factory):
+    return write_corpus(tmp_path_factory.mktemp("speech"))
+
+
+def run(*words):
+    assert main([str(word) for word in words]) == 0
+
+
+def names(folder):
+    return {path.name for path in folder.iterdir()} - {MANIFEST}
+
+
+def write(folder, command, files):
+    said = []
+    with results_folder(folder, command, said.append) as draft:
+        for name, text in files.items():
+            (draft / name).write_text(text)
+    return said
+
+
+def test_fewer_folds_leave_no_old_arrays_and_another_command_loses_nothing(
+    speech, tmp_path, capsys
+):
+    run("rules", speech, "--folds", 2, "--arrays", "--out", tmp_path)
+    (tmp_path / "notes.txt").write_text("mine")
+    run("rules", speech, "--arrays", "--out", tmp_path)
+    own = {"rules.txt", "results.json", "analysis.phonoscope", "fold-1.npz"}
+    assert names(tmp_path) == own | {"notes.txt"}
+    before = {name: (tmp_path / name).read_bytes() for name in own}
+    run("fuse", speech, "--models", "ann,ann", "--trials", 5, "--out", tmp_path)
+    assert {name: (tmp_path / "earlier-1" / name).read_bytes() for name in own} == before
+    assert names(tmp_path) == {
+        "fusion.txt",
+        "results.json",
+        "analysis.phonoscope",
+        "notes.txt",
+        "earlier-1",
+    }
+    assert "earlier-1" in capsys.readouterr().err
+
+
+def test_apply_moves_an_exported_table_aside(speech, tmp_path):
+    run("rules", speech, "--out", tmp_path / "rules")
+    run("export", tmp_path / "rules", "--formats", "tokens", "--out", tmp_path / "out")
+    exported = (tmp_path / "out" / "tokens.csv").read_bytes()
+    run("apply", tmp_path / "rules", speech, "--out", tmp_path / "out")
+    assert (tmp_path / "out" / "earlier-1" / "tokens.csv").read_bytes() == exported
+    assert (tmp_path / "out" / "tokens.csv").read_bytes() != exported
+
+
+def test_a_file_that_the_user_changed_is_kept(tmp_path):
+    write(tmp_path, "measure", {"tokens.csv": "old", "measures.txt": "old"})
+    (tmp_path / "tokens.csv").write_text("with my codes")
+    assert write(tmp_path, "measure", {"tokens.csv": "new", "measures.txt": "new"})
+    assert names(tmp_path / "earlier-1") == {"tokens.csv"}
+    assert (tmp_path / "earlier-1" / "tokens.csv").read_text() == "with my codes"
+
+
+def test_a_folder_with_no_manifest_is_known_by_its_files(tmp_path):
+    for name in ("rules.txt", "results.json", "fold-3.npz"):
+        (tmp_path / name).write_text("old")
+    assert not write(tmp_path, "rules", {"rules.txt": "new", "results.json": "new"})
+    assert names(tmp_path) == {"rules.txt", "results.json"}
+
+
+def test_a_run_that_fails_leaves_the_earlier_one_whole(tmp_path):
+    write(tmp_path, "rules", {"rules.txt": "old"})
+    with pytest.raises(PhonoscopeError, match="Could not write"):
+        write(tmp_path, "rules", {"rules.txt": "new", "missing/results.json": "new"})
+    assert names(tmp_path) == {"rules.txt"} and (tmp_path / "rules.txt").read_text() == "old"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")  # noqa: PTH110
+@pytest.mark.parametrize("words", [["--version"], ["inspect", "."], ["rules", "--help"]])
+def test_standard_output_on_a_full_disk_gives_one_message(speech, words):
+    words = [str(speech) if word == "." else word for word in words]
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        done = subprocess.run(
+            [sys.executable, "-m", "app", *words], stdout=full, stderr=subprocess.PIPE, text=True
+        )
+    assert done.returncode == 2
+    assert "No space left" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_corpus_whose_own_name_is_not_utf8_is_analysed_and_saved(speech, tmp_path):
+    import shutil
+
+    odd = shutil.copytree(speech, tmp_path / os.fsdecode(b"caf\xe9"))
+    for command in ("rules", "measure"):
+        run(command, odd, "--out", tmp_path / command)
+        run(
+            "export",
+            tmp_path / command,
+            "--figure-formats",
+            "svg",
+            "--out",
+            tmp_path / f"{command}-export",
+        )
+    run("apply", tmp_path / "rules", odd, "--out", tmp_path / "applied")
+    assert "caf" in (tmp_path / "rules" / "rules.txt").read_text(encoding="utf-8")

@@ -1,0 +1,73 @@
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from engine.project.export.formats import Request
+from engine.project.export.job import available_formats, plan_export
+from engine.project.model import Project, Stage
+from engine.project.stages import run_to
+from engine.project.storage import load_project, save_project
+from engine.project.upgrades import FORMAT, UPGRADES
+from tests.project.equality import assert_same
+from tests.project.schema import RECORD, schema_of
+
+HERE = Path(__file__).parent
+FORMAT_1_STAGES = [
+    Stage(name)
+    for name in "corpus contrast networks pruning analysis stability comparison sweep "  # noqa: SIM905
+    "application fusion".split()
+]
+
+
+def test_no_stored_type_has_changed_without_a_new_format():
+    advice = "Raise FORMAT, add a step to UPGRADES, and run `python -m tests.project.schema`."
+    assert schema_of(Project) == json.loads(RECORD.read_text(encoding="utf-8")), advice
+
+
+def test_the_schema_notices_a_field_that_is_renamed_retyped_or_given_another_default():
+    def schema(name, kind, default):
+        members = {"__annotations__": {name: kind}, name: default, "__module__": "a.b"}
+        inner = dataclass(type("Inner", (), members))
+        outer = {"__annotations__": {"parts": tuple[inner, ...] | None}, "__module__": "a.b"}
+        return json.dumps(schema_of(dataclass(type("Outer", (), outer))))
+
+    kinds = [("size", int, 1), ("count", int, 1), ("size", float, 1), ("size", int, 2)]
+    assert len({schema(*each) for each in kinds}) == len(kinds)
+
+
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_every_format_has_a_step_and_a_file_that_opens(number):
+    path = HERE / f"format-{number}.phonoscope"
+    with ZipFile(path) as archive:
+        assert json.loads(archive.read("project.json"))["format"] == number
+    assert (number in UPGRADES) == (number < FORMAT)
+    assert all(load_project(path).result(stage) is not None for stage in FORMAT_1_STAGES)
+
+
+def test_a_format_1_project_stays_current_when_its_corpus_is_read_again():
+    project = run_to(load_project(HERE / "format-1.phonoscope"), Stage.CORPUS)
+    assert all(map(project.is_current, FORMAT_1_STAGES))
+
+
+def test_an_upgraded_project_saves_and_opens_again(tmp_path):
+    project = load_project(HERE / "format-1.phonoscope")
+    save_project(project, tmp_path / "new.phonoscope")
+    assert_same(project, load_project(tmp_path / "new.phonoscope"))
+
+
+def test_a_format_1_project_exports_the_figures_that_it_stores(tmp_path):
+    path = HERE / "format-1.phonoscope"
+    with ZipFile(path) as archive:
+        objects = [json.loads(line) for line in archive.open("objects.jsonl")]
+    project = load_project(path)
+    formats = tuple(set(available_formats(project)) - {"figures", "report", "textgrids"})
+    plan_export(project, Request(formats), tmp_path).write()
+    stored = [each["fields"] for each in objects if each["type"] == "RuleScore"]
+    rules = json.loads((tmp_path / "rules.json").read_bytes())["folds"][0]["rules"]
+    assert [rule["test"]["accuracy"] for rule in rules] == [each["accuracy"] for each in stored]
+    assert {"comparison.txt", "sweep.txt", "application.txt", "fusion.txt", "frames.csv"} <= {
+        each.name for each in tmp_path.iterdir()
+    }
