@@ -45,7 +45,7 @@ class Stretch:
         """A copy, times × samples, of windows `seconds` long, centred at `times` in seconds."""
         width = round(seconds * self.rate)
         firsts = np.round(times * self.rate - width / 2).astype(int)
-        inside = np.clip(firsts, 0, len(self.samples) - width)
+        inside = np.minimum(np.maximum(firsts, 0), len(self.samples) - width)
         return sliding_window_view(self.samples, width)[inside]
 
     def resampled(self, rate: int) -> "Stretch":

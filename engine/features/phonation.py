@@ -11,7 +11,7 @@ from engine.features.frames import Stretch, in_batches
 RATE = 8000
 WINDOW_SECONDS = 0.05
 SIZE = 512  # of the transform: bins of 16 Hz
-HARMONIC_REACH = 0.1  # a harmonic is sought this share of its frequency to either side
+NEAR = np.linspace(0.9, 1.1, 13)  # the multiples of its frequency at which a harmonic is sought
 SHORTEST_QUEFRENCY = 0.001  # seconds: below it the cepstrum shows the vocal tract
 
 
@@ -44,7 +44,7 @@ def _decibels(amplitudes: NDArray[np.inexact[Any]]) -> Floats:
 
 
 def _harmonic(levels: Floats, hertz: Floats) -> Floats:
-    near = np.outer(hertz * SIZE / RATE, 1 + HARMONIC_REACH * np.linspace(-1, 1, 13))
+    near = np.outer(hertz * SIZE / RATE, NEAR)
     rows, bins = np.arange(len(levels))[:, None], np.round(near).astype(int)
     top = np.take_along_axis(bins, levels[rows, bins].argmax(axis=1)[:, None], axis=1)
     before, here, after = levels[rows, top + np.arange(-1, 2)].T

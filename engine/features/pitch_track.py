@@ -36,6 +36,7 @@ class PitchTrack:
 
     f0: Floats  # Hz, NaN where voiceless or out of range
     voiced: Bools
+    harmonicity: Floats  # dB from −10 to 20: of the best period, whether it was chosen or not
 
     def at(self, times: Floats) -> Floats:
         """f0 in Hz at `times` in seconds: NaN if the nearest frame has none."""
@@ -74,7 +75,7 @@ def track_pitch(
     """
     frames = stretch.resampled(RATE).frames(max(PERIODS / floor, SHORTEST_WINDOW))
     found = in_batches(lambda batch: _candidates(batch, floor, ceiling), frames)
-    level, octaves, strengths = found[:, 0], *np.split(found[:, 1:], 2, axis=1)
+    level, octaves, strengths = found[:, 0], *np.split(found[:, 2:], 2, axis=1)
     loud = np.percentile(level, 98)
     voiceless = VOICING_THRESHOLD + 0.04 * np.maximum(loud - QUIET_DB - level, 0)
     if pauses is not None and len(pauses):
@@ -84,11 +85,13 @@ def track_pitch(
     path = _best_path(octaves, np.column_stack([strengths, voiceless]))
     f0 = 2 ** octaves[np.arange(len(path)), np.minimum(path, CANDIDATES - 1)]
     voiced = (path < CANDIDATES) & (f0 > floor / 2) & (f0 < 2 * ceiling)
-    return PitchTrack(np.where(voiced & (f0 >= floor) & (f0 <= ceiling), f0, np.nan), voiced)
+    periodic = np.clip(found[:, 1], 1 / 11, 100 / 101)
+    in_range = np.where(voiced & (f0 >= floor) & (f0 <= ceiling), f0, np.nan)
+    return PitchTrack(in_range, voiced, 10 * np.log10(periodic / (1 - periodic)))
 
 
 def _candidates(frames: Floats, floor: float, ceiling: float) -> Floats:
-    """For each frame: its level in dB, log2 of each candidate's frequency, and their strengths."""
+    """For each frame: dB, the highest peak, the candidates' log2 of Hz, and their strengths."""
     count, width = frames.shape
     window, gains, own_curve = _analysis(width, floor)
     padded = np.zeros((count, 2 * len(gains) - 2), np.float32)
@@ -100,22 +103,24 @@ def _candidates(frames: Floats, floor: float, ceiling: float) -> Floats:
     shortest = RATE // HIGHEST_CANDIDATE
     here = curve[:, shortest:-1]
     is_peak = (
-        (here > 0.2) & (here > curve[:, shortest - 1 : -2]) & (here >= curve[:, shortest + 1 :])
+        (here > 0.1) & (here > curve[:, shortest - 1 : -2]) & (here >= curve[:, shortest + 1 :])
     )
     rows, lags = np.divmod(np.flatnonzero(is_peak), here.shape[1])
     before, top, after = (curve[rows, lags + shortest + step] for step in (-1, 0, 1))
     shift = (after - before) / np.maximum(2 * (2 * top - before - after), 1e-6)
     heights, hertz = top + (after - before) * shift / 4, RATE / (lags + shortest + shift)
     # The window's correction overshoots where the level changes fast.
-    strengths = np.minimum(heights, 1 / heights) + OCTAVE_COST * np.log2(hertz / floor)
+    heights = np.minimum(heights, 1 / heights)
+    strengths = heights + OCTAVE_COST * np.log2(hertz / floor)
     strengths -= OUTSIDE_COST * (hertz < floor)
     order = np.argsort(rows - strengths / 4)
     ranks = np.arange(len(rows)) - np.searchsorted(rows, rows)
     kept, ranks = order[ranks < CANDIDATES], ranks[ranks < CANDIDATES]
-    found = np.full((count, 1 + 2 * CANDIDATES), -9, np.float32)
+    found = np.full((count, 2 + 2 * CANDIDATES), -9, np.float32)
     found[:, 0] = 10 * np.log10(energy[:, 0])
-    found[rows[kept], 1 + ranks] = np.log2(hertz[kept])
-    found[rows[kept], 1 + CANDIDATES + ranks] = strengths[kept]
+    np.maximum.at(found[:, 1], rows, np.where(hertz <= ceiling, heights, np.float32(0)))
+    found[rows[kept], 2 + ranks] = np.log2(hertz[kept])
+    found[rows[kept], 2 + CANDIDATES + ranks] = strengths[kept]
     return found
 
 

@@ -14,14 +14,13 @@ from engine.features.frames import (
     power_spectra,
 )
 from engine.features.mfcc import Passband, deltas
-from engine.features.periodicity import voicing
 from engine.features.pitch_track import PitchTrack
 from engine.features.resonances import FORMANTS, formants_at
 from engine.features.voices import Voice
 
 FAINT_DB = 38  # below the loud vowels, in the band of the formants: too faint to have any
 VOICE_BAR_DB = 25  # the same, where nearly all the energy lies below that band
-VOICELESS_DB = 18  # the same, where no voicing is found: creak is louder than this, breath is not
+VOICELESS_DB = 20  # the same, where no voicing is found: creak is louder than this, breath is not
 CLEAR_CPP = 23  # dB: so clear a voice has no frication, however strong its high formants
 
 
@@ -41,7 +40,7 @@ def measure_points(
     found, spectrum = spectral_cues(power, stretch.rate, passband)
     narrow = stretch.resampled(phonation.RATE)
     found["rise"] = np.interp(times, pitch.times, deltas(_frame_levels(stretch)))
-    found["voicing"] = np.interp(times, pitch.times, voicing(narrow))
+    found["voicing"] = np.interp(times, pitch.times, pitch.harmonicity)
     found["f0"] = pitch.at(times)
     voiced = pitch.is_voiced(times)
     found["h1h2"], found["cpp"] = np.full((2, len(times)), np.nan)
@@ -80,5 +79,9 @@ def _has_formants(power: Floats, rate: int, voiced: Bools, cpp: Floats, ceiling:
     return (
         ~hissing
         & ~voice_bar
-        & np.where(voiced, below < FAINT_DB, (below < VOICELESS_DB) & (low > high + 6))
+        & np.where(
+            voiced,
+            below < FAINT_DB,
+            (below < VOICELESS_DB) & (decibels(bands[:, :3].sum(axis=1)) > high + 4),
+        )
     )

@@ -38,10 +38,10 @@ def correlations(power: Floats, rate: int, ceiling: float, highest: float) -> Fl
     return power[:, : len(cosines)] @ cosines
 
 
-def resonances(lags: Floats, top: float) -> tuple[Floats, Floats]:
+def resonances(lags: Floats, top: float | Floats) -> tuple[Floats, Floats]:
     """Frequencies and bandwidths in Hz, each spectra × 5, lowest first and then NaN.
 
-    `lags` are the `correlations` of a band that ends at `top` Hz.
+    `lags` are the `correlations` of a band that ends at `top` Hz, which may be a column.
     """
     poles = roots_of(_predictor(lags))
     hertz = np.angle(poles) * top / np.pi

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from engine.arrays import Floats
 
 ROUNDS = 24
-SETTLED = 1e-5  # a step this small leaves an error near its square
+SETTLED = 1e-4  # a step this small leaves an error near its square
 LONGEST_STEP = 0.6
 FEW = 40  # polynomials, which are not worth another round
 

@@ -74,7 +74,7 @@ METHODS = {
         "pause."
     ),
     "voicing": (
-        "Voicing was measured as the harmonics-to-noise ratio below 2 kHz, and as the share of "
+        "Voicing was measured as the harmonics-to-noise ratio below 1.5 kHz, and as the share of "
         "the token or closure that the pitch tracker found voiced."
     ),
     "f0": (

@@ -14,7 +14,7 @@ from engine.features.conditions import Listener, analysis_rate
 from engine.features.frames import Stretch
 from engine.features.phonetics import Kind, phone_kinds
 from engine.features.pitch_track import track_pitch
-from engine.features.resonances import correlations, gaussian_spectra, resonances
+from engine.features.resonances import FORMANTS, correlations, gaussian_spectra, resonances
 from engine.features.settings import PITCH_LIMITS, ConditionSettings, MeasureSettings
 from engine.features.tape import read_tape
 from engine.progress import Progress, map_in_threads, one_blas_thread, silent
@@ -24,6 +24,7 @@ MOST_VOWELS = 100
 MOST_RECORDINGS = 50
 CLIP_SECONDS = 0.12  # around a vowel's middle
 CEILINGS = np.arange(4500, 8501, 250)
+MISSING_WIDTH = 2000  # Hz: the bandwidth that is counted for a formant that is not found
 WIDEST_RANGE = (45, 1000)  # Hz, in which the pitch range is sought
 USUAL = (5500.0, 75.0, 600.0)  # Praat's standard values, for a speaker with no voiced speech
 
@@ -123,7 +124,7 @@ def _search(listener: Listener, sample: list[tuple[Recording, Floats]]) -> Entry
     voiced = ~np.isnan(f0)
     if not voiced.any():
         return {"voice": np.array([*USUAL, 0])}
-    ceiling = _best_ceiling(stretch, middles[voiced], float(np.median(f0[voiced])))
+    ceiling = _best_ceiling(stretch, middles[voiced])
     return {"voice": np.array([ceiling, *_pitch_range(f0[voiced]), voiced.sum()])}
 
 
@@ -134,13 +135,15 @@ def _pitch_range(f0: Floats) -> tuple[float, float]:
     return max(floor, PITCH_LIMITS[0]), min(ceiling, PITCH_LIMITS[1])
 
 
-def _best_ceiling(stretch: Stretch, times: Floats, f0: float) -> float:
-    power = gaussian_spectra(stretch, times)
-    costs = []
-    for ceiling in CEILINGS:
-        _, widths = resonances(
-            correlations(power, stretch.rate, ceiling, stretch.rate / 2),
-            min(ceiling, stretch.rate / 2),
-        )
-        costs.append(np.mean(np.log(np.nan_to_num(widths[:, :3], nan=2000))))
+def _best_ceiling(stretch: Stretch, times: Floats) -> float:
+    """The one that gives the narrowest F1–F3: a pole that covers two formants, or none, is wide."""
+    power, highest = gaussian_spectra(stretch, times), stretch.rate / 2
+    every = [correlations(power, stretch.rate, ceiling, highest) for ceiling in CEILINGS]
+    tops, costs = np.minimum(CEILINGS, highest), np.empty(len(CEILINGS))
+    for count in {each.shape[1] for each in every}:  # those of one order are solved together
+        alike = [index for index, each in enumerate(every) if each.shape[1] == count]
+        lags = np.vstack([every[index] for index in alike])
+        _, widths = resonances(lags, np.repeat(tops[alike], len(times))[:, None])
+        widths = np.nan_to_num(widths[:, :FORMANTS], nan=MISSING_WIDTH).reshape(len(alike), -1)
+        costs[alike] = np.log(np.maximum(widths, 1)).mean(axis=1)
     return float(CEILINGS[np.argmin(costs)])
