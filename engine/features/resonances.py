@@ -14,6 +14,7 @@ from engine.features.roots import roots_of
 
 POLES = 10  # below the ceiling: five formants
 MARGIN = 50  # Hz: a pole nearer than this to either end only shapes the slope
+WIDEST = 2000  # Hz: a wider pole is no formant, and leaves the numbers of those above it in doubt
 EMPHASIS_FROM = 50  # Hz
 FORMANTS = 3
 
@@ -58,7 +59,8 @@ def formants_at(stretch: Stretch, times: Floats, ceiling: float, highest: float)
     def correlate(batch: Floats) -> Floats:
         return correlations(gaussian_spectra(stretch, batch), stretch.rate, ceiling, highest)
 
-    return resonances(in_batches(correlate, times), min(ceiling, highest))[0][:, :FORMANTS]
+    hertz, widths = resonances(in_batches(correlate, times), min(ceiling, highest))
+    return np.where(np.maximum.accumulate(widths, axis=1) < WIDEST, hertz, np.nan)[:, :FORMANTS]
 
 
 @lru_cache(8)

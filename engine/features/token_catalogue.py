@@ -55,7 +55,7 @@ FAMILIES = {
 _FORMANT_METHOD = (
     "Formants were found by linear prediction, with five formants below the speaker's ceiling, a "
     "Gaussian window of 25 ms effective length and pre-emphasis from 50 Hz, and were left "
-    "undefined in silence and frication."
+    "undefined in silence and frication, and from a pole wider than 2,000 Hz upward."
 )
 _MOMENT_METHOD = (
     "Spectral moments (power 2, no pre-emphasis) and the peak above 500 Hz were taken from a "
@@ -108,8 +108,9 @@ PLACES_METHOD = (
     "90%, and 15 ms inside each neighbouring phone, or at its middle if that was nearer."
 )
 VOICES_METHOD = (
-    "Each speaker's formant ceiling and pitch range were estimated from a sample of all their "
-    "vowels, without regard to class."
+    "Each speaker's formant ceiling (the one that gave the narrowest formants) and pitch range "
+    "(from the quartiles of f0) were estimated from up to 100 of their vowels, without regard to "
+    "class."
 )
 
 
