@@ -6,27 +6,52 @@ from typing import Any
 
 from app.commands import options
 from app.commands.corpus_options import corpus_settings
-from engine.dataset.settings import ContrastSettings, SplitSettings
+from app.commands.query_options import add_query_options, contrast_settings, with_codes
+from engine.dataset.settings import SplitSettings
 from engine.project.settings import Settings, paper_setup
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_shared_options(parser)
     add = parser.add_argument
-    options.add_class_option(
+    add_query_options(
         parser,
         'the labels of one class, such as "f v"; give two or more (default: f v, s z)',
     )
+    add(
+        "--unit",
+        choices=("frame", "token"),
+        help="classify 10 ms frames, or whole tokens by their measures (default: frame)",
+    )
+    for option, meaning in (("--only", "use only these"), ("--without", "leave out these")):
+        add(
+            option,
+            action="append",
+            default=[],
+            metavar="MEASURES",
+            help=f"tokens: {meaning}, such as formants, duration, cog, cog_50, stand-ins, neighbours",
+        )
+    add("--no-centring", action="store_true", help="never measure from the speaker's mean")
+    add("--equal-weights", action="store_true", help="frames: weigh the classes equally")
     add("--features", choices=("mfcc", "cues"), help="(default: cues)")
-    add("--quantizer", choices=("mean", "equal", "mdl", "tuned"), help="(default: mean)")
+    add(
+        "--quantizer",
+        choices=("mean", "equal", "mdl", "tuned"),
+        help="(default: mean; for tokens, tuned)",
+    )
     add("--method", choices=("proved", "short", "kt"), help="(default: proved)")
     add("--condition", choices=("clean", "telephone", "noise", "reverb"), help="(default: clean)")
     add("--noise", choices=("white", "pink", "babble"), help="with noise (default: white)")
     add("--snr", type=float, metavar="DB", help="with noise (default: 10)")
     add("--rt60", type=float, metavar="SECONDS", help="with reverb (default: 0.6)")
     add("--max-rules", type=int, metavar="N", help="(default: 20 proved, 8 short, 40 by KT)")
-    add("--inputs", type=int, metavar="N", help="how many inputs proved rules may use, 1 to 12")
-    add("--folds", type=int, default=1, metavar="N", help="make every speaker a test speaker once")
+    add("--inputs", type=int, metavar="N", help="how many thresholds proved rules may use")
+    add(
+        "--folds",
+        type=int,
+        metavar="N",
+        help="make every speaker a test speaker once (for tokens: 4)",
+    )
     add("--test-set", choices=("random", "test", "core"), default="random", help="TIMIT's own sets")
     add("--speaker", action="append", default=[], metavar="NAME", help="only these; it may repeat")
     add("--paper", action="store_true", help="start from the paper's set-up: MFCCs and KT")
@@ -38,13 +63,15 @@ def run(arguments: argparse.Namespace) -> None:
     from engine.files import write_text
     from engine.project.stages import Project, Stage, run_to
     from engine.project.storage import save_project
+    from engine.report.rules.headline import finding
     from engine.report.rules.results import write_results
-    from engine.report.rules.summary import finding
     from engine.report.rules.text import rules_text
 
     project = Project(arguments.corpus.absolute(), _settings(arguments))
     options.check_out_folder(arguments.out)
+    _warn_of_idle_options(arguments, project.settings)
     with options.ProgressPrinter() as progress:
+        project = with_codes(project, arguments, progress)
         project = run_to(project, Stage.STABILITY if arguments.stability else Stage.RULES, progress)
     analysis = project.result(Stage.RULES)
     with options.writing_results(arguments, "rules") as folder:
@@ -59,6 +86,16 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _settings(arguments: argparse.Namespace) -> Settings:
     base = paper_setup(Settings()) if arguments.paper else Settings()
+    unit = "frame" if arguments.paper else arguments.unit or "frame"
+    network = _given(base.network, quantizer=arguments.quantizer)
+    if unit == "token":
+        only, without = (tuple(" ".join(x).split()) for x in (arguments.only, arguments.without))
+        network = _given(
+            base.network, token_quantizer=arguments.quantizer, only=only, without=without
+        )
+    elif arguments.equal_weights:
+        network = replace(network, equal_weights=True)
+    features = _given(base.features, kind=arguments.features if unit == "frame" else None)
     return replace(
         base,
         corpus=corpus_settings(arguments),
@@ -69,14 +106,15 @@ def _settings(arguments: argparse.Namespace) -> Settings:
             snr_db=arguments.snr,
             rt60_seconds=arguments.rt60,
         ),
-        contrast=ContrastSettings(
-            classes=options.chosen_classes(arguments),
+        contrast=replace(
+            contrast_settings(arguments),
+            unit=unit,
             speakers=tuple(arguments.speaker),
             shuffle_labels=arguments.shuffle_labels,
         ),
-        split=SplitSettings(arguments.folds, arguments.test_set),
-        features=_given(base.features, kind=arguments.features),
-        network=_given(base.network, quantizer=arguments.quantizer),
+        split=_given(SplitSettings(), folds=arguments.folds, test_set=arguments.test_set),
+        features=replace(features, per_speaker=False) if arguments.no_centring else features,
+        network=network,
         rules=_given(
             base.rules,
             method=arguments.method,
@@ -85,6 +123,24 @@ def _settings(arguments: argparse.Namespace) -> Settings:
         ),
         seed=arguments.seed,
     )
+
+
+def _warn_of_idle_options(arguments: argparse.Namespace, settings: Settings) -> None:
+    condition, tokens = settings.condition.kind, settings.contrast.unit == "token"
+    for idle, reason, names in (
+        (condition != "noise", "without --condition noise", "noise snr"),
+        (condition != "reverb", "without --condition reverb", "rt60"),
+        (settings.rules.method != "proved", "without --method proved", "inputs"),
+        (settings.split.test_set != "random", "with the corpus's own test set", "folds"),
+        (arguments.paper and arguments.unit == "token", "with --paper, which uses frames", "unit"),
+        (arguments.paper, "with --paper, which never centres", "no-centring"),
+        (not tokens, "without --unit token", "only without"),
+        (tokens, "with --unit token", "features equal-weights"),
+        (tokens and arguments.folds == 1, "below 2: tokens are always cross-validated", "folds"),
+    ):
+        if idle:
+            given = {f"--{x}": getattr(arguments, x.replace("-", "_")) for x in names.split()}
+            options.warn_idle(given, reason)
 
 
 def _given(section: Any, **values: Any) -> Any:

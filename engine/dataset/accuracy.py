@@ -1,6 +1,8 @@
 """Score predictions on held-out frames, with intervals that respect how frames cluster."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from math import comb
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from engine.dataset.model import Contrast
 
 RESAMPLES = 2000
 FEWEST_CLUSTERS = 5  # with fewer, resampling says next to nothing
+LUCKY_SPEAKERS = 0.02  # the chance of getting as many speakers right by guessing, at most
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,15 @@ class Accuracy:
     majority: float  # the score of always saying the commonest class
     confusion: Ints  # frames; true class × predicted class
     resampled: str  # "speakers" or "recordings"
+    # Where the classes are groups of speakers: for how many most rows are right, and of how many.
+    speakers_right: tuple[int, int] | None = None
+
+    @property
+    def recalls(self) -> list[float | None]:
+        """For each class, the share of its rows that get it."""
+        return [
+            float(row[n] / row.sum()) if row.any() else None for n, row in enumerate(self.confusion)
+        ]
 
     @property
     def beats_guessing(self) -> bool:
@@ -41,7 +53,13 @@ class Accuracy:
         value, low = self.balanced.value or 0.0, self.balanced.low
         # Half as wide again as the 95% interval: shuffled labels pass about 1 time in 500.
         margin = 0.2 if low is None else max(1.5 * (value - low), 0.02)
-        return present > 1 and value - margin > 1 / present
+        if present < 2 or value - margin <= 1 / present:
+            return False
+        if self.speakers_right is None:
+            return True
+        right, count = self.speakers_right
+        ways = sum(comb(count, n) * (present - 1) ** (count - n) for n in range(right, count + 1))
+        return ways / present**count <= LUCKY_SPEAKERS
 
 
 def percent(share: float | None, digits: int = 1) -> str:
@@ -59,6 +77,13 @@ def share(hits: np.ndarray) -> float | None:
     return float(np.mean(hits)) if len(hits) else None
 
 
+@lru_cache(maxsize=8)
+def _draws(count: int, seed: int) -> Floats:
+    """Resamples × clusters: how often each of `count` clusters is drawn."""
+    random = np.random.default_rng(seed)
+    return random.multinomial(count, np.full(count, 1 / count), RESAMPLES).astype(np.float32)
+
+
 class Resampler:
     """Bootstraps shares over some frames by speaker or, where those are few, by recording."""
 
@@ -69,9 +94,7 @@ class Resampler:
             clusters, self.unit = contrast.stretches[contrast.token_of_row[frames]], "recordings"
         names, self.clusters = np.unique(clusters, return_inverse=True)
         self.count = len(names)
-        random = np.random.default_rng(contrast.seed)
-        even = np.full(self.count, 1 / self.count)
-        self._draws = random.multinomial(self.count, even, RESAMPLES).astype(np.float32)
+        self._draws = _draws(self.count, contrast.seed)
 
     def share(self, hits: np.ndarray, among: np.ndarray | None = None) -> Estimate:
         """The share of `hits` in the frames marked by `among`."""
@@ -116,7 +139,19 @@ def measure_accuracy(contrast: Contrast, frames: Ints, predicted: Ints) -> Accur
         majority=float(confusion.sum(axis=1).max() / len(frames)),
         confusion=confusion,
         resampled=resampler.unit,
+        speakers_right=(
+            speakers_right(contrast.row_speakers[frames], right)
+            if contrast.groups_of_speakers
+            else None
+        ),
     )
+
+
+def speakers_right(speakers: np.ndarray, right: np.ndarray) -> tuple[int, int]:
+    """For how many of the rows' `speakers` most rows are `right`, and how many there are."""
+    names, speaker_of = np.unique(speakers, return_inverse=True)
+    held = 2 * np.bincount(speaker_of, right, len(names)) > np.bincount(speaker_of)
+    return int(held.sum()), len(names)
 
 
 def measure_over_folds(contrast: Contrast, predictions: list[Ints]) -> Accuracy:

@@ -4,7 +4,7 @@ from engine.corpus.model import Corpus
 from engine.dataset.edits import Edits
 from engine.dataset.frame_rows import frame_dataset
 from engine.dataset.model import Contrast, Dataset
-from engine.errors import PhonoscopeError
+from engine.dataset.token_rows import token_dataset
 from engine.features.settings import FeatureSettings, MeasureSettings
 from engine.progress import Progress, silent
 
@@ -19,5 +19,5 @@ def dataset_of(
 ) -> Dataset:
     """The values of the contrast's frames or tokens."""
     if contrast.unit == "token":
-        raise PhonoscopeError("Rules are found on frames only.")
+        return token_dataset(corpus, contrast, features, measures, edits, progress)
     return frame_dataset(corpus, contrast, features, progress)

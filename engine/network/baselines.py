@@ -2,9 +2,14 @@
 
 import warnings
 
+import numpy as np
+
 from engine.arrays import Floats, Ints
+from engine.network.training import Adam
 
 TREE_LEAVES = 20
+LINEAR_STEPS = 40
+LINEAR_DECAY = 0.03
 
 
 def baseline_predictions(x: Floats, y: Ints, test_x: Floats, seed: int) -> dict[str, Ints]:
@@ -19,3 +24,17 @@ def baseline_predictions(x: Floats, y: Ints, test_x: Floats, seed: int) -> dict[
         logistic = LogisticRegression(C=0.1, max_iter=200).fit(x, y)
     tree = DecisionTreeClassifier(max_leaf_nodes=TREE_LEAVES, random_state=seed).fit(x, y)
     return {"logistic": logistic.predict(test_x), "tree": tree.predict(test_x)}
+
+
+def linear_predictions(x: Floats, y: Ints, test_x: Floats) -> Ints:
+    """A logistic regression's classes. Importing scikit-learn would take longer than the rules."""
+    targets = np.eye(y.max() + 1, dtype=np.float32)[y]
+    weights, bias = np.zeros((x.shape[1], targets.shape[1]), np.float32), targets[0] * 0
+    adam = Adam([weights, bias], 0.0)
+    for step in range(LINEAR_STEPS):
+        adam.learning_rate = 0.03 * (1 - step / LINEAR_STEPS)
+        logits = x @ weights + bias
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        error = (odds / odds.sum(axis=1, keepdims=True) - targets) / len(x)
+        adam.step([x.T @ error + LINEAR_DECAY * weights, error.sum(axis=0)])
+    return (test_x @ weights + bias).argmax(axis=1)

@@ -97,6 +97,8 @@ def mutual_information(quantizer: Quantizer, values: Floats, y: Ints) -> Floats:
     for variable in np.unique(quantizer.variables):
         cuts = quantizer.cuts[quantizer.variables == variable]
         levels = np.searchsorted(cuts, values[:, variable], "right")
+        if variable not in quantizer.undefined_high:
+            levels[np.isnan(values[:, variable])] = 0
         table = np.bincount(levels * classes + y, minlength=(len(cuts) + 1) * classes)
         counts = table.reshape(-1, classes).astype(float)
         information[variable] = prior - counts.sum(axis=1) @ entropy(counts) / len(y)

@@ -1,11 +1,14 @@
-"""The Network and Pruning stages: fit on each fold, and only then score on its test frames."""
+"""The Network and Pruning stages: fit on each fold, and only then score on its test rows."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.dataset.accuracy import Accuracy, measure_accuracy, measure_over_folds, percent
-from engine.dataset.model import Contrast, Dataset, Fold
-from engine.network.baselines import baseline_predictions
+from engine.arrays import Ints
+from engine.dataset.accuracy import measure_accuracy, measure_over_folds, percent
+from engine.dataset.model import Dataset, Fold
+from engine.network.balance import balanced_rows
+from engine.network.baselines import baseline_predictions, linear_predictions
 from engine.network.cuts import mutual_information
 from engine.network.fitting import (
     Labelled,
@@ -14,9 +17,23 @@ from engine.network.fitting import (
     fit_continuous,
     fit_quantized,
 )
-from engine.network.result import MODEL_NAMES, Networks, PrunedFold, Pruning, TrainedFold
+from engine.network.result import (
+    MODEL_NAMES,
+    Networks,
+    PrunedFold,
+    Pruning,
+    SmallNetwork,
+    TrainedFold,
+)
 from engine.network.settings import NetworkSettings, PruningSettings
 from engine.network.shrinking import small_networks
+from engine.network.token_fitting import (
+    all_tokens,
+    even_sets,
+    fit_on_thresholds,
+    screen_fold,
+    small_token_networks,
+)
 from engine.progress import Progress, one_blas_thread, part, silent, steps_of
 
 NOTABLE_LEAD = 0.02
@@ -30,20 +47,27 @@ def train_networks(
     dataset: Dataset, settings: NetworkSettings, progress: Progress = silent
 ) -> Networks:
     """Each fold's quantizer and network, with their scores on its test rows."""
-    contrast = dataset.contrast
+    contrast, final = dataset.contrast, None
+    train = _train_on_tokens if contrast.unit == "token" else _train_on_frames
     with one_blas_thread():
         folds, predictions = zip(
             *(
-                _train_fold(dataset, index, settings, own)
+                train(dataset, index, settings, own)
                 for index, own in steps_of(progress, len(contrast.folds), "Fold")
             ),
             strict=True,
         )
+        if contrast.unit == "token":
+            random = np.random.default_rng([contrast.seed, len(folds)])
+            final = screen_fold(
+                dataset, all_tokens(dataset), settings, random, part(progress, 1, 1)
+            )
     accuracy = {
         name: measure_over_folds(contrast, [each[name] for each in predictions])
         for name in predictions[0]
     }
-    return Networks(settings, dataset, folds, accuracy, _warnings(accuracy))
+    networks = Networks(settings, dataset, folds, accuracy, (), final)
+    return replace(networks, warnings=_warnings(networks))
 
 
 def prune_networks(
@@ -58,40 +82,79 @@ def prune_networks(
             ),
             strict=True,
         )
+        final = _final_ladder(networks, folds, part(progress, 1, 1))
     accuracy = measure_over_folds(networks.contrast, list(predictions))
-    return Pruning(settings, networks, folds, accuracy)
+    return Pruning(settings, networks, folds, accuracy, final)
 
 
-def learning_sets(contrast: Contrast, values: Floats, fold: Fold) -> tuple[Labelled, Labelled]:
-    """The training and validation sets: all that any choice may rest on."""
-    y = contrast.row_classes
-    return (values[fold.train], y[fold.train]), (values[fold.validation], y[fold.validation])
+def learning_sets(
+    dataset: Dataset, fold: Fold, settings: NetworkSettings
+) -> tuple[Labelled, Labelled]:
+    """The training and validation sets: all that any choice may rest on.
+
+    Where the classes weigh equally, rows are repeated or left out to make them equally common.
+    """
+    if dataset.contrast.unit == "token":
+        return even_sets(dataset, fold)
+    train, validation, y = fold.train, fold.validation, dataset.y
+    if settings.equal_weights:
+        random = np.random.default_rng(0)
+        train, validation = (x[balanced_rows(y[x], len(x), random)] for x in (train, validation))
+    return (dataset.x[train], y[train]), (dataset.x[validation], y[validation])
 
 
-def _warnings(accuracy: dict[str, Accuracy]) -> tuple[str, ...]:
-    if not (accuracy["continuous"].beats_guessing or accuracy["quantized"].beats_guessing):
+def _warnings(networks: Networks) -> tuple[str, ...]:
+    if not networks.found_something:
         return (NO_BETTER_THAN_GUESSING,)
-    scores = {name: each.frames.value or 0 for name, each in accuracy.items()}
+    scores = {name: networks.headline(each).value or 0 for name, each in networks.accuracy.items()}
     return tuple(
         f"A simpler model beats the network here. {MODEL_NAMES[name]}: {percent(scores[name])}, "
         f"against {percent(scores['continuous'])}."
         for name in ("logistic", "tree")
-        if scores[name] > scores["continuous"] + NOTABLE_LEAD
+        if scores.get(name, 0) > scores["continuous"] + NOTABLE_LEAD
     )
 
 
-def _train_fold(
+def _train_on_tokens(
+    dataset: Dataset, index: int, settings: NetworkSettings, progress: Progress
+) -> tuple[TrainedFold, dict[str, Ints]]:
+    contrast, fold = dataset.contrast, dataset.folds[index]
+    random = np.random.default_rng([contrast.seed, index])
+    screening = screen_fold(dataset, fold, settings, random, progress)
+    quantizer, full, test = screening.quantizer, screening.full, dataset.x[fold.test]
+    training, validation = even_sets(dataset, fold)
+    network, curve = fit_on_thresholds(
+        quantizer, training, validation, len(dataset.classes), random
+    )
+    inputs = full.standardiser.inputs
+    predictions = {
+        "continuous": full.predict(test),
+        "quantized": network.predict(quantizer.passes(test)),
+        "logistic": linear_predictions(inputs(training[0]), training[1], inputs(test)),
+    }
+    trained = TrainedFold(
+        quantizer,
+        network,
+        {"continuous": screening.curve, "quantized": curve},
+        {name: measure_accuracy(contrast, fold.test, said) for name, said in predictions.items()},
+        mutual_information(quantizer, *training),
+        screening,
+    )
+    return trained, predictions
+
+
+def _train_on_frames(
     dataset: Dataset, index: int, settings: NetworkSettings, progress: Progress
 ) -> tuple[TrainedFold, dict[str, Ints]]:
     contrast, values = dataset.contrast, dataset.x
     fold, classes = contrast.folds[index], len(contrast.classes)
     random = np.random.default_rng([contrast.seed, index])
-    training, validation = learning_sets(contrast, values, fold)
+    training, validation = learning_sets(dataset, fold, settings)
     quantizer, network, curve = fit_quantized(
         training, validation, classes, settings, random, part(progress, 0, 0.45)
     )
     standard = (values - training[0].mean(axis=0)) / np.maximum(training[0].std(axis=0), 1e-6)
-    scaled, scaled_validation = learning_sets(contrast, standard, fold)
+    scaled, scaled_validation = learning_sets(replace(dataset, x=standard), fold, settings)
     continuous, continuous_curve = fit_continuous(
         scaled, scaled_validation, classes, settings, random, part(progress, 0.45, 0.8)
     )
@@ -117,17 +180,34 @@ def _prune_fold(
     networks: Networks, index: int, settings: PruningSettings, progress: Progress
 ) -> tuple[PrunedFold, Ints]:
     fold, trained = networks.contrast.folds[index], networks.folds[index]
-    sets = learning_sets(networks.contrast, networks.dataset.x, fold)
+    sets = learning_sets(networks.dataset, fold, networks.settings)
     random = np.random.default_rng([networks.contrast.seed, index])
     pruned, curve = eliminate_weights(
         trained.network, trained.quantizer, *sets, settings, random, part(progress, 0, 0.7)
     )
-    beyond = curve_beyond(pruned, (networks.binary_inputs(index, fold.validation), sets[1][1]))
+    beyond = curve_beyond(pruned, (trained.quantizer.encode(sets[1][0]), sets[1][1]))
     removed, validation_accuracy = np.array(curve + beyond).T.copy()
-    ladder = small_networks(trained.network, trained.quantizer, *sets, part(progress, 0.7, 1))
+    rest = part(progress, 0.7, 1)
+    if trained.screening is None:
+        ladder = small_networks(trained.network, trained.quantizer, *sets, rest)
+    else:
+        ladder = small_token_networks(networks.dataset, fold, trained.screening, rest)
     predicted = pruned.predict(networks.binary_inputs(index, fold.test))
     accuracy = measure_accuracy(networks.contrast, fold.test, predicted)
     return (
         PrunedFold(pruned, accuracy, removed, validation_accuracy, len(curve) - 1, ladder),
         predicted,
+    )
+
+
+def _final_ladder(
+    networks: Networks, folds: tuple[PrunedFold, ...], progress: Progress
+) -> tuple[SmallNetwork, ...]:
+    if networks.final is None:
+        return ()
+    dataset = networks.dataset
+    ladder = small_token_networks(dataset, all_tokens(dataset), networks.final, progress)
+    return tuple(
+        replace(small, validation_accuracy=float(np.mean([x.validation_accuracy for x in rungs])))
+        for small, *rungs in zip(ladder, *(each.ladder for each in folds), strict=False)
     )

@@ -24,12 +24,14 @@ class Quantizer:
     """Cuts on the variables, sorted by variable and then by value.
 
     With `one_hot` each bin between cuts is an input, and exactly one bin of a variable is on.
-    Otherwise each cut is an input, on at or above it.
+    Otherwise each cut is an input, on at or above it. An undefined value (NaN) counts as below
+    every cut, or above every cut for the variables in `undefined_high`.
     """
 
     variables: Ints
     cuts: Floats
     one_hot: bool
+    undefined_high: tuple[int, ...] = ()
 
     @cached_property
     def inputs(self) -> tuple[Input, ...]:
@@ -55,17 +57,19 @@ class Quantizer:
         return indexes
 
     def encode(self, values: Floats, only: Iterable[int] | None = None) -> Bools:
-        """From frames × variables to frames × inputs. With `only`, the others are left off."""
+        """Rows × inputs, from rows × variables. With `only`, the others are left off."""
         encoded = np.zeros((len(self.inputs), len(values)), bool)
         for index in range(len(self.inputs)) if only is None else only:
             each = self.inputs[index]
             column = values[:, each.variable].astype(np.float64)
             encoded[index] = (column >= each.low) & (column < each.high)
+            if each.variable in self.undefined_high:
+                encoded[index] |= np.isnan(column)
         return np.ascontiguousarray(encoded.T)
 
     @cached_property
     def cuts_passed(self) -> Bools:
-        """Cuts × inputs: `encode(values) @ cuts_passed.T` tells which cuts each frame passes."""
+        """Cuts × inputs: `encode(values) @ cuts_passed.T` tells which cuts each row passes."""
         if not self.one_hot:
             return np.eye(len(self.cuts), dtype=bool)
         variables = np.array([each.variable for each in self.inputs])
@@ -73,5 +77,9 @@ class Quantizer:
         return (self.variables[:, None] == variables) & (self.cuts[:, None] <= lows)
 
     def passes(self, values: Floats) -> Bools:
-        """Frames × cuts: whether the value is at or above the cut."""
-        return values[:, self.variables] >= self.cuts
+        """Rows × cuts: whether the value is at or above the cut."""
+        columns = values.take(self.variables, axis=1)
+        passes = columns >= self.cuts
+        if self.undefined_high:
+            passes |= np.isnan(columns) & np.isin(self.variables, self.undefined_high)
+        return passes

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.dataset.accuracy import Accuracy
+from engine.dataset.accuracy import Accuracy, Estimate
 from engine.dataset.model import Contrast, Dataset, Variable
 from engine.network.mlp import Network
 from engine.network.quantizer import Quantizer
+from engine.network.screening import Screening
 from engine.network.settings import NetworkSettings, PruningSettings
 from engine.network.training import LearningCurve
 
@@ -27,8 +28,9 @@ class TrainedFold:
     quantizer: Quantizer
     network: Network  # on the binary inputs
     curves: dict[str, LearningCurve]  # "continuous" and "quantized"
-    accuracy: dict[str, Accuracy]  # on the test frames: those two, "logistic" and "tree"
+    accuracy: dict[str, Accuracy]  # on the test rows: those two, "logistic" and, for frames, "tree"
     information: Floats  # bits that each variable's inputs share with the class, in training
+    screening: Screening | None = None  # tokens only
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,7 @@ class Networks:
     folds: tuple[TrainedFold, ...]
     accuracy: dict[str, Accuracy]  # pooled over the folds
     warnings: tuple[str, ...]
+    final: Screening | None = None  # tokens only: of all of them
 
     @property
     def contrast(self) -> Contrast:
@@ -47,8 +50,27 @@ class Networks:
     def variables(self) -> tuple[Variable, ...]:
         return self.dataset.variables
 
-    def input_names(self, fold: int) -> list[str]:
-        inputs = self.folds[fold].quantizer.inputs
+    @property
+    def found_something(self) -> bool:
+        return any(self.accuracy[name].beats_guessing for name in ("continuous", "quantized"))
+
+    @property
+    def weighs_equally(self) -> bool:
+        return self.contrast.unit == "token" or self.settings.equal_weights
+
+    def headline(self, accuracy: Accuracy) -> Estimate:
+        """The figure that training aimed at: balanced accuracy where the classes weigh equally."""
+        return accuracy.balanced if self.weighs_equally else accuracy.frames
+
+    def quantizer(self, fold: int | None) -> Quantizer:
+        """A fold's quantizer or, for None, that of the final fit."""
+        if fold is not None:
+            return self.folds[fold].quantizer
+        assert self.final is not None, "frames have no final fit"
+        return self.final.quantizer
+
+    def input_names(self, fold: int | None) -> list[str]:
+        inputs = self.quantizer(fold).inputs
         return [self.variables[each.variable].name + each.suffix for each in inputs]
 
     def binary_inputs(self, fold: int, rows: Ints) -> Bools:
@@ -61,13 +83,15 @@ class SmallNetwork:
 
     cuts: Ints  # indexes into the quantizer's cuts, ascending
     network: Network  # with one input for each of `cuts`
-    validation_accuracy: float
+    validation_accuracy: float  # for tokens, with the classes weighted equally
+    # Tokens only: its accuracy by the full network's beliefs, less what its thresholds cost.
+    merit: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
 class PrunedFold:
     network: Network  # after weight elimination
-    accuracy: Accuracy  # of that network, on the test frames
+    accuracy: Accuracy  # of that network, on the test rows
     # The pruning curve. It runs on past the stopping point, to show what more would cost.
     removed: Floats  # share of the weights
     validation_accuracy: Floats
@@ -81,6 +105,8 @@ class Pruning:
     networks: Networks
     folds: tuple[PrunedFold, ...]
     accuracy: Accuracy  # pooled over the folds
+    # Tokens only: the ladder on all of them. Its validation figures are the means of the folds'.
+    final: tuple[SmallNetwork, ...] = ()
 
     def weights_left(self, fold: int) -> Floats:
         """For each variable, the share of its weights that elimination left."""

@@ -14,6 +14,11 @@ class NetworkSettings:
     slope: float = 1.0  # of the hidden sigmoids; training raises it gradually from 1
     decay: Literal["none", "l2", "l1", "group"] = "l2"
     decay_strength: float = 1.0  # a multiple of the usual strength of that kind
+    equal_weights: bool = False  # every class counts the same; with tokens it always does
+    # Those above, but for `bins`, are for frames, and those below for tokens.
+    token_quantizer: Literal["mean", "equal", "mdl", "tuned"] = "tuned"
+    only: tuple[str, ...] = ()  # the measures that may be used, by column, cue or family
+    without: tuple[str, ...] = ()  # and those that may not
 
     def __post_init__(self) -> None:
         check_choices(self)

@@ -16,4 +16,6 @@ def varied_frames(values: Floats, count: int) -> Floats:
     random = np.random.default_rng(0)
     bases = np.resize(random.permutation(len(values)), count)
     others = random.integers(len(values), size=count)
-    return values[bases] + SHIFT * (values[others] - values.mean(axis=0))
+    known = np.nan_to_num(values)  # an undefined value stays so, and shifts nothing
+    means = known.mean(axis=0) / np.maximum(np.isfinite(values).mean(axis=0), 1e-9).astype("f4")
+    return values[bases] + SHIFT * np.nan_to_num(values[others] - means)

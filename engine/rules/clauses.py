@@ -13,6 +13,7 @@ class Clause:
 
     variable: int
     ranges: tuple[tuple[float, float], ...]
+    undefined: bool = False  # an undefined value meets it too
 
     @property
     def low(self) -> float:
@@ -34,10 +35,21 @@ def clauses_of(rule: Rule, quantizer: Quantizer) -> list[Clause]:
     by_variable: dict[int, list[Condition]] = {}
     for condition in rule.conditions:
         by_variable.setdefault(quantizer.inputs[condition[0]].variable, []).append(condition)
-    return [
-        Clause(variable, _ranges(quantizer, variable, conditions))
-        for variable, conditions in sorted(by_variable.items())
-    ]
+    return [_clause(quantizer, *each) for each in sorted(by_variable.items())]
+
+
+def clause_of(answer: tuple[int, bool], quantizer: Quantizer) -> Clause:
+    """The clause for "the cut with this index is passed", or "is not"."""
+    cut, above = answer
+    variable, value = int(quantizer.variables[cut]), float(quantizer.cuts[cut])
+    undefined = (variable in quantizer.undefined_high) == above
+    return Clause(variable, ((value, inf) if above else (-inf, value),), undefined)
+
+
+def _clause(quantizer: Quantizer, variable: int, conditions: list[Condition]) -> Clause:
+    high = variable in quantizer.undefined_high
+    undefined = all(bool(value) == high for _, value in conditions)
+    return Clause(variable, _ranges(quantizer, variable, conditions), undefined)
 
 
 def _ranges(

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.dataset.accuracy import measure_accuracy, measure_over_folds
+from engine.dataset.model import Dataset
 from engine.network.fitting import joined
 from engine.network.job import learning_sets
 from engine.network.mlp import Network
@@ -12,21 +13,19 @@ from engine.network.result import Pruning
 from engine.network.shrinking import on_all_inputs
 from engine.network.variation import varied_frames
 from engine.progress import Progress, one_blas_thread, silent, steps_of
+from engine.rules.forms import form_of
 from engine.rules.kt import kt_rules
 from engine.rules.model import RuleSet
 from engine.rules.options import chosen_inputs, rules_of, weigh_options
-from engine.rules.result import Analysis, FoldRules, Option
+from engine.rules.result import Analysis, FinalRules, FoldRules, Option
 from engine.rules.scoring import score_answers, score_rules
 from engine.rules.settings import RuleSettings
 from engine.rules.short import short_rules
+from engine.rules.summing_up import SummedRules, sum_up
+from engine.rules.token_rules import token_options, token_rules
 
 IMITATED_FRAMES = 12_000
 NOTABLE_COST = 0.05
-SIMPLICITY_IS_COSTLY = (
-    "These rules tell only part of the story: on validation frames, the network behind them is "
-    "over 5 points less accurate than the full one. Try more inputs or fewer classes and, for "
-    "vowels, f0 and formants."
-)
 
 
 def extract_rules(
@@ -35,7 +34,7 @@ def extract_rules(
     progress: Progress = silent,
     earlier: Analysis | None = None,
 ) -> Analysis:
-    """Each fold's rules and scores. An `earlier` analysis saves time if only the marker moved."""
+    """Each fold's rules and scores. `earlier` saves time if only the marker moved."""
     contrast, folds, said, network_said = pruning.networks.contrast, [], [], []
     with one_blas_thread():
         for index, own in steps_of(progress, len(pruning.folds), "Fold"):
@@ -47,7 +46,8 @@ def extract_rules(
     frames = np.concatenate([fold.test for fold in contrast.folds])
     score = score_answers(contrast, frames, np.concatenate(said), np.concatenate(network_said))
     accuracy = measure_over_folds(contrast, network_said)
-    return Analysis(settings, pruning, tuple(folds), accuracy, score)
+    answer = _final_rules(pruning, settings) if folds[0].form else None
+    return Analysis(settings, pruning, tuple(folds), accuracy, score, answer)
 
 
 def rules_of_pruned(
@@ -100,9 +100,16 @@ def _fold(
 ) -> tuple[FoldRules, Ints, Ints]:
     networks, pruned = pruning.networks, pruning.folds[index]
     contrast, quantizer = networks.contrast, networks.folds[index].quantizer
-    sets = learning_sets(contrast, networks.dataset.x, contrast.folds[index])
+    sets = learning_sets(networks.dataset, contrast.folds[index], networks.settings)
     notes: tuple[str, ...] = ()
-    if settings.method == "proved":
+    form = None
+    tallies: tuple[SummedRules, ...] = ()
+    if settings.method == "proved" and contrast.unit == "token":
+        options = token_options(pruned.ladder, settings.max_rules)
+        inputs = chosen_inputs(options, settings.inputs)
+        form, rules = token_rules(pruned.ladder[inputs - 1], quantizer)
+        explained = on_all_inputs(pruned.ladder[inputs - 1], quantizer)
+    elif settings.method == "proved":
         limit = settings.rule_limit
         options = options or weigh_options(pruned.ladder, quantizer, *sets, limit, progress)
         inputs = chosen_inputs(options, settings.inputs)
@@ -111,14 +118,15 @@ def _fold(
             rules_of(small, quantizer, sets[0], limit),
             on_all_inputs(small, quantizer),
         )
+        tallies = sum_up(rules, explained, quantizer)
         if pruned.validation_accuracy[0] - small.validation_accuracy > NOTABLE_COST:
-            notes = (SIMPLICITY_IS_COSTLY,)
+            notes = (_simplicity_is_costly(networks.dataset, inputs < len(options)),)
     else:
         inputs, explained = None, pruned.network
         values = joined(*sets)[0]
         rules, notes = rules_of_pruned(explained, quantizer, values, settings, progress)
     notes += tuple(
-        f"No rule was found for {name}{' in some folds' * (len(pruning.folds) > 1)}."
+        f"No rule was found for {name}{' in some folds' if len(pruning.folds) > 1 else ''}."
         for target, name in enumerate(contrast.class_titles)
         if target not in rules.targets
     )
@@ -127,5 +135,42 @@ def _fold(
     network_says = explained.predict(x)
     score, rule_scores = score_rules(contrast, test, rules, x, network_says)
     accuracy = measure_accuracy(contrast, test, network_says)
-    fold = FoldRules(rules, explained, accuracy, score, rule_scores, options, inputs, notes)
+    fold = FoldRules(
+        rules, explained, accuracy, score, rule_scores, options, inputs, notes, form, tallies
+    )
     return fold, rules.classify(x), network_says
+
+
+def _simplicity_is_costly(dataset: Dataset, can_grow: bool) -> str:
+    features = dataset.features
+    remedies = {
+        "more inputs": can_grow,
+        "fewer classes": len(dataset.classes) > 2,
+        "f0 and formants": features.kind == "cues" and not features.pitch_and_formants,
+        "rules on whole tokens": True,
+    }
+    return (
+        "These rules tell only part of the story: on validation frames, the network behind them is "
+        "over 5 points less accurate than the full one. "
+        f"Try {', or '.join(name for name, applies in remedies.items() if applies)}."
+    )
+
+
+def _final_rules(pruning: Pruning, settings: RuleSettings) -> FinalRules:
+    networks, options = pruning.networks, token_options(pruning.final, settings.max_rules)
+    inputs, quantizer = chosen_inputs(options, settings.inputs), networks.quantizer(None)
+    small, said = pruning.final[inputs - 1], []
+    for index, (fold, pruned) in enumerate(
+        zip(networks.contrast.folds, pruning.folds, strict=True)
+    ):
+        first = pruned.ladder[0]
+        said.append(first.network.predict(networks.binary_inputs(index, fold.test)[:, first.cuts]))
+    return FinalRules(
+        quantizer,
+        *token_rules(small, quantizer),
+        on_all_inputs(small, quantizer),
+        options,
+        inputs,
+        form_of(pruning.final[0]),
+        measure_over_folds(networks.contrast, said),
+    )

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from engine.dataset.model import Variable
+from engine.features.places import Place
+from engine.network.ranking import measure_of
 from engine.rules.clauses import Clause, clauses_of
-from engine.rules.result import Run, Stability
+from engine.rules.result import Analysis, Run, Stability
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,33 @@ class Recurrences:
             runs=len(self._runs),
         )
 
-    def _conditions(self, run: Run) -> set[tuple[int, str, str, int]]:
+    def _conditions(self, run: Run) -> set[tuple[Place, str, str, int]]:
         return {
             self._key(clause, rule.target)
             for rule in run.rules.rules
             for clause in clauses_of(rule, run.quantizer)
         }
 
-    def _key(self, clause: Clause, target: int) -> tuple[int, str, str, int]:
+    def _key(self, clause: Clause, target: int) -> tuple[Place, str, str, int]:
         variable = self._variables[clause.variable]
-        return variable.frame, variable.feature.name, clause.direction, target
+        return variable.place, variable.feature.name, clause.direction, target
+
+
+def folds_using(analysis: Analysis, variable: int) -> tuple[int, int]:
+    """In how many folds the rules on tokens use a variable's cue at any place, and its family."""
+    variables, cues, families = analysis.networks.variables, 0, 0
+    wanted = measure_of(variables[variable])
+    for trained, fold in zip(analysis.networks.folds, analysis.folds, strict=True):
+        cuts = [cut for rule in fold.rules.rules for cut, _ in rule.conditions]
+        used = [measure_of(variables[each]) for each in set(trained.quantizer.variables[cuts])]
+        cues += any(each.feature == wanted.feature for each in used)
+        families += any(each.family == wanted.family for each in used)
+    return cues, families
+
+
+def folds_led_by(analysis: Analysis, variable: int) -> int:
+    """In how many folds a variable's family comes first in the ranking."""
+    variables = analysis.networks.variables
+    firsts = [x.screening.ranking[0].variable for x in analysis.networks.folds if x.screening]
+    family = measure_of(variables[variable]).family
+    return sum(measure_of(variables[each]).family == family for each in firsts)

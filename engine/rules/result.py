@@ -7,8 +7,10 @@ from engine.dataset.model import Contrast, Dataset
 from engine.network.mlp import Network
 from engine.network.quantizer import Quantizer
 from engine.network.result import Networks, Pruning
+from engine.rules.forms import Form
 from engine.rules.model import RuleSet
 from engine.rules.settings import RuleSettings
+from engine.rules.summing_up import SummedRules
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,22 @@ class FoldRules:
     options: tuple[Option, ...]  # proved rules only
     inputs: int | None  # the option in use
     notes: tuple[str, ...]  # such as a search that ran out of its budget
+    form: Form | None = None  # proved rules on tokens: all of `rules`, in their shortest form
+    tallies: tuple[SummedRules, ...] = ()  # proved rules on frames: some of `rules`, in short
+
+
+@dataclass(frozen=True, eq=False)
+class FinalRules:
+    """Proved rules fitted on all tokens. The folds, which were fitted alike, give their score."""
+
+    quantizer: Quantizer
+    form: Form
+    rules: RuleSet  # the same function, as plain conjunctions
+    explained: Network  # on all of the quantizer's inputs
+    options: tuple[Option, ...]
+    inputs: int  # the option in use
+    simplest: Form  # the first option: one threshold, on the measure that leads the ranking
+    simplest_accuracy: Accuracy  # of the folds' first options, on their test tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +84,7 @@ class Analysis:
     folds: tuple[FoldRules, ...]
     accuracy: Accuracy  # of the explained networks, pooled over the folds
     score: SetScore  # pooled likewise
+    answer: FinalRules | None = None  # proved rules on tokens only
 
     @property
     def networks(self) -> Networks:
@@ -81,7 +100,7 @@ class Analysis:
 
     @property
     def found_something(self) -> bool:
-        return self.accuracy.beats_guessing
+        return self.networks.found_something and self.accuracy.beats_guessing
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -90,6 +109,8 @@ class Analysis:
 
     def _weakness(self) -> tuple[str, ...]:
         accuracy = self.accuracy
+        if self.networks.weighs_equally:
+            return ()
         if not self.found_something or (accuracy.frames.low or 1) > accuracy.majority:
             return ()
         return (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Bools, Ints
-from engine.dataset.accuracy import Resampler, share
+from engine.dataset.accuracy import Resampler, share, speakers_right
 from engine.dataset.model import Contrast
 from engine.rules.model import NONE, RuleSet
 from engine.rules.result import RuleScore, SetScore
@@ -38,14 +38,13 @@ def _score_rule(
     matches: Bools, target: int, truth: Ints, network_says: Ints, speakers: np.ndarray
 ) -> RuleScore:
     right = truth[matches] == target
-    names, speaker_of = np.unique(speakers[matches], return_inverse=True)
-    held = 2 * np.bincount(speaker_of, right, len(names)) > np.bincount(speaker_of)
+    held, matched = speakers_right(speakers[matches], right)
     return RuleScore(
         frames=int(matches.sum()),
         coverage=float(matches.mean()),
         class_coverage=share(matches[truth == target]),
         fidelity=share(network_says[matches] == target),
         accuracy=share(right),
-        speakers_matched=len(names),
-        speakers_held=int(held.sum()),
+        speakers_matched=matched,
+        speakers_held=held,
     )

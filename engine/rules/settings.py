@@ -9,7 +9,7 @@ from engine.choices import check_choices, check_range
 @dataclass(frozen=True)
 class RuleSettings:
     method: Literal["proved", "short", "kt"] = "proved"
-    max_rules: int | None = None  # None: 20 proved, 8 short, 40 by KT
+    max_rules: int | None = None  # None: 20 proved, 8 short, 40 by KT; no limit for proved tokens
     inputs: int | None = None  # proved rules: the marker's place; None chooses it
     kt_conditions: int | None = None  # the paper's k: conditions in a rule for one unit
     kt_budget: int = 1_000_000  # search steps
@@ -19,7 +19,7 @@ class RuleSettings:
         if self.max_rules is not None:
             check_range("The number of rules", self.max_rules, 1, 1_000)
         if self.inputs is not None:
-            check_range("The number of inputs", self.inputs, 1, 12)
+            check_range("The number of inputs", self.inputs, 1, 100)
         if self.kt_conditions is not None:
             check_range("KT's limit on conditions", self.kt_conditions, 1, 200)
         check_range("KT's budget", self.kt_budget, 1_000, 1_000_000_000)

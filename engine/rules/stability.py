@@ -6,10 +6,12 @@ from engine.dataset.folds import redrawn
 from engine.network.fitting import eliminate_weights, fit_quantized, joined
 from engine.network.job import learning_sets
 from engine.network.shrinking import small_networks
+from engine.network.token_fitting import fit_on_thresholds, screen_fold, small_token_networks
 from engine.progress import Progress, one_blas_thread, part, silent, steps_of
 from engine.rules.job import rules_of_pruned
 from engine.rules.options import rules_of
 from engine.rules.result import Analysis, Run, Stability
+from engine.rules.token_rules import token_rules
 
 RUNS = 8  # at least, and at least two seeds for each fold
 
@@ -31,13 +33,20 @@ def rerun(analysis: Analysis, fold: int, repeat: int, progress: Progress = silen
     if repeat == 0:
         return Run(fold, 0, networks.folds[fold].quantizer, analysis.folds[fold].rules)
     random = np.random.default_rng([contrast.seed, fold, repeat])
-    sets = learning_sets(
-        contrast, networks.dataset.x, redrawn(contrast, contrast.folds[fold], random)
-    )
+    dataset, split = networks.dataset, redrawn(contrast, contrast.folds[fold], random)
+    sets, classes = learning_sets(dataset, split, networks.settings), len(contrast.classes)
     with one_blas_thread():
-        quantizer, network, _ = fit_quantized(
-            *sets, len(contrast.classes), networks.settings, random, part(progress, 0, 0.4)
-        )
+        if contrast.unit == "token":
+            screening = screen_fold(dataset, split, networks.settings, random, progress)
+            quantizer = screening.quantizer
+            if inputs := analysis.folds[fold].inputs:
+                small = small_token_networks(dataset, split, screening)[:inputs][-1]
+                return Run(fold, repeat, quantizer, token_rules(small, quantizer)[1])
+            network, _ = fit_on_thresholds(quantizer, *sets, classes, random)
+        else:
+            quantizer, network, _ = fit_quantized(
+                *sets, classes, networks.settings, random, part(progress, 0, 0.4)
+            )
         if inputs := analysis.folds[fold].inputs:
             ladder = small_networks(network, quantizer, *sets, part(progress, 0.4, 1), inputs)
             rules = rules_of(ladder[-1], quantizer, sets[0], settings.rule_limit)

@@ -4,10 +4,20 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from engine.report.rules.listing import SCORE_HEADINGS, RuleRow, rule_rows, rules_caption
-from engine.report.rules.summary import finding
-from engine.report.rules.text import HOW_TO_READ, Notation, key_to_names
+from engine.report.rules.blocks import Block, Listing, Tabular
+from engine.report.rules.headline import finding
+from engine.report.rules.listing import (
+    SCORE_HEADINGS,
+    RuleRow,
+    rule_rows,
+    rules_caption,
+    summing_up,
+)
+from engine.report.rules.paper import paper_sections
+from engine.report.rules.text import how_to_read, key_to_names
+from engine.report.rules.wording import Notation
 from engine.rules.result import Analysis
+from engine.version import VERSION
 
 COMMANDS = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
@@ -36,11 +46,17 @@ def rules_latex(analysis: Analysis, notation: Notation = "both") -> str:
     lines = [_prose(finding(analysis)), ""]
     for warning in analysis.warnings:
         lines += [rf"\emph{{Warning:}} {escape(warning)}", ""]
-    for index in range(len(analysis.folds)):
-        lines += _rules_table(analysis, index, notation)
-        if notation != "sentences":
-            lines += _key_table(analysis, index)
-    body = "\n".join([*lines, "\n\n".join(map(_prose, HOW_TO_READ))])
+    if analysis.answer is None:
+        for index in range(len(analysis.folds)):
+            lines += _rules_table(analysis, index, notation)
+            lines += map(_block, summing_up(analysis, index, notation))
+            if notation != "sentences":
+                lines += _key_table(analysis, index)
+        lines.append("\n\n".join(map(_prose, how_to_read(analysis))))
+    else:
+        for heading, blocks in paper_sections(analysis, analysis.answer, VERSION, notation).items():
+            lines += [rf"\section*{{{heading}}}", *map(_block, blocks)]
+    body = "\n".join(lines)
     plain = body.isascii()
     head = [
         "% The tables need the packages array, booktabs and longtable."
@@ -66,6 +82,30 @@ def escape(text: str) -> str:
 def _prose(text: str) -> str:
     """For our own words, in which ' is an apostrophe."""
     return escape(re.sub(r"(?<=[a-z]{4})'(?=s )", "’", text))
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Listing):
+        lines = (
+            rf"\hangindent={2 * each.depth + 4}em\hspace*{{{2 * each.depth + 2}em}}{_prose(each.text)}\par"
+            for each in block.lines
+        )
+        return "\n".join([r"{\setlength{\parskip}{0pt}\medskip", *lines, "}", ""])
+    if isinstance(block, Tabular):
+        heading, *rows = (" & ".join(map(_prose, row)) + r" \\" for row in block.rows)
+        figures = len(block.rows[0]) - block.text_columns
+        columns = (
+            _column(0.33 if figures < 7 else 0.2) + "l" * (block.text_columns - 1) + "r" * figures
+        )
+        return "\n".join(
+            [
+                rf"\begingroup\small\setlength{{\tabcolsep}}{{4pt}}\begin{{longtable}}{{{columns}}}",
+                rf"\caption*{{{_prose(block.caption)}}}\\",
+                rf"\toprule {heading} \midrule \endfirsthead \toprule {heading} \midrule \endhead",
+                *(r"\bottomrule \endfoot", *rows, r"\end{longtable}\endgroup", ""),
+            ]
+        )
+    return _prose(block) + "\n"
 
 
 def _column(share: float, side: str = "l") -> str:

@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 
 from engine.dataset.accuracy import percent
-from engine.report.rules.wording import ALWAYS, Wording
+from engine.plural import joined_by_and
+from engine.report.rules.blocks import Block, Listing
+from engine.report.rules.forms import FormLine, tally_lines
+from engine.report.rules.wording import ALWAYS, Notation, Wording
+from engine.rules.clauses import clause_of
 from engine.rules.result import Analysis
 
 SCORE_HEADINGS = ("Proved", "Coverage", "Fidelity", "Accuracy", "Speakers")
@@ -39,10 +43,25 @@ def rule_rows(analysis: Analysis, index: int) -> list[RuleRow]:
 
 def rules_caption(analysis: Analysis, index: int) -> str:
     contrast, score = analysis.contrast, analysis.folds[index].score
-    fold = f", fold {index + 1} of {len(analysis.folds)}" * (len(analysis.folds) > 1)
+    fold = f", fold {index + 1} of {len(analysis.folds)}" if len(analysis.folds) > 1 else ""
     return (
         f"Rules for {contrast.title}{fold}. The first that matches decides. Together they cover "
-        f"{score.coverage} of the {len(contrast.folds[index].test):,} test frames, with a fidelity "
-        f"of {score.fidelity} and an accuracy of {score.accuracy}. "
+        f"{score.coverage} of the {len(contrast.folds[index].test):,} test {contrast.unit}s, with "
+        f"a fidelity of {score.fidelity} and an accuracy of {score.accuracy}. "
         "Speakers: of those whom a rule matches, how many it holds for."
     )
+
+
+def summing_up(analysis: Analysis, index: int, notation: Notation) -> list[Block]:
+    """The tallies that say several of a fold's rules at once, if it has any."""
+    wording, blocks = Wording(analysis.networks, index), list[Block]()
+    say = wording.symbol if notation == "logic" else wording.phrase
+    for each in analysis.folds[index].tallies:
+        heading, *counted = tally_lines(each.tally, wording, say)
+        asked = [*(say(clause_of(x, wording.quantizer)) for x in each.shared), heading]
+        lines = [FormLine(0, f"{'and' if n else 'If'} {text}", 0) for n, text in enumerate(asked)]
+        lines += [FormLine(1, f"- {text}", 0) for text in counted]
+        lines.append(FormLine(0, f"then {wording.outcome(each.target)}", 0))
+        numbers = joined_by_and(str(rule + 1) for rule in each.rules)
+        blocks += [f"Rules {numbers} are cases of one tally, which is proved too:", Listing(lines)]
+    return blocks

@@ -12,44 +12,50 @@ from engine.rules.result import Analysis
 
 def methods_paragraph(analysis: Analysis, version: str) -> str:
     """`version` is that of the program that made the analysis."""
-    contrast, source, said = (
-        analysis.contrast,
-        analysis.contrast.source,
-        describe_settings(analysis),
-    )
-    sizes = zip(
-        contrast.class_titles,
-        np.bincount(contrast.tokens.classes),
-        np.bincount(contrast.row_classes),
-        strict=True,
-    )
+    contrast, said = analysis.contrast, describe_settings(analysis)
+    counts = (np.bincount(contrast.tokens.classes), np.bincount(contrast.row_classes))
     classes = joined_by_and(
-        f"{tokens:,} tokens of {name} ({frames:,} frames)" for name, tokens, frames in sizes
+        f"{tokens:,} tokens of {name}" + (f" ({rows:,} frames)" if contrast.unit == "frame" else "")
+        for name, tokens, rows in zip(contrast.class_titles, *counts, strict=True)
     )
     sentences = [
-        f"The contrast {contrast.title} was analysed with Phonoscope {version} "
-        f"(seed {said['Seed']}) in the corpus “{source.name}”, which holds "
-        f"{counted(source.recordings, 'recording')} of {counted(source.speakers, 'speaker')} "
-        f"({source.seconds / 60:.1f} minutes).",
-        "It is synthetic speech with model-made labels." * source.synthetic,
-        *corpus_choices(analysis.contrast.source.settings),
-        f"Left out as unreadable: {counted(len(source.problems), 'file')}." * bool(source.problems),
+        *describe_source(contrast, version),
         f"The analysis used {classes} from "
         f"{counted(len(set(contrast.tokens.speakers)), 'speaker')} ({said['Tokens']}).",
         f"The signal was {said['Signal']}.",
-        f"Each frame was described by {said['Features']}.",
+        f"Each {contrast.unit} was described by {said['Features']}.",
         f"These values were made binary by {said['Quantizer']}.",
         f"The network had one layer of {said['Network']}.",
         f"It was pruned by {said['Pruning']}.",
-        _small_network() * (analysis.settings.method == "proved"),
+        _small_network() if analysis.settings.method == "proved" else "",
         f"Rule extraction was set to give {said['Rules']}.",
         f"The evaluation used {said['Split']}.",
         contrast.split_note,
-        _set_sizes(contrast) * (len(contrast.folds) == 1),
-        f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "
-        f"test {analysis.accuracy.resampled}." * (analysis.accuracy.frames.low is not None),
+        _set_sizes(contrast) if len(contrast.folds) == 1 else "",
     ]
+    if analysis.accuracy.frames.low is not None:
+        sentences.append(
+            f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "
+            f"test {analysis.accuracy.resampled}."
+        )
     return " ".join(filter(None, sentences))
+
+
+def describe_source(contrast: Contrast, version: str) -> list[str]:
+    """Sentences on the program, the corpus and how it was read."""
+    source = contrast.source
+    sentences = [
+        f"The contrast {contrast.title} was analysed with Phonoscope {version} "
+        f"(seed {contrast.seed}) in the corpus “{source.name}”, which holds "
+        f"{counted(source.recordings, 'recording')} of {counted(source.speakers, 'speaker')} "
+        f"({source.seconds / 60:.1f} minutes).",
+        "It is synthetic speech with model-made labels." if source.synthetic else "",
+        source.alignment_method,
+        *corpus_choices(source.settings),
+    ]
+    if source.problems:
+        sentences.append(f"Left out as unreadable: {counted(len(source.problems), 'file')}.")
+    return list(filter(None, sentences))
 
 
 def corpus_choices(settings: CorpusSettings) -> list[str]:
@@ -72,7 +78,8 @@ def corpus_choices(settings: CorpusSettings) -> list[str]:
 def _set_sizes(contrast: Contrast) -> str:
     fold = contrast.folds[0]
     train, validation, test = (
-        f"{len(frames):,} frames of {counted(len(contrast.speakers_of(frames)), 'speaker')}"
+        f"{len(frames):,} {contrast.unit}s of "
+        f"{counted(len(contrast.speakers_of(frames)), 'speaker')}"
         for frames in (fold.train, fold.validation, fold.test)
     )
     return f"Training used {train}, validation {validation}, and testing {test}."

@@ -9,9 +9,16 @@ import numpy as np
 
 from engine.dataset.accuracy import Accuracy
 from engine.files import replacing, write_text
-from engine.report.rules.summary import accuracies, finding
+from engine.network.ranking import measure_of
+from engine.report.rules.forms import form_json
+from engine.report.rules.headline import finding
+from engine.report.rules.rules_json import short_forms_json
+from engine.report.rules.summary import accuracies
+from engine.report.rules.token_tables import ranking_of, rule_variables
 from engine.report.rules.wording import Wording
-from engine.rules.result import Analysis, SetScore
+from engine.rules.model import Rule
+from engine.rules.recurrence import folds_led_by, folds_using
+from engine.rules.result import Analysis, FinalRules, SetScore
 from engine.version import VERSION
 
 FORMAT = 1
@@ -27,7 +34,8 @@ def write_results(analysis: Analysis, folder: Path, *, arrays: bool = False) -> 
 
 
 def results_json(analysis: Analysis) -> dict[str, Any]:
-    return {
+    """All that results.json holds."""
+    results = {
         "format": FORMAT,
         "version": VERSION,
         "classes": list(analysis.contrast.class_names),
@@ -37,6 +45,55 @@ def results_json(analysis: Analysis) -> dict[str, Any]:
         "problems": [asdict(each) for each in analysis.contrast.source.problems],
         "pooled": _figures(accuracies(analysis), analysis.score),
         "folds": [_fold(analysis, index) for index in range(len(analysis.folds))],
+    }
+    if analysis.contrast.unit == "token":
+        results |= {"unit": "token", "ranking": _ranking(analysis)}
+    if analysis.answer:
+        results["final"] = _final(analysis, analysis.answer)
+    return results
+
+
+def _ranking(analysis: Analysis) -> list[dict[str, Any]]:
+    ranking = []
+    for each in ranking_of(analysis.networks):
+        variable = analysis.networks.variables[each.variable]
+        ranking.append(
+            {
+                "variable": measure_of(variable).name,
+                "family": measure_of(variable).family,
+                "from_speaker_mean": variable.scaling != "none",
+                "accuracy": each.accuracy,
+                "highest_class": each.highest,
+                "first_in_folds": folds_led_by(analysis, each.variable),
+            }
+        )
+    return ranking
+
+
+def _final(analysis: Analysis, answer: FinalRules) -> dict[str, Any]:
+    wording = Wording(analysis.networks, None)
+    return {
+        "kind": answer.form.kind,
+        "thresholds": len(answer.form.cuts),
+        "form": form_json(answer.form, wording),
+        "inputs": analysis.networks.input_names(None),
+        "rules": [_rule(each, wording) for each in answer.rules.rules],
+        "balanced_accuracy": asdict(analysis.accuracy.balanced),
+        "one_threshold": asdict(answer.simplest_accuracy.balanced),
+        "validation": [each.accuracy for each in answer.options],
+        "folds_using": {
+            wording.variables[each].name: folds_using(analysis, each)[0]
+            for each in rule_variables(answer)
+        },
+    }
+
+
+def _rule(rule: Rule, wording: Wording) -> dict[str, Any]:
+    return {
+        "class": rule.target,
+        "proved": rule.proved,
+        "conditions": [list(each) for each in rule.conditions],
+        "sentence": wording.sentence(rule),
     }
 
 
@@ -50,16 +107,11 @@ def _fold(analysis: Analysis, index: int) -> dict[str, Any]:
         **_figures(accuracies(analysis, index), fold.score),
         "weights": {"before": pruned.size, "after": pruned.weight_count},
         "rules": [
-            {
-                "class": rule.target,
-                "proved": rule.proved,
-                "conditions": [list(each) for each in rule.conditions],
-                "sentence": wording.sentence(rule),
-                **asdict(score),
-            }
+            {**_rule(rule, wording), **asdict(score)}
             for rule, score in zip(fold.rules.rules, fold.rule_scores, strict=False)
         ],
         "otherwise": fold.rules.otherwise,
+        **short_forms_json(fold, wording),
         "arrays": None,
     }
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from math import inf, isfinite
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +13,18 @@ from numpy.typing import ArrayLike
 from engine.arrays import Ints
 from engine.dataset.model import Variable
 from engine.errors import PhonoscopeError
+from engine.report.rules.forms import condition_json, form_json, tally_json
 from engine.report.rules.summary import describe_settings
 from engine.report.rules.wording import Wording, unit_of
-from engine.rules.clauses import Clause
+from engine.rules.clauses import clause_of
 from engine.rules.model import Rule, RuleSet
-from engine.rules.result import Analysis
+from engine.rules.result import Analysis, FoldRules
 from engine.version import VERSION
 
 FORMAT = 1
 
-Test = tuple[str, tuple[tuple[float, float], ...]]  # a variable, and the ranges it may lie in
+# A variable, the ranges that it may lie in, and whether an undefined value will do.
+Test = tuple[str, tuple[tuple[float, float], ...], bool]
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,14 @@ class SavedRules:
     def classify(self, table: Mapping[str, ArrayLike]) -> Ints:
         """Each row's index into `classes`, or −1 where no rule matches.
 
-        `table` has a column for each variable, as frames.csv does.
+        `table` has a column for each variable, as frames.csv does or, for tokens, tokens.csv.
         """
         x = np.zeros((np.size(table[next(iter(table))]), len(self.tests)), bool)
-        for column, (variable, ranges) in zip(x.T, self.tests, strict=True):
+        for column, (variable, ranges, undefined) in zip(x.T, self.tests, strict=True):
             if variable not in table:
                 raise PhonoscopeError(f"The rules need a column called {variable}.")
             values = np.asarray(table[variable], np.float64)
+            column |= undefined & np.isnan(values)
             for low, high in ranges:
                 column |= (low <= values) & (values < high)
         return self.rules.classify(x)
@@ -55,21 +58,32 @@ def rules_json(analysis: Analysis) -> str:
         "version": VERSION,
         "corpus": analysis.contrast.source.name,
         "classes": analysis.contrast.class_names,
+        "unit": analysis.contrast.unit,
         "settings": describe_settings(analysis),
         "warnings": analysis.warnings,
         "variables": {each.name: _variable(each) for each in variables},
         "folds": [_fold(analysis, index) for index in range(len(analysis.folds))],
     }
+    if answer := analysis.answer:
+        wording = Wording(analysis.networks, None)
+        document["final"] = {
+            "form": form_json(answer.form, wording),
+            "rules": [_rule(each, wording) for each in answer.rules.rules],
+            "otherwise": None,
+        }
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
 
 
-def read_rules(path: Path | str) -> tuple[SavedRules, ...]:
-    """The rules of each fold in a rules.json."""
+def read_rules(path: Path | str, *, final: bool = False) -> tuple[SavedRules, ...]:
+    """The rules of each fold in a rules.json or, with `final`, just those fitted on all tokens."""
     try:
         document = json.loads(Path(path).read_bytes())
         if document["format"] > FORMAT:
             raise PhonoscopeError(f"{path} comes from a newer Phonoscope. Update this one.")
-        return tuple(_read_fold(fold, tuple(document["classes"])) for fold in document["folds"])
+        if final and "final" not in document:
+            raise PhonoscopeError(f"{path} has no final rules: only proved rules on tokens do.")
+        folds = [document["final"]] if final else document["folds"]
+        return tuple(_read_fold(fold, tuple(document["classes"])) for fold in folds)
     except OSError as error:
         raise PhonoscopeError(f"Could not read {path}: {error.strerror}.") from error
     except (ValueError, LookupError, TypeError) as error:
@@ -77,12 +91,15 @@ def read_rules(path: Path | str) -> tuple[SavedRules, ...]:
 
 
 def used_variables(analysis: Analysis) -> list[int]:
-    """Those that some rule of some fold tests."""
+    """Those that some rule tests, of a fold or final."""
+    sets = [(analysis.networks.quantizer(n), fold.rules) for n, fold in enumerate(analysis.folds)]
+    if analysis.answer:
+        sets.append((analysis.answer.quantizer, analysis.answer.rules))
     return sorted(
         {
-            trained.quantizer.inputs[index].variable
-            for trained, fold in zip(analysis.networks.folds, analysis.folds, strict=True)
-            for rule in fold.rules.rules
+            quantizer.inputs[index].variable
+            for quantizer, rules in sets
+            for rule in rules.rules
             for index, _ in rule.conditions
         }
     )
@@ -91,7 +108,7 @@ def used_variables(analysis: Analysis) -> list[int]:
 def _variable(variable: Variable) -> dict[str, Any]:
     return {
         "feature": variable.feature.name,
-        "description": variable.feature.description,
+        "description": (variable.measure or variable.feature).description,
         "frame": variable.frame,
         "unit": unit_of(variable),
         "from_speaker_mean": variable.scaling != "none",
@@ -101,21 +118,36 @@ def _variable(variable: Variable) -> dict[str, Any]:
 def _fold(analysis: Analysis, index: int) -> dict[str, Any]:
     fold, wording = analysis.folds[index], Wording(analysis.networks, index)
     rules = [
-        {
-            "class": rule.target,
-            "proved": rule.proved,
-            "sentence": wording.sentence(rule),
-            "conditions": [_condition(wording, clause) for clause in wording.clauses(rule)],
-            "test": asdict(score),
-        }
+        {**_rule(rule, wording), "test": asdict(score)}
         for rule, score in zip(fold.rules.rules, fold.rule_scores, strict=False)
     ]
-    return {"rules": rules, "otherwise": fold.rules.otherwise, "test": asdict(fold.score)}
+    document = {"rules": rules, "otherwise": fold.rules.otherwise, "test": asdict(fold.score)}
+    return document | short_forms_json(fold, wording)
 
 
-def _condition(wording: Wording, clause: Clause) -> dict[str, Any]:
-    ranges = [[end if isfinite(end) else None for end in each] for each in clause.ranges]
-    return {"variable": wording.variables[clause.variable].name, "ranges": ranges}
+def short_forms_json(fold: FoldRules, wording: Wording) -> dict[str, Any]:
+    """A fold's "form" for tokens or its "tallies" for frames, if it has any."""
+    if fold.form:
+        return {"form": form_json(fold.form, wording)}
+    tallies = [
+        {
+            "class": each.target,
+            "all": [condition_json(clause_of(x, wording.quantizer), wording) for x in each.shared],
+            **tally_json(each.tally, wording),
+            "rules": list(each.rules),
+        }
+        for each in fold.tallies
+    ]
+    return {"tallies": tallies} if tallies else {}
+
+
+def _rule(rule: Rule, wording: Wording) -> dict[str, Any]:
+    return {
+        "class": rule.target,
+        "proved": rule.proved,
+        "sentence": wording.sentence(rule),
+        "conditions": [condition_json(clause, wording) for clause in wording.clauses(rule)],
+    }
 
 
 def _read_fold(fold: dict[str, Any], classes: tuple[str, ...]) -> SavedRules:
@@ -128,7 +160,11 @@ def _read_fold(fold: dict[str, Any], classes: tuple[str, ...]) -> SavedRules:
 
 
 def _read_test(condition: dict[str, Any]) -> Test:
-    return condition["variable"], tuple(
-        (-inf if low is None else float(low), inf if high is None else float(high))
-        for low, high in condition["ranges"]
+    return (
+        condition["variable"],
+        tuple(
+            (-inf if low is None else float(low), inf if high is None else float(high))
+            for low, high in condition["ranges"]
+        ),
+        bool(condition.get("undefined")),
     )

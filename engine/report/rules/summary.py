@@ -3,23 +3,16 @@
 from engine.dataset.accuracy import Accuracy, percent
 from engine.dataset.model import Contrast
 from engine.dataset.query import describe_matches
-from engine.dataset.settings import ContrastSettings, SplitSettings
-from engine.network.result import Pruning
+from engine.dataset.settings import ContrastSettings
+from engine.network.result import MODEL_NAMES, Pruning
 from engine.network.settings import NetworkSettings
 from engine.plural import counted
+from engine.report.rules.headline import METHOD_NAMES, finding, held_out
+from engine.report.rules.wording import span_of
 from engine.rules.result import Analysis
 
-METHOD_NAMES = {"proved": "proved", "short": "short", "kt": "KT"}
+__all__ = ["finding"]
 DECAY_NAMES = {"l2": "L2", "l1": "L1", "group": "group"}
-
-
-def held_out(contrast: Contrast) -> str:
-    """Whom the test figures are about."""
-    unheard = all(
-        set(contrast.speakers_of(fold.test)).isdisjoint(contrast.speakers_of(fold.train))
-        for fold in contrast.folds
-    )
-    return f"{'speakers' if unheard else 'stretches of speech'} that the network never heard"
 
 
 def one_split_caution(contrast: Contrast) -> str:
@@ -30,36 +23,15 @@ def one_split_caution(contrast: Contrast) -> str:
     return f"This one split tests only {counted(tested, 'speaker')}: use folds before you publish."
 
 
-def finding(analysis: Analysis) -> str:
-    if not analysis.found_something:
-        return (
-            f"Nothing found: on {held_out(analysis.contrast)}, the network behind these rules "
-            "does no better than guessing."
-        )
-    counts = sorted({len(fold.rules.rules) for fold in analysis.folds})
-    method, score = analysis.settings.method, analysis.score
-    rules = counted(counts[-1], f"{METHOD_NAMES[method]} rule")
-    if len(analysis.folds) > 1:
-        fewest = f"{counts[0]}–" * (len(counts) > 1)
-        rules = f"Over {len(analysis.folds)} folds together, {fewest}{rules} a fold"
-    frames = f"of the frames of {held_out(analysis.contrast)}"
-    right = f"the right class in {percent(score.accuracy.value)}"
-    if method == "short":
-        return f"{rules} and a class for everything else name {right} {frames}."
-    ending = "s" * (counts == [1])
-    start = f"{rules} describe{ending} {percent(score.coverage.value)} {frames}"
-    if score.accuracy.value is None:
-        return f"{start}."
-    return f"{start}, and name{ending} {right} of those."
-
-
 def pruning_finding(pruning: Pruning) -> str:
-    before, folds = pruning.networks.accuracy["quantized"].frames.value, len(pruning.folds)
+    networks, folds = pruning.networks, len(pruning.folds)
+    before = networks.headline(networks.accuracy["quantized"]).value
+    accuracy = "balanced accuracy" if networks.weighs_equally else "accuracy"
     start = f"Over {folds} folds together, weight" if folds > 1 else "Weight"
     return (
         f"{start} elimination removed {percent(share_removed(pruning))} of the weights. On "
-        f"{held_out(pruning.networks.contrast)}, accuracy went from {percent(before)} to "
-        f"{percent(pruning.accuracy.frames.value)}."
+        f"{held_out(pruning.networks.contrast)}, {accuracy} went from {percent(before)} to "
+        f"{percent(networks.headline(pruning.accuracy).value)}."
     )
 
 
@@ -86,22 +58,54 @@ def accuracies(analysis: Analysis, fold: int | None = None) -> dict[str, Accurac
     return {**networks, "pruned": pruned, "explained": explained, **trained}
 
 
+def accuracy_rows(analysis: Analysis) -> list[list[str]]:
+    """A heading, and then every model's accuracy on the test speech."""
+    rows = [["Model", "By frame", "By token", "Balanced"]]
+    for name, score in accuracies(analysis).items():
+        rows.append([MODEL_NAMES[name], *map(str, (score.frames, score.tokens, score.balanced))])
+    rows.append(["Always the commonest class", percent(analysis.accuracy.majority), "", ""])
+    if analysis.contrast.unit == "token":
+        return [[name, "By token" if name == "Model" else x, last] for name, x, _, last in rows]
+    return rows
+
+
 def describe_settings(analysis: Analysis) -> dict[str, str]:
     """What was really run, by heading."""
     contrast, pruning = analysis.contrast, analysis.pruning.settings
-    return {
+    judged = "validation and training" if pruning.judge_on_training else "validation"
+    said = {
         "Signal": f"{contrast.condition.describe()}, analysed at {contrast.rate:,} Hz in 25 ms "
         "frames every 10 ms",
         "Tokens": _filters(contrast.settings),
         "Features": _features(analysis),
-        "Quantizer": _quantizer(analysis.networks.settings),
+        "Quantizer": _quantizer(
+            analysis.networks.settings, analysis.networks.settings.quantizer, "frame"
+        ),
         "Network": _network(analysis.networks.settings),
         "Pruning": f"weight elimination with δ = {100 * pruning.delta:g} points, judged "
-        f"on validation{' and training' * pruning.judge_on_training} frames",
+        f"on {judged} {contrast.unit}s",
         "Rules": _rules(analysis),
-        "Split": _split(contrast.split),
+        "Split": _split(contrast),
         "Seed": str(contrast.seed),
     }
+    return said | _of_tokens(analysis) if contrast.unit == "token" else said
+
+
+def _of_tokens(analysis: Analysis) -> dict[str, str]:
+    dataset, settings = analysis.dataset, analysis.networks.settings
+    count = sum(each.scaling == "none" for each in dataset.variables)
+    twins = "also less the speaker's mean" if count < len(dataset.variables) else "not normalised"
+    thresholds = _quantizer(settings, settings.token_quantizer, "token")
+    said = {
+        "Signal": f"{dataset.contrast.condition.describe()}, analysed at {dataset.rate:,} Hz",
+        "Features": f"{count} measures of the whole token or of places in it, {twins}",
+        "Quantizer": f"{thresholds}, rounded, on the measures that a full network relies on most",
+        "Network": "sigmoid hidden units, trained with the classes weighted equally",
+    }
+    if settings.only or settings.without:
+        without = f" but {', '.join(settings.without)}" if settings.without else ""
+        said["Restricted to"] = (", ".join(settings.only) or "all") + without
+    return said
 
 
 def _filters(settings: ContrastSettings) -> str:
@@ -121,7 +125,7 @@ def _filters(settings: ContrastSettings) -> str:
     if settings.longest_ms is not None:
         filters.append(f"of at most {settings.longest_ms:g} ms")
     chosen = f"only those {'; '.join(filters)}" if filters else "no filter"
-    return chosen + "; classes shuffled as a control" * settings.shuffle_labels
+    return f"{chosen}; classes shuffled as a control" if settings.shuffle_labels else chosen
 
 
 def _features(analysis: Analysis) -> str:
@@ -130,20 +134,22 @@ def _features(analysis: Analysis) -> str:
         kind, scaling = "12 MFCCs, energy and their deltas", "standardised for each speaker"
     else:
         count = sum(each.frame == 1 for each in analysis.networks.variables)
-        kind = f"{count} phonetic cues{' (f0 and F1–F3 among them)' * features.pitch_and_formants}"
+        tracks = " (f0 and F1–F3 among them)" if features.pitch_and_formants else ""
+        kind = f"{count} phonetic cues{tracks}"
         scaling = "centred on each speaker's mean where they have a unit"
-    duration = ", and the token's duration" * (analysis.networks.variables[-1].frame == 0)
+    duration = ", and the token's duration" if analysis.networks.variables[-1].frame == 0 else ""
     scaled = scaling if analysis.dataset.variables[0].scaling != "none" else "not scaled by speaker"
     return f"{kind} in a window of five frames, {scaled}{duration}"
 
 
-def _quantizer(settings: NetworkSettings) -> str:
+def _quantizer(settings: NetworkSettings, kind: str, unit: str) -> str:
     return {
-        "mean": "a split at the mean of the training frames",
+        "mean": f"a split at the mean of the training {unit}s",
         "equal": f"{settings.bins} equal intervals",
         "mdl": "intervals by minimum description length (Fayyad and Irani)",
-        "tuned": "three thresholds a feature, at quantiles with the classes weighted equally",
-    }[settings.quantizer]
+        "tuned": f"{'three' if unit == 'frame' else 'up to ten'} thresholds a feature, at quantiles "
+        "with the classes weighted equally",
+    }[kind]
 
 
 def _network(network: NetworkSettings) -> str:
@@ -153,6 +159,7 @@ def _network(network: NetworkSettings) -> str:
     return (
         f"{network.hidden_units} sigmoid hidden units with slope {network.slope:g}, "
         f"{decay}, stopped early on the validation frames"
+        + (", with the classes weighted equally" if network.equal_weights else "")
     )
 
 
@@ -164,13 +171,18 @@ def _rules(analysis: Analysis) -> str:
     if rules.method == "kt":
         k = f"k = {rules.kt_conditions}" if rules.kt_conditions else "no limit on conditions"
         return f"{limit} of the pruned network, {k}, a budget of {rules.kt_budget:,} steps"
-    sizes = sorted({fold.inputs or 0 for fold in analysis.folds})
-    inputs = f"{sizes[0]}–" * (len(sizes) > 1) + counted(sizes[-1], "input")
+    sizes = span_of([fold.inputs or 0 for fold in analysis.folds])
+    inputs = f"{sizes} {'input' if sizes == '1' else 'inputs'}"
+    if analysis.answer is not None:
+        chosen = "by the user" if rules.inputs else "on the training tokens"
+        return f"the proved form of a network of tallies on {inputs}, a size chosen {chosen}"
     chosen = "by the user" if rules.inputs else "on the training and validation frames"
     return f"{limit} of the network pruned to {inputs}, a size chosen {chosen}"
 
 
-def _split(settings: SplitSettings) -> str:
-    if settings.test_set != "random":
-        return f"the corpus's own {'core ' * (settings.test_set == 'core')}test set"
-    return f"{settings.folds} folds" if settings.folds > 1 else "one split"
+def _split(contrast: Contrast) -> str:
+    if contrast.split.test_set != "random":
+        return (
+            f"the corpus's own {'core test' if contrast.split.test_set == 'core' else 'test'} set"
+        )
+    return f"{len(contrast.folds)} folds" if len(contrast.folds) > 1 else "one split"

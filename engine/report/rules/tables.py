@@ -1,7 +1,5 @@
 """Tidy tables of the contrast: one row for each token, or for each frame."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,78 +8,94 @@ from engine.arrays import Floats, Ints
 from engine.dataset.model import Contrast
 from engine.features.catalogue import describe_features
 from engine.report.rules.rules_json import used_variables
-from engine.report.rules.wording import PLACES, unit_of
+from engine.report.rules.wording import describe_scale, describe_variable
 from engine.report.tables import Column, Table, text_column
+from engine.report.token_columns import token_columns
 from engine.rules.model import NONE
 from engine.rules.predictions import SETS, Verdicts, judge_frames, judge_tokens
 from engine.rules.result import Analysis
 
-SpeakerTable = dict[str, dict[str, str]]
 
-
-def token_table(analysis: Analysis, speakers: SpeakerTable) -> Table:
+def token_table(analysis: Analysis, speakers: object = None) -> Table:
+    """A row for each token, with what its fold's network and rules say of it."""
     contrast = analysis.contrast
+    if contrast.unit == "token":
+        return _measured_tokens(analysis)
     counts = np.bincount(contrast.token_of_row)
     sums = np.add.reduceat(contrast.row_frames.cues, np.cumsum(counts) - counts, dtype=np.float64)
     return [
-        *_token_columns(contrast, speakers),
+        *_token_columns(contrast),
         Column("frames", "the number of frames in the token", counts),
         *_verdict_columns(contrast, judge_tokens(analysis)),
         *_cue_columns(contrast, sums / counts[:, None]),
     ]
 
 
-def frame_table(analysis: Analysis, speakers: SpeakerTable) -> Table:
-    contrast, networks = analysis.contrast, analysis.networks
-    of_tokens = _token_columns(contrast, speakers)
+def frame_table(analysis: Analysis, speakers: object = None) -> Table:
+    """A row for each frame, with the variables that the rules test."""
+    contrast = analysis.contrast
+    of_tokens = _token_columns(contrast)
     table = [
         *(replace(each, values=each.values[contrast.token_of_row]) for each in of_tokens),
         Column("time", "the centre of the frame, in seconds", contrast.row_frames.times.round(6)),
         *_verdict_columns(contrast, judge_frames(analysis)),
         *_cue_columns(contrast, contrast.row_frames.cues),
     ]
-    for index in used_variables(analysis):
-        variable = networks.variables[index]
-        meaning = f"as the rules test it: {variable.feature.description} {PLACES[variable.frame]}"
-        if unit := unit_of(variable):
-            meaning = f"{meaning.rstrip()}, in {unit}"
-        meaning += " from the speaker's mean" * (variable.scaling != "none")
+    return table + _tested_columns(analysis, used_variables(analysis))
+
+
+def about_tables(analysis: Analysis) -> str:
+    """What a reader of the tables has to know first."""
+    contrast = analysis.contrast
+    values = "The cues are not centred on the speaker; a token's are the mean of its frames'."
+    if contrast.unit == "token":
+        values = "A cell is empty where its measure is undefined."
+    return " ".join(
+        [
+            f"{contrast.title} in the corpus {contrast.source.name} "
+            f"({contrast.condition.describe()}).",
+            "Judge the predictions only by the rows whose set is test.",
+            values,
+            *contrast.warnings,
+        ]
+    )
+
+
+def _measured_tokens(analysis: Analysis) -> Table:
+    """Every measure as it is, and centred where some rule tests it so."""
+    contrast, dataset, used = analysis.contrast, analysis.dataset, used_variables(analysis)
+    table = [
+        *token_columns(contrast.tokens, contrast.classes),
+        *_verdict_columns(contrast, judge_frames(analysis)),
+    ]
+    if answer := analysis.answer:
+        said = class_names(contrast, answer.form.classify(answer.quantizer.passes(dataset.x)))
+        meaning = "the final rule's class; it was fitted on these tokens, so this is no test"
+        table.append(text_column("final_class", meaning, said))
+    shown = [n for n, each in enumerate(dataset.variables) if each.scaling == "none" or n in used]
+    return table + _tested_columns(analysis, shown)
+
+
+def _tested_columns(analysis: Analysis, variables: list[int]) -> Table:
+    table = []
+    for index in variables:
+        variable = analysis.dataset.variables[index]
+        meaning = f"as the rules test it: {describe_variable(variable)}"
+        if scale := describe_scale(variable):
+            meaning += f", in {scale}"
         # Not rounded, so that the thresholds in rules.json give the same answers.
-        table.append(
-            Column(variable.name, meaning, networks.dataset.x[:, index].astype(np.float64))
-        )
+        values = analysis.dataset.x[:, index].astype(np.float64)
+        table.append(Column(variable.name, meaning, values))
     return table
 
 
-def _token_columns(contrast: Contrast, speakers: SpeakerTable) -> Table:
+def _token_columns(contrast: Contrast) -> Table:
+    """The columns of every table of tokens, with the duration before the class."""
     tokens = contrast.tokens
-    return [
-        Column("token", "the token's number, in both tables", np.arange(1, len(tokens) + 1)),
-        text_column("recording", "the recording", tokens.recordings),
-        text_column("speaker", "the speaker", tokens.speakers),
-        *_speaker_columns(tokens.speakers, speakers),
-        text_column("word", "the word, where there is a word tier", tokens.words),
-        text_column("before", "the phone before; empty at an edge or a gap", tokens.before),
-        text_column("phone", "the token's label", tokens.labels),
-        text_column("after", "the phone after; empty at an edge or a gap", tokens.after),
-        Column(
-            "start", "the start of the token, in seconds into the audio", tokens.starts.round(9)
-        ),
-        Column("end", "its end", tokens.ends.round(9)),
-        Column("duration_ms", "its length", (1000 * (tokens.ends - tokens.starts)).round(6)),
-        text_column("class", "its class in the contrast", class_names(contrast, tokens.classes)),
-    ]
-
-
-def _speaker_columns(of_tokens: Sequence[str], speakers: SpeakerTable) -> Table:
-    columns: dict[str, Column] = {}
-    for heading in dict.fromkeys(heading for row in speakers.values() for heading in row):
-        name = "speaker_" + re.sub(r"\W+", "_", heading)
-        while name in columns:
-            name += "_"
-        values = [speakers.get(speaker, {}).get(heading, "") for speaker in of_tokens]
-        columns[name] = text_column(name, "from the table of speakers", values)
-    return list(columns.values())
+    table = token_columns(tokens, contrast.classes)
+    duration = Column("duration_ms", "its length", (1000 * (tokens.ends - tokens.starts)).round(6))
+    table.insert([each.name for each in table].index("class"), duration)
+    return table
 
 
 def _verdict_columns(contrast: Contrast, verdicts: Verdicts) -> Table:

@@ -1,69 +1,99 @@
 """rules.txt: an analysis that can be read without the program."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from engine.dataset.accuracy import percent
-from engine.network.result import MODEL_NAMES
 from engine.report.layout import bullets, document, pairs, wrap
+from engine.report.rules.blocks import blocks_text
+from engine.report.rules.headline import finding
+from engine.report.rules.listing import summing_up
+from engine.report.rules.paper import paper_sections
 from engine.report.rules.summary import (
     accuracies,
+    accuracy_rows,
     counted,
     describe_settings,
-    finding,
     one_split_caution,
     share_removed,
 )
-from engine.report.rules.wording import ALWAYS, PLACES, Wording, describe_range, unit_of
+from engine.report.rules.wording import (
+    ALWAYS,
+    Notation,
+    Wording,
+    describe_range,
+    describe_scale,
+    describe_variable,
+    shown_name,
+)
 from engine.rules.recurrence import Recurrences
 from engine.rules.result import Analysis, RuleScore, SetScore, Stability
 from engine.rules.tree import compact_form, factor
 from engine.version import VERSION
 
-Notation = Literal["both", "sentences", "logic"]
-
-HOW_TO_READ = (
-    "A rule classifies one 10 ms frame from that frame and two on either side. F1 to F5 are "
-    "those five frames, not formants: F3 is the frame itself. ∧ is “and”, ∨ “or”, ¬ “not”.",
-    "Proved: the explained network gives the rule's class for every input that meets the "
-    "conditions. That is a fact about the network; accuracy tells how often it is right.",
-    "Coverage: the share of the test frames that match. Fidelity: of those, the share on which "
-    "the explained network agrees. Accuracy: of those, the share with that label. A rule holds "
-    "for a speaker if it is right on most of that speaker's frames that it matches.",
-    "The first rule that matches decides. Proved and KT rules overlap, so their coverages can add "
-    "up to more than the whole. A short rule is scored on the frames that it decides.",
+_FRAMES = (
+    "A rule classifies one 10 ms frame from that frame and two on either side: a name ends in its "
+    "time from the frame, from [−20 ms] to [+20 ms]."
 )
+
+
+def how_to_read(analysis: Analysis) -> tuple[str, ...]:
+    """Paragraphs that explain a list of plain rules and their scores."""
+    rows = f"{analysis.contrast.unit}s"
+    return (
+        f"{_FRAMES if rows == 'frames' else 'A rule classifies a whole token.'} "
+        "∧ is “and”, ∨ “or”, ¬ “not”.",
+        "Proved: the explained network gives the rule's class for every input that meets the "
+        "conditions. That is a fact about the network; accuracy tells how often it is right.",
+        f"Coverage: the share of the test {rows} that match. Fidelity: of those, the share on "
+        "which the explained network agrees. Accuracy: of those, the share with that label. A "
+        f"rule holds for a speaker if it is right on most of that speaker's {rows} that it "
+        "matches.",
+        "The first rule that matches decides. Proved and KT rules overlap, so their coverages can "
+        f"add up to more than the whole. A short rule is scored on the {rows} that it decides.",
+    )
 
 
 def rules_text(
     analysis: Analysis, notation: Notation = "both", stability: Stability | None = None
 ) -> str:
-    sections = {
-        "Warnings": bullets(analysis.warnings),
-        "Data": _data(analysis),
-        "Settings": pairs(describe_settings(analysis)),
-        "Accuracy on the test speech": _accuracy(analysis),
-        "How to read the rules": bullets(HOW_TO_READ),
-    }
-    for index in range(len(analysis.folds)):
-        of_fold = f", fold {index + 1}" * (len(analysis.folds) > 1)
-        sections[f"Rules{of_fold}"] = _rules(analysis, index, notation)
-        if notation != "sentences":
-            sections[f"Compact form{of_fold}"] = _compact(analysis, index)
-        sections[f"Key to the names{of_fold}"] = pairs(key_to_names(analysis, index))
+    """All of rules.txt: a short paper for proved rules on tokens, and else each fold's rules."""
+    sections: dict[str, Iterable[str]] = {"Warnings": bullets(analysis.warnings)}
+    if analysis.answer is None:
+        sections |= _by_fold(analysis, notation)
+    else:
+        paper = paper_sections(analysis, analysis.answer, VERSION, notation)
+        sections |= {heading: blocks_text(blocks) for heading, blocks in paper.items()}
+        sections["Files left out"] = _problems(analysis)
     if stability is not None:
         sections["Stability of the conditions"] = _stability(analysis, stability)
     title = f"Phonoscope {VERSION}: {analysis.contrast.title}"
     return document(title, finding(analysis), sections)
 
 
-def describe_rule_score(score: RuleScore, outcome: str) -> str:
+def _by_fold(analysis: Analysis, notation: Notation) -> dict[str, Iterable[str]]:
+    sections = {
+        "Data": _data(analysis),
+        "Settings": pairs(describe_settings(analysis)),
+        "Accuracy on the test speech": _accuracy(analysis),
+        "How to read the rules": bullets(how_to_read(analysis)),
+    }
+    for index in range(len(analysis.folds)):
+        of_fold = f", fold {index + 1}" if len(analysis.folds) > 1 else ""
+        sections[f"In short{of_fold}"] = blocks_text(summing_up(analysis, index, notation))
+        sections[f"Rules{of_fold}"] = _rules(analysis, index, notation)
+        if notation != "sentences":
+            sections[f"Compact form{of_fold}"] = _compact(analysis, index)
+        sections[f"Key to the names{of_fold}"] = pairs(key_to_names(analysis, index))
+    return sections
+
+
+def describe_rule_score(score: RuleScore, outcome: str, unit: str = "frame") -> str:
     if not score.frames:
-        return "matches no test frame"
+        return f"matches no test {unit}"
     return (
-        f"coverage {percent(score.coverage)} ({counted(score.frames, 'frame')}; "
+        f"coverage {percent(score.coverage)} ({counted(score.frames, unit)}; "
         f"{percent(score.class_coverage)} of {outcome}), fidelity {percent(score.fidelity)}, "
         f"accuracy {percent(score.accuracy)}, holds for {score.speakers_held} of "
         f"{counted(score.speakers_matched, 'speaker')}"
@@ -83,18 +113,22 @@ def _data(analysis: Analysis) -> Iterator[str]:
     for index, name in enumerate(contrast.class_titles):
         tokens = np.count_nonzero(contrast.tokens.classes == index)
         frames = np.count_nonzero(contrast.row_classes == index)
-        rows[f"Class {index + 1}"] = f"{name}: {tokens:,} tokens, {frames:,} frames"
+        rows[f"Class {index + 1}"] = f"{name}: {tokens:,} tokens" + (
+            f", {frames:,} frames" if contrast.unit == "frame" else ""
+        )
     yield from pairs({**rows, "Sets": f"{contrast.split_note} {one_split_caution(contrast)}"})
-    for problem in source.problems:
+    yield from _problems(analysis)
+
+
+def _problems(analysis: Analysis) -> Iterator[str]:
+    for problem in analysis.contrast.source.problems:
         yield from wrap(f"Left out: {problem.file}: {problem.message}", 0, 4)
 
 
 def _accuracy(analysis: Analysis) -> Iterator[str]:
     scores, pooled = accuracies(analysis), analysis.accuracy
-    yield f"{'':<34}{'By frame':<22}{'By token':<22}Balanced"
-    for name, score in scores.items():
-        yield f"{MODEL_NAMES[name]:<34}{score.frames!s:<22}{score.tokens!s:<22}{score.balanced}"
-    yield f"{'Always the commonest class':<34}{percent(pooled.majority)}"
+    for name, *cells in accuracy_rows(analysis):
+        yield f"{name:<34}" + "".join(f"{cell:<22}" for cell in cells)
     yield ""
     intervals = "There are no intervals: the test set has too few recordings, or no error."
     if any(each.frames.low is not None for each in scores.values()):
@@ -105,7 +139,7 @@ def _accuracy(analysis: Analysis) -> Iterator[str]:
         "The explained network is the one that the rules describe."
     )
     if len(analysis.folds) > 1:
-        yield from ["", "The rules of all folds, each on its own test frames:"]
+        yield from ["", "The rules of all folds, each on its own test speech:"]
         yield from pairs(set_score_rows(analysis, analysis.score))
 
 
@@ -127,7 +161,7 @@ def _rules(analysis: Analysis, index: int, notation: Notation) -> Iterator[str]:
     wording, split = Wording(analysis.networks, index), contrast.folds[index]
     sets = {"Training": split.train, "Validation": split.validation, "Test": split.test}
     speakers = {
-        name: f"{len(frames):,} frames of {', '.join(contrast.speakers_of(frames))}"
+        name: f"{len(frames):,} {contrast.unit}s of {', '.join(contrast.speakers_of(frames))}"
         for name, frames in sets.items()
     }
     yield from pairs({**speakers, **set_score_rows(analysis, fold.score)})
@@ -143,11 +177,11 @@ def _rules(analysis: Analysis, index: int, notation: Notation) -> Iterator[str]:
             for place, phrase in enumerate(phrases):
                 yield from wrap(f"{'and ' if place else 'if  '} {phrase}", 4, 9)
             yield f"    then {outcome}"
-        yield from wrap(describe_rule_score(score, outcome), 4, 4)
+        yield from wrap(describe_rule_score(score, outcome, contrast.unit), 4, 4)
     if fold.rules.otherwise is not None:
         outcome = wording.outcome(fold.rules.otherwise)
         yield from ["", f"Otherwise {outcome} (not proved)"]
-        yield from wrap(describe_rule_score(fold.rule_scores[-1], outcome), 4, 4)
+        yield from wrap(describe_rule_score(fold.rule_scores[-1], outcome, contrast.unit), 4, 4)
 
 
 def _compact(analysis: Analysis, index: int) -> Iterator[str]:
@@ -165,13 +199,13 @@ def key_to_names(analysis: Analysis, index: int) -> dict[str, str]:
     rules, key = analysis.folds[index].rules.rules, {}
     for used in sorted({clause.variable for rule in rules for clause in wording.clauses(rule)}):
         variable, cuts = wording.variables[used], quantizer.cuts[quantizer.variables == used]
-        text = f"{variable.feature.description} {PLACES[variable.frame]}".rstrip()
-        if len(cuts) == 1 and not quantizer.one_hot:
+        text = describe_variable(variable)
+        if len(cuts) == 1 and not quantizer.one_hot and variable.measure is None:
             text += f": true when {describe_range(variable, cuts[0], np.inf)}"
-        elif unit := unit_of(variable):
-            text += f", in {unit}" + " from the speaker's mean" * (variable.scaling != "none")
+        elif scale := describe_scale(variable):
+            text += f", in {scale}"
         gloss = variable.feature.high
-        key[variable.name] = text + f" (high means {gloss})" * bool(gloss)
+        key[shown_name(variable)] = f"{text} (high means {gloss})" if gloss else text
     return key
 
 
@@ -188,8 +222,11 @@ def _stability(analysis: Analysis, stability: Stability) -> Iterator[str]:
         f"Of {len(stability.runs)} runs over the folds, with other validation sets and starting "
         "weights: how many use the condition for that class."
     )
-    yield from ["", "Same frame  Any frame  Condition"]
+    yield from ["", "Same place  Any place  Condition"]
     for (_, text), each in sorted(
         rows.items(), key=lambda row: (row[0][0], -row[1].any_frame, -row[1].same_frame)
     ):
         yield f"{each.same_frame:>10}{each.any_frame:>11}  {text}"
+
+
+HOW_TO_READ = ()

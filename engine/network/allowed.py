@@ -1,0 +1,51 @@
+"""Which of a token's measures the user lets the networks and rules use."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.arrays import Bools
+from engine.dataset.model import Variable
+from engine.errors import PhonoscopeError
+from engine.features.token_catalogue import FAMILIES, Measure
+from engine.network.ranking import measure_of
+from engine.network.settings import NetworkSettings
+
+FORMANTS, STAND_INS, NEIGHBOURS = "formants", "stand-ins", "neighbours"
+
+
+def allowed_variables(variables: Sequence[Variable], settings: NetworkSettings) -> Bools:
+    """For each variable, whether `settings.only` takes it in and `settings.without` leaves it."""
+    measures = [measure_of(each) for each in variables]
+    known = {*FAMILIES, *(name for each in measures for name in _names(each, True))}
+    for name in (*settings.only, *settings.without):
+        if name not in {*known, FORMANTS, STAND_INS, NEIGHBOURS}:
+            raise PhonoscopeError(
+                f"These tokens have no measure called “{name}”. Give a column such as cog_50, a "
+                f"cue such as cog, or one of: {FORMANTS}, {', '.join(FAMILIES)}, {STAND_INS}, "
+                f"{NEIGHBOURS}."
+            )
+    allowed = np.array(
+        [
+            (not settings.only or not _names(each, False).isdisjoint(settings.only))
+            and _names(each, True).isdisjoint(settings.without)
+            for each in measures
+        ]
+    )
+    if not allowed.any():
+        raise PhonoscopeError("No measure of these tokens is left to use. Allow at least one.")
+    return allowed
+
+
+def _names(measure: Measure, with_stand_ins: bool) -> set[str]:
+    """Asking for a family brings in its own measures. Leaving one out takes its stand-ins too."""
+    names = {measure.name, measure.feature.name}
+    if with_stand_ins or measure.standard or not FAMILIES[measure.family][0]:
+        names.add(measure.family)
+        if measure.family.startswith("formant"):
+            names.add(FORMANTS)
+    if not measure.standard:
+        names.add(STAND_INS)
+    if measure.place.kind in ("previous", "next"):
+        names.add(NEIGHBOURS)
+    return names

@@ -1,0 +1,115 @@
+"""The network on all of a token's measures, and the lesson that it gives to small networks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.network.balance import balanced_rows
+from engine.network.mlp import Network
+from engine.network.training import LearningCurve, Recipe, train_network
+from engine.progress import Progress, silent
+
+WIDEST = 2.5  # SDs: a wilder value is most often an error of measurement
+ROWS_IN_PASS = 1024  # for each class
+# A few hundred tokens are too few to stop early on, so noise on the inputs restrains the fit.
+RECIPE = Recipe(32, l2=1e-3, input_noise=0.8, learning_rate=0.01, max_epochs=8, anneal=True)
+LESSON_ROWS = 1500  # for each class
+MOST_ROWS = 12_000
+VOICES = 200  # made-up speakers, each with an opposite
+SHIFT = 0.5  # of the spread between tokens
+
+
+@dataclass(frozen=True, eq=False)
+class Standardiser:
+    means: Floats
+    spreads: Floats
+    weights: Floats  # of each variable's standard score; zero for one that may not be used
+
+    @classmethod
+    def of(cls, values: Floats, weights: Floats) -> "Standardiser":
+        """Fitted to rows × variables, which may hold NaN."""
+        means = _means(values)
+        spreads = np.sqrt(_means(np.square(values - means)))
+        varies = spreads > 1e-6 * np.maximum(np.abs(means), 1)
+        return cls(means, np.where(varies, spreads, 1), (weights * varies).astype(np.float32))
+
+    def scores(self, values: Floats) -> Floats:
+        """Standard scores within ±`WIDEST`, and zero where a value is undefined."""
+        scores = np.clip((values - self.means) / self.spreads, -WIDEST, WIDEST)
+        scores[np.isnan(scores)] = 0
+        return scores
+
+    def inputs(self, values: Floats) -> Floats:
+        """Rows × the variables that may be used."""
+        used = np.flatnonzero(self.weights)
+        return (self.scores(values) * self.weights).take(used, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class FullNetwork:
+    standardiser: Standardiser
+    network: Network
+
+    def predict(self, values: Floats) -> Ints:
+        return self.network.predict(self.standardiser.inputs(values))
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """Tokens a little unlike the training tokens, with what the full network makes of them."""
+
+    values: Floats  # rows × variables
+    beliefs: Floats  # rows × classes; all of them together sum to one
+
+
+def train_full_network(
+    training: tuple[Floats, Ints],
+    validation: tuple[Floats, Ints],
+    weights: Floats,
+    random: np.random.Generator,
+    progress: Progress = silent,
+) -> tuple[FullNetwork, LearningCurve]:
+    """The network, with the classes weighted equally. `validation` only draws its curve."""
+    (values, y), classes = training, int(training[1].max()) + 1
+    rows = balanced_rows(y, min(ROWS_IN_PASS * classes, MOST_ROWS), random)
+    standardiser = Standardiser.of(values[rows[:1000]], weights)
+    drawn, places = np.unique(rows, return_inverse=True)
+    shown = balanced_rows(validation[1], min(len(validation[1]), 500), random)
+    network, curve = train_network(
+        (standardiser.inputs(values[drawn])[places], y[rows]),
+        (standardiser.inputs(validation[0][shown]), validation[1][shown]),
+        classes,
+        RECIPE,
+        random,
+        progress,
+    )
+    return FullNetwork(standardiser, network), curve
+
+
+def lesson_of(full: FullNetwork, training: tuple[Floats, Ints], drift: Floats, seed: int) -> Lesson:
+    """Real tokens, each shifted by part of another's distance from the mean of its class.
+
+    Thresholds that are fitted to these carry over to new speakers better than those fitted to a
+    few hundred labels. The shifts keep the correlations between measures. Once the network has
+    judged a token, its variables stray by `drift` (SDs in their units), as a new speaker's might.
+    """
+    (values, y), classes = training, len(full.network.b2)
+    random = np.random.default_rng(seed)
+    rows = balanced_rows(y, min(LESSON_ROWS * classes, MOST_ROWS), random)
+    others = random.permutation(rows)
+    centres = np.array([_means(values[y == each]) for each in range(classes)])
+    shifts = values[others] - centres[y[others]]
+    shifts[np.isnan(shifts)] = 0
+    varied = values[rows] + SHIFT * shifts
+    beliefs = full.network.beliefs(full.standardiser.inputs(varied))
+    voices = random.standard_normal((VOICES, len(drift)), np.float32) * drift
+    varied += np.concatenate([voices, -voices])[np.arange(len(rows)) % (2 * VOICES)]
+    return Lesson(varied, beliefs / beliefs.sum(axis=0) / classes)
+
+
+def _means(values: Floats) -> Floats:
+    """Of each column's defined values, and zero if it has none."""
+    defined = np.isfinite(values)
+    sums = np.where(defined, values, 0).sum(axis=0, dtype=np.float64)
+    return (sums / np.maximum(defined.sum(axis=0), 1)).astype(np.float32)

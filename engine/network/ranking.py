@@ -1,0 +1,96 @@
+"""Which measures tell the classes apart alone: each family once, by the field's own measure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.dataset.model import Variable
+from engine.features.token_catalogue import Measure
+from engine.network.full_network import WIDEST, Standardiser
+
+BINS = 50
+# The lead, in standard errors of the accuracy, that counts as more than chance.
+LEAD_OF_STAND_IN = 2.0
+LEAD_OF_CENTRING = 1.0
+LEAD_OF_PLACE = 0.3
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """The measure that speaks for a family."""
+
+    variable: int
+    # Of its best single threshold on the tokens that it was ranked on, with the classes weighted
+    # equally and an undefined value as a toss of a coin. Past two classes, the mean over pairs.
+    accuracy: float
+    highest: int  # the class with the highest mean
+
+
+def measure_of(variable: Variable) -> Measure:
+    assert variable.measure is not None, "the variable is a frame's"
+    return variable.measure
+
+
+def stands_in(variable: Variable) -> bool:
+    """Whether it only reflects one of the field's own measures, or lies outside the token."""
+    return not measure_of(variable).standard or variable.place.kind in ("previous", "next")
+
+
+def rank_families(
+    variables: Sequence[Variable],
+    values: Floats,
+    y: Ints,
+    usable: Bools,
+    standardiser: Standardiser,
+    independent: Ints,
+    drift: Floats,
+) -> tuple[Ranked, ...]:
+    """One of the `usable` variables from each family, the most telling first.
+
+    `independent` counts each class's tokens or, where the classes are groups of them, speakers.
+    """
+    scores, classes = standardiser.scores(values), len(independent)
+    bins = ((scores + WIDEST) * (BINS - 1e-3) / (2 * WIDEST)).astype(np.int32)
+    bins[np.isnan(values)] = BINS
+    bins += np.arange(len(variables), dtype=np.int32) * (BINS + 1)
+    below, means = [], []
+    for each in range(classes):
+        own = y == each
+        counts = np.bincount(bins[own].ravel(), minlength=len(variables) * (BINS + 1))
+        shares = counts.reshape(-1, BINS + 1) / own.sum()
+        below.append(shares[:, :BINS].cumsum(axis=1) + shares[:, BINS:] / 2)
+        means.append(scores[own].mean(axis=0))
+    # A threshold that is off by the drift, in either direction, gets the accuracy that it finds.
+    widths = np.maximum(drift / standardiser.spreads * BINS / (2 * WIDEST), 0.1)
+    apart = np.subtract.outer(np.arange(BINS), np.arange(BINS)).astype(np.float32)
+    blur = np.exp(-0.5 * np.minimum(np.square(apart / widths[:, None, None]), 50))
+    blurred = np.einsum("vij,cvj->cvi", blur / blur.sum(axis=2, keepdims=True), np.array(below))
+    accuracy, expected = _best_accuracy(np.array(below)), _best_accuracy(blurred)
+    best = min(accuracy[usable].max(), 0.98)
+    error = np.sqrt(best * (1 - best) * np.mean(1 / independent) / classes)
+    merit = expected - error * np.array([_handicap(each) for each in variables])
+    found: dict[str, Ranked] = {}
+    for index in np.argsort(-merit, kind="stable").tolist():
+        if usable[index]:
+            highest = int(np.argmax([each[index] for each in means]))
+            family = measure_of(variables[index]).family
+            found.setdefault(family, Ranked(index, float(accuracy[index]), highest))
+    return tuple(found.values())
+
+
+def _best_accuracy(below: Floats) -> Floats:
+    """From classes × variables × thresholds: the share of each class below each threshold."""
+    gaps = [np.abs(one - other).max(axis=1) for one, other in combinations(below, 2)]
+    return 0.5 + np.mean(gaps, axis=0) / 2
+
+
+def _handicap(variable: Variable) -> float:
+    off_centre = variable.place.kind == "share" and variable.place.amount != 50
+    return (
+        LEAD_OF_STAND_IN * stands_in(variable)
+        + LEAD_OF_CENTRING * (variable.scaling != "none")
+        + LEAD_OF_PLACE * off_centre
+    )

@@ -1,0 +1,150 @@
+"""From all of a token's measures to the few hundred thresholds that its rules may choose from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.dataset.model import Variable
+from engine.errors import PhonoscopeError
+from engine.network.balance import balanced_rows
+from engine.network.candidates import (
+    Division,
+    candidate_cuts,
+    divisions_of,
+    in_division,
+    shortlist,
+    undefined_as_high,
+)
+from engine.network.full_network import FullNetwork, Standardiser, lesson_of, train_full_network
+from engine.network.quantizer import Quantizer
+from engine.network.ranking import Ranked, measure_of, rank_families, stands_in
+from engine.network.settings import NetworkSettings
+from engine.network.training import LearningCurve
+from engine.progress import Progress, silent
+
+LEAST_DEFINED = 0.5  # the share of each class in which a rule's measure must have a value
+WEIGHT_BESIDE_TWIN = 0.5  # of a raw measure in the full network, if it is also there centred
+# The accuracy that a threshold has to buy beyond one on the field's own measure, as it is.
+COST_OF_STAND_IN = 0.003
+COST_OF_CENTRING = 0.002
+DRIFT = 4.0  # times the variance of a mean over the training speakers
+RANKED_TOKENS = 4000
+LEADERS = 5  # families whose measure always gets thresholds
+CUT_TOKENS = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Screening:
+    """What the training tokens alone have decided, before any small network is made."""
+
+    full: FullNetwork
+    curve: LearningCurve
+    ranking: tuple[Ranked, ...]
+    divisions: tuple[Division, ...]
+    quantizer: Quantizer
+    offered: Bools  # divisions × cuts: those that each division may use
+    drift: Floats  # see `speaker_drift`
+    seed: int  # of the lesson
+
+
+def costs_of(variables: Sequence[Variable]) -> Floats:
+    """For each variable, the accuracy that a threshold on it has to buy beyond a free one."""
+    return np.array(
+        [
+            COST_OF_STAND_IN * stands_in(each) + COST_OF_CENTRING * (each.scaling != "none")
+            for each in variables
+        ]
+    )
+
+
+def speaker_drift(
+    variables: Sequence[Variable], values: Floats, speakers: int, standardiser: Standardiser
+) -> Floats:
+    """For each variable, how much further off a new speaker may be than the training ones are.
+
+    It is an SD in the variable's unit, and zero for a centred one. A threshold fits the few
+    speakers that it was chosen on better than it will fit the next, unless it moves with them.
+    """
+    drift, names = np.zeros(len(variables), np.float32), [measure_of(x).name for x in variables]
+    centred = [index for index, each in enumerate(variables) if each.scaling != "none"]
+    if centred and speakers > 1:
+        raw = [names.index(names[index]) for index in centred]
+        between = Standardiser.of(values[:, raw] - values[:, centred], np.ones(len(raw)))
+        shares = np.minimum(between.spreads * between.weights / standardiser.spreads[raw], 1) ** 2
+        # So few speakers tell little of one measure, so all the measures have a say.
+        variance = (shares + shares.mean()) / 2 * DRIFT / (speakers - 1)
+        drift[raw] = np.sqrt(variance) * standardiser.spreads[raw]
+    return drift
+
+
+def screen(
+    variables: Sequence[Variable],
+    allowed: Bools,
+    training: tuple[Floats, Ints],
+    validation: tuple[Floats, Ints],
+    independent: Ints,
+    speakers: int,
+    settings: NetworkSettings,
+    random: np.random.Generator,
+    progress: Progress = silent,
+) -> Screening:
+    """The full network, the ranking and the thresholds, on the `allowed` variables.
+
+    `independent` is as for `rank_families`, and `speakers` counts those of `training`.
+    """
+    values, y = training
+    twins = any(each.scaling != "none" for each in variables)
+    raw = np.array([each.scaling == "none" for each in variables])
+    weights = allowed * np.where(raw & twins, WEIGHT_BESIDE_TWIN, 1)
+    full, curve = train_full_network(training, validation, weights, random, progress)
+    if len(y) > RANKED_TOKENS:
+        sample = np.unique(balanced_rows(y, RANKED_TOKENS, random))
+        values, y = values[sample], y[sample]
+    defined = np.min([np.isfinite(values[y == each]).mean(axis=0) for each in np.unique(y)], axis=0)
+    usable = (full.standardiser.weights > 0) & (defined >= LEAST_DEFINED)
+    if not usable.any():
+        raise PhonoscopeError(
+            "None of the measures that may be used varies and is defined in at least half of "
+            "every class. Allow more measures, and check that the audio is not silent."
+        )
+    drift = speaker_drift(variables, values, speakers, full.standardiser)
+    ranking = rank_families(variables, values, y, usable, full.standardiser, independent, drift)
+    names = np.array([measure_of(each).name for each in variables])
+    leaders = [each.variable for each in ranking[:LEADERS]]
+    usable[names == names[leaders[0]]] = False  # the ranking has decided whether to centre it
+    usable[leaders[0]] = True
+    seed = int(random.integers(2**31))
+    lesson = lesson_of(full, training, drift, seed)
+    divisions, costs = divisions_of(lesson.beliefs), costs_of(variables)
+    scores, offers = full.standardiser.scores(lesson.values), []
+    for division in divisions:
+        rows = in_division(lesson, division)
+        gains, masses = division.gains(lesson.beliefs[rows])
+        own = np.flatnonzero(np.isin(y, division.yes + division.no))
+        own = own[balanced_rows(np.isin(y[own], division.yes) * 1, CUT_TOKENS, random)]
+        offers.append(
+            {
+                (index, cut)
+                for index in {*leaders, *shortlist(scores[rows], gains, masses, usable, costs)}
+                for cut in candidate_cuts(
+                    values[own, index], y[own], lesson.values[rows, index], gains, settings
+                )
+            }
+        )
+    cuts = sorted(set().union(*offers))
+    if not all(offers):
+        raise PhonoscopeError(
+            "No measure varies between some of these classes. Is the audio silent?"
+        )
+    owners = np.array([index for index, _ in cuts], int)
+    high = np.flatnonzero(undefined_as_high(values, y, full.standardiser))
+    made = Quantizer(
+        owners,
+        np.array([cut for _, cut in cuts]),
+        one_hot=False,
+        undefined_high=tuple(np.intersect1d(high, owners).tolist()),
+    )
+    offered = np.array([[each in own for each in cuts] for own in offers])
+    return Screening(full, curve, ranking, divisions, made, offered, drift, seed)

@@ -1,0 +1,100 @@
+"""Small networks for tokens, from one threshold upward: a hidden unit for each tally.
+
+Each unit parts some classes in two. Its weights are whole numbers times a steep slope.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.dataset.model import Variable
+from engine.network.candidates import Division, in_division
+from engine.network.full_network import lesson_of
+from engine.network.mlp import Network
+from engine.network.screening import Screening, costs_of
+from engine.network.tallies import Tally, TallySearch
+from engine.progress import Progress, silent
+
+LARGEST_TALLY = 5
+MORE_FOR_A_CLASS = 2  # thresholds, for each class beyond two
+SLOPE = 20.0  # half a point from its threshold, a unit is within 0.00005 of on or off
+OUTPUT_WEIGHT = 8.0
+
+
+def most_thresholds(classes: int) -> int:
+    return LARGEST_TALLY + MORE_FOR_A_CLASS * (classes - 2)
+
+
+def tally_ladder(
+    screening: Screening,
+    variables: Sequence[Variable],
+    training: tuple[Floats, Ints],
+    progress: Progress = silent,
+) -> list[tuple[Ints, Network, float]]:
+    """The best small network found for each number of thresholds, from one upward.
+
+    Each comes as its cuts, the network on them, and its `SmallNetwork.merit`.
+    """
+    quantizer, divisions = screening.quantizer, screening.divisions
+    lesson = lesson_of(screening.full, training, screening.drift, screening.seed)
+    passes, costs = quantizer.passes(lesson.values), costs_of(variables)[quantizer.variables]
+    features = [each.feature.name for each in variables]
+    groups = np.unique(features, return_inverse=True)[1][quantizer.variables]
+    ladders = []
+    for division, offered in zip(divisions, screening.offered, strict=True):
+        progress(len(ladders) / len(divisions), "Choosing thresholds")
+        rows, cuts = in_division(lesson, division), np.flatnonzero(offered)
+        gains, masses = division.gains(lesson.beliefs[rows])
+        search = TallySearch(
+            passes[rows].take(cuts, axis=1), gains, masses, masses.sum() * costs[cuts], groups[cuts]
+        )
+        leading = quantizer.variables[cuts] == screening.ranking[0].variable
+        found = search.ladder(LARGEST_TALLY, leading if len(divisions) == 1 else None)
+        ladders.append([(tally.on(cuts), worth) for tally, worth in found])
+    classes, rungs = len(divisions) + 1, []
+    for sizes in _shares([[worth for _, worth in each] for each in ladders], classes):
+        tallies = [ladder[size - 1][0] for ladder, size in zip(ladders, sizes, strict=False)]
+        cuts, network = network_of(tallies, divisions, classes)
+        said = network.predict(passes[:, cuts])
+        right = lesson.beliefs[np.arange(len(said)), said].sum(dtype=np.float64)
+        extra = sum(each.cost for each in tallies) + costs[cuts].sum() / len(tallies)
+        rungs.append((cuts, network, float(right - extra)))
+    return rungs
+
+
+def network_of(
+    tallies: Sequence[Tally], divisions: Sequence[Division], classes: int
+) -> tuple[Ints, Network]:
+    """The cuts that the tallies use, and a network on them that goes down the divisions.
+
+    Classes whose division has no tally stay together, and the first of them answers for all.
+    """
+    cuts = sorted({cut for each in tallies for cut, _ in each.answers})
+    w1, b1 = np.zeros((len(cuts), len(tallies))), np.zeros(len(tallies))
+    w2, b2 = np.zeros((len(tallies), classes)), np.full(classes, 0.5)
+    for unit, (tally, division) in enumerate(zip(tallies, divisions, strict=False)):
+        b1[unit] = 0.5 - tally.needed
+        for (cut, above), points in zip(tally.answers, tally.points, strict=True):
+            w1[cuts.index(cut), unit] = points if above else -points
+            b1[unit] += 0 if above else points
+        # A class loses one for each unit that sends the token the other way.
+        w2[unit, list(division.yes)], w2[unit, list(division.no)] = 1, -1
+        b2[list(division.yes)] -= 1
+    for division in divisions[len(tallies) :]:
+        b2[list(division.no)] -= 0.5
+    return np.array(cuts), Network(SLOPE * w1, SLOPE * b1, OUTPUT_WEIGHT * w2, OUTPUT_WEIGHT * b2)
+
+
+def _shares(worths: list[list[float]], classes: int) -> list[tuple[int, ...]]:
+    """For each total, the size of each division's tally. The upper divisions get theirs first."""
+    best: dict[int, tuple[float, tuple[int, ...]]] = {0: (0.0, ())}
+    too_few = [(1,) * count for count in range(1, len(worths))]
+    for own in worths:
+        grown: dict[int, tuple[float, tuple[int, ...]]] = {}
+        for total, (worth, sizes) in best.items():
+            for size, more in enumerate(own, 1):
+                option = worth + more, (*sizes, size)
+                grown[total + size] = max(grown.get(total + size, option), option)
+        best = grown
+    return too_few + [best[total][1] for total in sorted(best) if total <= most_thresholds(classes)]

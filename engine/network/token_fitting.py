@@ -1,0 +1,104 @@
+"""Train and prune on the tokens of one fold. Nothing here is given the test tokens."""
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.dataset.model import Dataset, Fold
+from engine.network.allowed import allowed_variables
+from engine.network.balance import balanced_accuracy, balanced_rows
+from engine.network.fitting import Labelled
+from engine.network.mlp import Network
+from engine.network.quantizer import Quantizer
+from engine.network.result import SmallNetwork
+from engine.network.screening import Screening, screen
+from engine.network.settings import NetworkSettings
+from engine.network.tally_networks import tally_ladder
+from engine.network.training import LearningCurve, Recipe, train_network
+from engine.progress import Progress, silent
+
+UNITS_FOR_CLASS = 2
+EVEN_ROWS = 400  # of each class: what the quantized network is trained and pruned on
+MOST_EVEN_ROWS = 4000
+
+
+def all_tokens(dataset: Dataset) -> Fold:
+    """The sets of the final fit, which learns from every token and is never scored."""
+    rows = np.arange(len(dataset.y))
+    return Fold(rows, rows, rows[:0])
+
+
+def screen_fold(
+    dataset: Dataset,
+    fold: Fold,
+    settings: NetworkSettings,
+    random: np.random.Generator,
+    progress: Progress = silent,
+) -> Screening:
+    """The full network, the ranking and the candidate thresholds of a fold's training tokens."""
+    contrast, y = dataset.contrast, dataset.y[fold.train]
+    speakers = contrast.row_speakers[fold.train]
+    independent = np.bincount(y)
+    if contrast.groups_of_speakers:
+        independent = np.array([len(set(speakers[y == each])) for each in range(len(independent))])
+    return screen(
+        dataset.variables,
+        allowed_variables(dataset.variables, settings),
+        _labelled(dataset, fold.train),
+        _labelled(dataset, fold.validation),
+        independent,
+        len(set(speakers)),
+        settings,
+        random,
+        progress,
+    )
+
+
+def even_sets(dataset: Dataset, fold: Fold) -> tuple[Labelled, Labelled]:
+    """A fold's training and validation tokens, drawn so that the classes are equally common."""
+    random, count = np.random.default_rng(0), EVEN_ROWS * len(dataset.classes)
+    training, validation = (
+        _labelled(dataset, rows[balanced_rows(dataset.y[rows], size, random)])
+        for rows, size in (
+            (fold.train, min(count, MOST_EVEN_ROWS)),
+            (fold.validation, min(2 * len(fold.validation), count, MOST_EVEN_ROWS)),
+        )
+    )
+    return training, validation
+
+
+def fit_on_thresholds(
+    quantizer: Quantizer,
+    training: Labelled,
+    validation: Labelled,
+    classes: int,
+    random: np.random.Generator,
+) -> tuple[Network, LearningCurve]:
+    """The quantized network. It is narrow, since its inputs have been screened."""
+    units = min(UNITS_FOR_CLASS * classes, 12)
+    recipe = Recipe(units, l2=2e-3, learning_rate=0.03, batch=64, max_epochs=8, anneal=True)
+    network, curve = train_network(
+        (quantizer.passes(training[0]), training[1]),
+        (quantizer.passes(validation[0]), validation[1]),
+        classes,
+        recipe,
+        random,
+    )
+    return network.in_double_precision(), curve
+
+
+def small_token_networks(
+    dataset: Dataset, fold: Fold, screening: Screening, progress: Progress = silent
+) -> tuple[SmallNetwork, ...]:
+    """One network for each number of thresholds, with its balanced validation accuracy."""
+    values, y = _labelled(dataset, fold.validation)
+    passes = screening.quantizer.passes(values)
+    return tuple(
+        SmallNetwork(cuts, network, balanced_accuracy(y, network.predict(passes[:, cuts])), merit)
+        for cuts, network, merit in tally_ladder(
+            screening, dataset.variables, _labelled(dataset, fold.train), progress
+        )
+    )
+
+
+def _labelled(dataset: Dataset, rows: Ints) -> Labelled:
+    return dataset.x[rows], dataset.y[rows]

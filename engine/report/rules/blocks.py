@@ -1,0 +1,67 @@
+"""The parts of a short paper, and their layout as plain text and as HTML."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from engine.report import markup
+from engine.report.layout import WIDTH, wrap
+from engine.report.rules.forms import FormLine
+
+INDENT = 4
+
+
+@dataclass(frozen=True)
+class Tabular:
+    caption: str
+    rows: Sequence[Sequence[str]]  # the first is the heading
+    text_columns: int = 1  # those after them hold figures
+
+
+@dataclass(frozen=True)
+class Listing:
+    lines: Sequence[FormLine]
+
+
+Block = str | Tabular | Listing  # a string is a paragraph
+Sections = dict[str, list[Block]]
+
+
+def blocks_text(blocks: Sequence[Block]) -> list[str]:
+    """Lines of plain text, with an empty one between blocks."""
+    lines: list[str] = []
+    for block in blocks:
+        if isinstance(block, Tabular):
+            lines += ["", *wrap(block.caption), "", *_table_text(block)]
+        elif isinstance(block, Listing):
+            lines.append("")
+            for each in block.lines:
+                lines += wrap(each.text, INDENT * (each.depth + 1), INDENT * (each.depth + 2))
+        else:
+            lines += ["", *wrap(block)]
+    return lines[1:]
+
+
+def blocks_html(blocks: Sequence[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Tabular):
+            yield markup.table(block.caption, block.rows, block.text_columns)
+        elif isinstance(block, Listing):
+            lines = (" " * INDENT * each.depth + each.text for each in block.lines)
+            yield markup.element("pre", "\n".join(lines))
+        else:
+            yield markup.element("p", block)
+
+
+def _table_text(table: Tabular) -> Iterator[str]:
+    """A table that would be too wide gives its first column a line of its own."""
+    widths = [max(map(len, column)) for column in zip(*table.rows, strict=True)]
+    apart = sum(widths) + 2 * len(widths) > WIDTH
+    for row in table.rows:
+        cells = [
+            cell.ljust(width) if place < table.text_columns else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ]
+        if apart:
+            yield f"  {row[0]}"
+            cells[0] = "  "
+        yield "  " + "  ".join(cells)

@@ -1,0 +1,138 @@
+"""The finding of an analysis in a sentence or three."""
+
+import numpy as np
+
+from engine.dataset.accuracy import Accuracy, percent
+from engine.dataset.model import Contrast, Variable
+from engine.network.ranking import measure_of
+from engine.plural import counted, joined_by_and
+from engine.report.measures.names import amount, capitalised, number
+from engine.report.rules.forms import name_form
+from engine.report.rules.wording import Wording, span_of
+from engine.rules.cues import speakers_thresholds
+from engine.rules.result import Analysis, FinalRules
+
+METHOD_NAMES = {"proved": "proved", "short": "short", "kt": "KT"}
+POOR_RECALL = 0.1  # so far below the balanced figure, a class is named
+FEWEST_IN_GROUPS = 6  # speakers: to get fewer all right could be luck
+_UNCOUNTED = ("energy", "voicing", "H1", "f0", "spectral skewness", "spectral kurtosis")
+_SHORT = ("duration", "vot", "closure")
+
+
+def tests_speakers(contrast: Contrast) -> bool:
+    """Whether every test speaker is new to the fold that tests them."""
+    return all(
+        set(contrast.speakers_of(fold.test)).isdisjoint(contrast.speakers_of(fold.train))
+        for fold in contrast.folds
+    )
+
+
+def held_out(contrast: Contrast) -> str:
+    """Whom the test figures are about."""
+    who = "speakers" if tests_speakers(contrast) else "stretches of speech"
+    return f"{who} that the network never heard"
+
+
+def finding(analysis: Analysis) -> str:
+    """The headline of every page and file that shows rules."""
+    if not analysis.found_something:
+        return _nothing_found(analysis)
+    if analysis.answer is None:
+        return _of_rule_sets(analysis) + _poor_class(analysis.contrast, analysis.score.class_recall)
+    return _of_answer(analysis, analysis.answer)
+
+
+def _nothing_found(analysis: Analysis) -> str:
+    contrast, speakers = analysis.contrast, analysis.accuracy.speakers_right
+    if speakers and speakers[1] < FEWEST_IN_GROUPS and len(contrast.classes) == 2:
+        return (
+            f"Nothing found: with only {speakers[1]} speakers in the groups, even a rule that "
+            f"fits them all could be luck. That takes at least {FEWEST_IN_GROUPS} to rule out."
+        )
+    if analysis.answer is not None:
+        return (
+            f"Nothing found: no rule tells {joined_by_and(contrast.class_titles)} apart clearly "
+            f"better than guessing, on {_new_tokens(contrast)}."
+        )
+    return (
+        f"Nothing found: on {held_out(contrast)}, the network behind these rules "
+        "does no better than guessing."
+    )
+
+
+def _new_tokens(contrast: Contrast) -> str:
+    return f"the tokens of {'new speakers' if tests_speakers(contrast) else 'held-out recordings'}"
+
+
+def _of_answer(analysis: Analysis, answer: FinalRules) -> str:
+    contrast, wording = analysis.contrast, Wording(analysis.networks, None)
+    right, form = f"right for {_whole(analysis.accuracy)}", capitalised(name_form(answer.form))
+    poor = _poor_class(contrast, analysis.score.class_recall)
+    if len(contrast.classes) > 2 or not answer.simplest_accuracy.beats_guessing:
+        assert analysis.networks.final is not None
+        leaders = [each.variable for each in analysis.networks.final.ranking[:2]]
+        cues = joined_by_and(measure_of(wording.variables[each]).description for each in leaders)
+        return (
+            f"{capitalised(joined_by_and(contrast.class_titles))} differ most in {cues}. "
+            f"{form} is {right} of {_new_tokens(contrast)}.{poor}"
+        )
+    question = answer.simplest.questions[0]
+    (clause,) = wording.answers(question.tally)
+    this, other = (wording.outcome(answer.simplest.target(x)) for x in (question.yes, question.no))
+    variable, limits = wording.variables[clause.variable], wording.limits(clause)
+    if variable.scaling != "none":
+        cuts = speakers_thresholds(analysis.dataset, clause.variable, clause.high)
+        unit = variable.feature.unit
+        limits += f" ({number(np.nanmin(cuts), unit)} to {amount(np.nanmax(cuts), unit)})"
+    text = (
+        f"{capitalised(this)} has {_lower(variable)} than {other}. {capitalised(limits)}, call it "
+        f"{this}: right for {_whole(answer.simplest_accuracy)} of {_new_tokens(contrast)}."
+    )
+    if answer.form.kind == "threshold" and all(each.inputs == 1 for each in analysis.folds):
+        return text + poor
+    if answer.form.kind == "threshold":  # the folds chose other sizes, and scored with those
+        return f"{text} With the number of thresholds chosen in each fold, it is {right}.{poor}"
+    return f"{text} {form} is {right}.{poor}"
+
+
+def _lower(variable: Variable) -> str:
+    """Such as "a lower third formant at 50%"."""
+    feature, description = variable.feature, measure_of(variable).description
+    article = "" if feature.description.startswith(_UNCOUNTED) else "a "
+    return f"{article}{'shorter' if feature.name in _SHORT else 'lower'} {description}"
+
+
+def _whole(accuracy: Accuracy) -> str:
+    return percent(accuracy.balanced.value, 0)
+
+
+def _poor_class(contrast: Contrast, recalls: tuple[float | None, ...]) -> str:
+    known = {
+        name: x for name, x in zip(contrast.class_titles, recalls, strict=True) if x is not None
+    }
+    worst = min(known, key=known.__getitem__)
+    if known[worst] > np.mean(list(known.values())) - POOR_RECALL:
+        return ""
+    return f" Only {percent(known[worst], 0)} of {worst} is right."
+
+
+def _of_rule_sets(analysis: Analysis) -> str:
+    counts = [len(fold.rules.rules) for fold in analysis.folds]
+    method, score, contrast = analysis.settings.method, analysis.score, analysis.contrast
+    rules = counted(max(counts), f"{METHOD_NAMES[method]} rule")
+    if len(counts) > 1:
+        rules = (
+            f"Over {len(counts)} folds together, {span_of(counts)} {rules.partition(' ')[2]} a fold"
+        )
+    rows = f"of the {contrast.unit}s of {held_out(contrast)}"
+    right = f"the right class in {percent(score.accuracy.value)}"
+    recalls = [each for each in score.class_recall if each is not None]
+    balanced = f"With the classes weighted equally, {percent(float(np.mean(recalls)))} of all"
+    balanced += f" {contrast.unit}s get the right class."
+    if method == "short":
+        return f"{rules} and a class for everything else name {right} {rows}. {balanced}"
+    ending = "s" if set(counts) == {1} else ""
+    start = f"{rules} describe{ending} {percent(score.coverage.value)} {rows}"
+    if score.accuracy.value is None:
+        return f"{start}."
+    return f"{start}, and name{ending} {right} of those. {balanced}"

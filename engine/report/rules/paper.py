@@ -1,0 +1,143 @@
+"""Rules on tokens as the methods and results of a short paper."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from engine.dataset.accuracy import percent
+from engine.effects.differences import compare_classes
+from engine.plural import counted, joined_by_and
+from engine.report.measures.names import amount, capitalised, number
+from engine.report.rules import token_tables as tables
+from engine.report.rules.blocks import Block, Listing, Sections, Tabular
+from engine.report.rules.forms import form_lines, name_form
+from engine.report.rules.token_methods import token_methods
+from engine.report.rules.wording import Notation, Wording, describe_variable
+from engine.rules.cues import raw_values, score_speakers
+from engine.rules.recurrence import folds_led_by
+from engine.rules.result import Analysis, FinalRules
+
+DOUBTFUL = (
+    "The search always ends with some rule. This one did not hold on new speech, and is given "
+    "only so that the run can be checked. Do not report it."
+)
+
+
+def paper_sections(
+    analysis: Analysis, answer: FinalRules, version: str, notation: Notation = "both"
+) -> Sections:
+    """The rule, the methods, the results and each fold's rule. `version` made the analysis."""
+    wording = Wording(analysis.networks, None)
+    rule: list[Block] = [Listing(form_lines(answer.form, wording, logic=notation == "logic"))]
+    rule.append(tables.describe_proof(answer, wording))
+    if notation == "both":
+        rule += [
+            "By the names of the columns:",
+            Listing(form_lines(answer.form, wording, logic=True)),
+        ]
+    results: list[Block] = [" ".join(_accuracy(analysis, answer))]
+    if analysis.found_something:
+        results = [" ".join(_cue(analysis)), *results, tables.measures_table(analysis, answer)]
+    results += [
+        tables.accuracy_table(analysis, answer),
+        tables.confusion_table(analysis),
+        tables.ranking_table(analysis),
+        tables.ladder_table(answer),
+        tables.speakers_table(analysis, answer),
+    ]
+    numbers = count(1)
+    sections: Sections = {
+        "Methods": list(token_methods(analysis, answer, version)),
+        "Results": [
+            replace(x, caption=f"Table {next(numbers)}. {x.caption}")
+            if isinstance(x, Tabular)
+            else x
+            for x in results
+        ],
+    }
+    folds = {"The rules of the folds": list(_folds(analysis, notation))}
+    if analysis.found_something:
+        return {"The rule": rule, **sections, **folds}
+    return {**sections, "The rule that did not hold": [DOUBTFUL, *rule], **folds}
+
+
+def _cue(analysis: Analysis) -> Iterator[str]:
+    dataset, titles = analysis.dataset, analysis.contrast.class_titles
+    first, *others = (each.variable for each in tables.ranking_of(analysis.networks))
+    variable, values = dataset.variables[first], raw_values(dataset, first)
+    unit = variable.feature.unit
+    yield (
+        f"The most telling measure was {describe_variable(variable)}, whose family came first in "
+        f"{folds_led_by(analysis, first)} of {counted(len(analysis.folds), 'fold')}."
+    )
+    means = joined_by_and(
+        f"{tables.mean_and_sd(values[dataset.y == index], unit)} for {title}"
+        for index, title in enumerate(titles)
+    )
+    yield f"Its mean (SD){f' in {unit}' if unit else ''} was {means}."
+    if len(titles) == 2:
+        yield from _difference(analysis, values, unit)
+    if others:
+        cues = (describe_variable(dataset.variables[each]) for each in others[:2])
+        yield f"Next came {joined_by_and(cues)} (Table 4)."
+
+
+def _difference(analysis: Analysis, values: np.ndarray, unit: str) -> Iterator[str]:
+    contrast = analysis.contrast
+    speakers = np.unique(contrast.row_speakers, return_inverse=True)[1]
+    found = compare_classes(values[:, None], speakers, contrast.row_classes)
+    difference, (low, high) = float(found.difference[0]), found.interval[:, 0]
+    if not np.isfinite([difference, low, high]).all():
+        return
+    over = {"paired": "paired t, over speakers", "groups": "Welch, over speakers"}
+    text = (
+        f"With speakers weighted equally, {contrast.class_titles[0]} less "
+        f"{contrast.class_titles[1]} was {amount(difference, unit, signed=True)} (95% interval "
+        f"{number(low, unit)} to {number(high, unit)}; "
+        f"{over.get(found.design, 'Welch, over tokens')}; d = {number(abs(found.size[0]), '')})"
+    )
+    if found.design == "paired":
+        text += f", in that direction for {found.agreeing[0]} of {found.speakers[0, 0]} speakers"
+    yield f"{text}. The interval does not allow for the measure having been chosen."
+
+
+def _accuracy(analysis: Analysis, answer: FinalRules) -> Iterator[str]:
+    contrast, accuracy = analysis.contrast, analysis.accuracy
+    recalls = joined_by_and(
+        f"{percent(share)} of {title}"
+        for title, share in zip(contrast.class_titles, accuracy.recalls, strict=True)
+    )
+    yield (
+        f"The procedure gave {name_form(answer.form)}. On held-out tokens its balanced accuracy "
+        f"was {accuracy.balanced}, against {100 / len(contrast.classes):.0f}% by chance: it was "
+        f"right for {recalls}."
+    )
+    if len(contrast.classes) == 2 and answer.form.kind != "threshold":
+        yield f"One threshold alone reached {answer.simplest_accuracy.balanced}."
+    yield f"The network on all measures reached {analysis.networks.accuracy['continuous'].balanced}."
+    scores = [each.accuracy for each in score_speakers(analysis) if each.accuracy is not None]
+    if len(scores) > 1:
+        above = sum(each > 1 / len(contrast.classes) for each in scores)
+        yield (
+            f"By speaker the rule scored from {percent(min(scores), 0)} to "
+            f"{percent(max(scores), 0)}, and above chance for {above} of {len(scores)}."
+        )
+
+
+def _folds(analysis: Analysis, notation: Notation) -> Iterator[Block]:
+    contrast = analysis.contrast
+    yield (
+        "Each was fitted without its test tokens, and their answers make up the figures above. "
+        "Measures that are near-twins swap between folds by chance."
+    )
+    for index, (fold, split) in enumerate(zip(analysis.folds, contrast.folds, strict=True)):
+        assert fold.form is not None
+        yield capitalised(
+            f"fold {index + 1}: {percent(fold.accuracy.balanced.value)} on "
+            f"{counted(len(split.test), 'test token')} of "
+            f"{', '.join(contrast.speakers_of(split.test))}."
+        )
+        wording = Wording(analysis.networks, index)
+        yield Listing(form_lines(fold.form, wording, logic=notation == "logic"))

@@ -1,0 +1,151 @@
+"""The methods of rules on tokens, as paragraphs for a paper."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.dataset.accuracy import LUCKY_SPEAKERS, RESAMPLES
+from engine.dataset.model import Contrast
+from engine.features.token_catalogue import METHODS, PLACES_METHOD, VOICES_METHOD
+from engine.network.allowed import allowed_variables
+from engine.network.full_network import RECIPE
+from engine.network.ranking import measure_of
+from engine.network.tally_networks import most_thresholds
+from engine.plural import counted, joined_by_and
+from engine.report.rules.headline import tests_speakers
+from engine.report.rules.methods import describe_source
+from engine.report.rules.summary import describe_settings
+from engine.report.rules.wording import span_of
+from engine.rules.result import Analysis, FinalRules
+
+
+def token_methods(analysis: Analysis, answer: FinalRules, version: str) -> list[str]:
+    """Paragraphs on the material, the measures, the rules and their evaluation."""
+    parts = (
+        _material(analysis, version),
+        _measures(analysis, answer),
+        _rules(analysis),
+        _evaluation(analysis),
+    )
+    return [" ".join(each) for each in parts]
+
+
+def _material(analysis: Analysis, version: str) -> Iterator[str]:
+    contrast, tokens = analysis.contrast, analysis.contrast.tokens
+    yield from describe_source(contrast, version)
+    yield f"The analysis used {joined_by_and(_classes(contrast))}."
+    each = np.unique(contrast.row_speakers, return_counts=True)[1].tolist()
+    if len(each) > 1:
+        yield f"A speaker gave {span_of(each)} tokens."
+    if words := {word.casefold() for word in tokens.words if word}:
+        yield f"They came from {counted(len(words), 'different word')}."
+    if (filters := describe_settings(analysis)["Tokens"]) == "no filter":
+        yield "Every such token was used, whatever its context, stress or position in the word."
+    else:
+        yield f"Of all such tokens, the choice was: {filters}."
+    yield from (note for note in contrast.warnings if note.startswith(("Left out", "A random")))
+
+
+def _classes(contrast: Contrast) -> Iterator[str]:
+    for index, spec in enumerate(contrast.classes):
+        rows = np.flatnonzero(contrast.row_classes == index)
+        name = f"{spec.name}, that is {spec.query}," if spec.name else spec.query
+        speakers = counted(len(contrast.speakers_of(rows)), "speaker")
+        yield f"{counted(len(rows), 'token')} of {name} from {speakers}"
+
+
+def _measures(analysis: Analysis, answer: FinalRules) -> Iterator[str]:
+    dataset, networks = analysis.dataset, analysis.networks
+    allowed = allowed_variables(dataset.variables, networks.settings)
+    measures = {measure_of(x) for x, used in zip(dataset.variables, allowed, strict=True) if used}
+    yield (
+        f"The signal was {analysis.contrast.condition.describe()}, analysed up to "
+        f"{dataset.rate / 2000:g} kHz."
+    )
+    yield (
+        f"Each token was described by {counted(len(measures), 'automatic measure')} of "
+        f"{counted(len({each.feature for each in measures}), 'cue')}."
+    )
+    if restriction := describe_settings(analysis).get("Restricted to"):
+        yield f"The user restricted them to {restriction}."
+    yield PLACES_METHOD
+    assert networks.final is not None
+    named = [
+        *answer.quantizer.variables[answer.form.cuts],
+        *(x.variable for x in networks.final.ranking[:3]),
+    ]
+    families = {measure_of(dataset.variables[each]).family for each in named}
+    yield from dict.fromkeys(text for family, text in METHODS.items() if family in families)
+    if families & {"formant1", "formant2", "formant3", "f0", "voicing", "h1h2", "cpp"}:
+        ceilings = span_of([round(each.formant_ceiling) for each in dataset.voices])
+        floor = min(each.pitch_floor for each in dataset.voices)
+        top = max(each.pitch_ceiling for each in dataset.voices)
+        yield VOICES_METHOD
+        yield f"The ceilings used were {ceilings} Hz, and the ranges lay within {floor:.0f}–{top:.0f} Hz."
+    yield "No outlier was removed automatically."
+    if any(each.scaling != "none" for each in dataset.variables):
+        yield (
+            "Each measure was offered both as it is and less the speaker's mean over their tokens "
+            "of all these classes, which uses no labels; the latter was taken only where it "
+            "clearly did better."
+        )
+    elif analysis.contrast.groups_of_speakers:
+        yield "As the classes are groups of speakers, no measure was normalised by speaker."
+    else:
+        yield "No measure was normalised by speaker."
+
+
+def _rules(analysis: Analysis) -> Iterator[str]:
+    classes = len(analysis.contrast.classes)
+    yield (
+        f"A network with {RECIPE.hidden_units} sigmoid hidden units was trained on all the "
+        "measures, with the classes weighted equally."
+    )
+    yield (
+        "Each family of related measures was ranked by its best single threshold. A measure that "
+        "only stands in for one of the field's own, or lies in a neighbouring phone, had to lead "
+        "by two standard errors, and one that was undefined in over half of a class was not used."
+    )
+    yield (
+        f"Networks with 1 to {most_thresholds(classes)} thresholds for inputs, at round values, "
+        "and whole numbers for weights (M-of-N rules; Towell and Shavlik, 1993) were then fitted "
+        "to the full network's outputs on the training tokens and on perturbed copies of them."
+    )
+    if classes == 2:
+        yield "Each had to include the first measure of the ranking."
+    if analysis.settings.inputs is None:
+        yield "The smallest that followed the full network nearly as well as any was chosen."
+    else:
+        yield "The number of thresholds was set by the user."
+    yield "The rule was proved to give that small network's answer for every possible input."
+
+
+def _evaluation(analysis: Analysis) -> Iterator[str]:
+    contrast, accuracy = analysis.contrast, analysis.accuracy
+    by = "speaker" if tests_speakers(contrast) else "recording"
+    how = f"{len(contrast.folds)}-fold cross-validation by {by}"
+    yield (
+        "The rule that is reported was fitted on all tokens. Its accuracy is estimated by "
+        f"{how if len(contrast.folds) > 1 else describe_settings(analysis)['Split']}, in which the "
+        "whole procedure, with the choice of measures and thresholds, was repeated without the "
+        "test tokens."
+    )
+    yield contrast.split_note
+    yield (
+        "Accuracy is balanced: it is the mean of the classes' shares of tokens that were right, "
+        f"so that chance is {100 / len(contrast.classes):.0f}%."
+    )
+    if accuracy.balanced.low is not None:
+        yield (
+            f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "
+            f"test {accuracy.resampled}."
+        )
+    yield (
+        "A rule counted as a finding if it lay above chance by one and a half times the lower half "
+        "of its interval"
+        + (
+            f", and was mostly right for more speakers than luck gives (p ≤ {LUCKY_SPEAKERS})."
+            if accuracy.speakers_right
+            else "."
+        )
+    )

@@ -1,0 +1,172 @@
+"""The tables of rules on tokens, for people."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.dataset.accuracy import Accuracy, percent
+from engine.network.ranking import Ranked, measure_of, stands_in
+from engine.network.result import Networks
+from engine.report.measures.names import capitalised, number
+from engine.report.rules.blocks import Tabular
+from engine.report.rules.forms import name_form
+from engine.report.rules.wording import Wording, describe_variable, span_of
+from engine.rules.cues import raw_values, score_speakers, speakers_thresholds
+from engine.rules.recurrence import folds_led_by, folds_using
+from engine.rules.result import Analysis, FinalRules
+
+FAMILY_NAMES = {
+    **{"duration": "Duration", "vot": "VOT", "closure": "Closure duration", "voicing": "Voicing"},
+    **{"f0": "f0", "formant1": "F1", "formant2": "F2", "formant3": "F3"},
+    **{"frequency": "Spectral centre", "shape": "Spectral spread", "level": "Level"},
+    **{"high_energy": "High-band energy", "burst": "Burst", "h1h2": "H1–H2", "cpp": "CPP"},
+}
+
+
+def family_name(family: str) -> str:
+    return FAMILY_NAMES.get(family, capitalised(family.replace("_", " ")))
+
+
+def ranking_of(networks: Networks) -> tuple[Ranked, ...]:
+    """The ranking on all tokens, and nothing for frames."""
+    return networks.final.ranking if networks.final else ()
+
+
+def rule_variables(answer: FinalRules) -> list[int]:
+    """Those that the final rules use, in the order of reading."""
+    return list(dict.fromkeys(answer.quantizer.variables[answer.form.cuts].tolist()))
+
+
+def measures_table(analysis: Analysis, answer: FinalRules) -> Tabular:
+    dataset, folds = analysis.dataset, len(analysis.folds)
+    rows = [["Measure", *analysis.contrast.class_titles, "Undefined", "Cue", "Family"]]
+    for index in rule_variables(answer):
+        variable, values = dataset.variables[index], raw_values(dataset, index)
+        unit = variable.feature.unit
+        rows.append(
+            [
+                capitalised(describe_variable(variable)) + (f" ({unit})" if unit else ""),
+                *(mean_and_sd(values[dataset.y == n], unit) for n in range(len(dataset.classes))),
+                f"{np.isnan(dataset.x[:, index]).sum():,}",
+                *(f"{count} of {folds}" for count in folds_using(analysis, index)),
+            ]
+        )
+    return Tabular(
+        "The measures in the rule: each class's mean (SD) over tokens, not normalised; the number "
+        "of tokens with no value; and in how many folds the rule used the same cue at some place, "
+        "or one of its family.",
+        rows,
+    )
+
+
+def mean_and_sd(values: Floats, unit: str) -> str:
+    known = values[np.isfinite(values)].astype(np.float64)
+    if len(known) < 2:
+        return "–"
+    return f"{number(known.mean(), unit)} ({number(known.std(ddof=1), unit)})"
+
+
+def accuracy_table(analysis: Analysis, answer: FinalRules) -> Tabular:
+    scores = analysis.networks.accuracy
+    sizes = span_of([len(fold.form.cuts) for fold in analysis.folds if fold.form])
+    models: dict[str, Accuracy] = {
+        f"The rule ({sizes} {'threshold' if sizes == '1' else 'thresholds'})": analysis.accuracy,
+        "One threshold": answer.simplest_accuracy,
+        "Network, all measures": scores["continuous"],
+        "Logistic regression, all measures": scores["logistic"],
+    }
+    if len(analysis.contrast.classes) > 2 or sizes == "1":
+        del models["One threshold"]
+    rows = [["Model", "Balanced", *analysis.contrast.class_titles]]
+    rows += [[name, str(x.balanced), *map(percent, x.recalls)] for name, x in models.items()]
+    return Tabular("Accuracy on held-out tokens, with 95% intervals, and for each class.", rows)
+
+
+def confusion_table(analysis: Analysis) -> Tabular:
+    titles = analysis.contrast.class_titles
+    rows = [
+        [title, *(f"{count:,}" for count in counts)]
+        for title, counts in zip(titles, analysis.accuracy.confusion.tolist(), strict=True)
+    ]
+    caption = "Held-out tokens by their label (rows) and by the class that the rule gave (columns)."
+    return Tabular(caption, [["Label", *titles], *rows])
+
+
+def ranking_table(analysis: Analysis) -> Tabular:
+    networks, titles = analysis.networks, analysis.contrast.class_titles
+    rows = [["Measure", "Family", "Highest in", "Alone", "First in"]]
+    for each in ranking_of(networks):
+        variable = networks.variables[each.variable]
+        marks = ("" if variable.scaling == "none" else ", centred") + (
+            " *" if stands_in(variable) else ""
+        )
+        rows.append(
+            [
+                capitalised(describe_variable(variable)) + marks,
+                family_name(measure_of(variable).family),
+                titles[each.highest],
+                percent(each.accuracy),
+                f"{folds_led_by(analysis, each.variable)} of {len(analysis.folds)}",
+            ]
+        )
+    pairs = ", as a mean over pairs of classes" if len(titles) > 2 else ""
+    return Tabular(
+        "Each family of measures, the most telling first. Alone: the balanced accuracy of its best "
+        f"threshold on all tokens{pairs}; it is not held out. First in: the folds whose ranking it "
+        "led. * A stand-in or a neighbour's measure, which like centring must lead clearly to "
+        "count.",
+        rows,
+        3,
+    )
+
+
+def ladder_table(answer: FinalRules) -> Tabular:
+    rows = [["Thresholds", "Validation", "Change"]]
+    for before, option in zip((None, *answer.options), answer.options, strict=False):
+        change = (
+            number(100 * (option.accuracy - before.accuracy), "points", signed=True)
+            if before
+            else ""
+        )
+        mark = " (reported)" if option.inputs == answer.inputs else ""
+        rows.append([f"{option.inputs}{mark}", percent(option.accuracy), change])
+    return Tabular(
+        "What each further threshold buys: balanced accuracy on the validation tokens, as a mean "
+        "over the folds, and its change in points. These sets are small, so the figures are rough.",
+        rows,
+    )
+
+
+def speakers_table(analysis: Analysis, answer: FinalRules) -> Tabular:
+    dataset, quantizer = analysis.dataset, answer.quantizer
+    columns, key = [], []
+    for cut in answer.form.cuts:
+        index = int(quantizer.variables[cut])
+        if (variable := dataset.variables[index]).scaling != "none":
+            unit = variable.feature.unit
+            own = speakers_thresholds(dataset, index, quantizer.cuts[cut])
+            columns.append([f"T{len(key) + 1}", *(number(each, unit) for each in own)])
+            key.append(
+                f"T{len(key) + 1}, {describe_variable(variable)}" + (f" ({unit})" if unit else "")
+            )
+    rows = [["Speaker", *analysis.contrast.class_titles, "Right"]]
+    for each in score_speakers(analysis):
+        rows.append([each.speaker, *(f"{n:,}" for n in each.tokens), percent(each.accuracy, 0)])
+    caption = "Each speaker's tokens, and the balanced accuracy on them when they were held out."
+    if key:
+        caption += f" What the centred thresholds come to for the speaker: {'; '.join(key)}."
+    return Tabular(caption, [[*row, *(each[n] for each in columns)] for n, row in enumerate(rows)])
+
+
+def describe_proof(answer: FinalRules, wording: Wording) -> str:
+    """What "proved" means, and how an undefined value is read."""
+    text = (
+        f"This is {name_form(answer.form)}, fitted on all tokens, and the numbers printed are the "
+        "exact thresholds. It is proved to give the answer of its small network for every input; "
+        "how often that answer is right is another matter, which the held-out tokens measure."
+    )
+    clauses = [x for each in answer.form.questions for x in wording.answers(each.tally)]
+    if any(wording.is_ever_undefined(each.variable) for each in clauses):
+        text += (
+            " A token with no value for a measure meets a condition only if it says “or undefined”."
+        )
+    return text

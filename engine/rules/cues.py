@@ -1,0 +1,50 @@
+"""What the final rules on tokens come to: class by class, and speaker by speaker."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.dataset.model import Dataset
+from engine.dataset.token_rows import speaker_means
+from engine.network.balance import balanced_accuracy
+from engine.network.ranking import measure_of
+from engine.rules.predictions import judge_frames
+from engine.rules.result import Analysis
+
+
+@dataclass(frozen=True)
+class SpeakerScore:
+    speaker: str
+    tokens: tuple[int, ...]  # of each class
+    accuracy: float | None  # balanced, by the rules of the fold that held the tokens out
+
+
+def raw_values(dataset: Dataset, variable: int) -> Floats:
+    """Each token's value of a variable's measure, in its own unit and not centred."""
+    names = [each.name for each in dataset.variables]
+    return dataset.x[:, names.index(measure_of(dataset.variables[variable]).name)]
+
+
+def speakers_thresholds(dataset: Dataset, variable: int, cut: float) -> Floats:
+    """What a cut on a centred variable comes to for each speaker, sorted; NaN with too few."""
+    values = raw_values(dataset, variable)[:, None]
+    return speaker_means(values, dataset.contrast.row_speakers)[:, 0] + cut
+
+
+def held_out_answers(analysis: Analysis) -> tuple[Ints, Ints]:
+    """The rows that some fold tested, and the class that its rules gave each."""
+    rows = np.sort(np.concatenate([fold.test for fold in analysis.contrast.folds]))
+    return rows, judge_frames(analysis).rule_classes[rows]
+
+
+def score_speakers(analysis: Analysis) -> list[SpeakerScore]:
+    """One for each speaker, sorted."""
+    contrast, (rows, said) = analysis.contrast, held_out_answers(analysis)
+    y, speakers, scores = contrast.row_classes, contrast.row_speakers, []
+    for name in np.unique(speakers).tolist():
+        own = speakers[rows] == name
+        counts = np.bincount(y[speakers == name], minlength=len(contrast.classes))
+        accuracy = balanced_accuracy(y[rows][own], said[own]) if own.any() else None
+        scores.append(SpeakerScore(name, tuple(counts.tolist()), accuracy))
+    return scores
