@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             action="append",
             default=[],
             metavar="MEASURES",
-            help=f"tokens: {meaning}, such as formants, duration, cog, cog_50, stand-ins, neighbours",
+            help=f"tokens: {meaning}, such as formants, cog, cog_50, stand-ins, neighbours",
         )
     add("--no-centring", action="store_true", help="never measure from the speaker's mean")
     add("--equal-weights", action="store_true", help="frames: weigh the classes equally")

@@ -9,7 +9,7 @@ from engine.corpus.labels.model import Tier
 from engine.corpus.model import Intervals
 from engine.errors import PhonoscopeError
 from engine.project.stages import Project, Stage, run_to
-from engine.report.rules.textgrids import textgrid_text
+from engine.report.textgrid import textgrid_text
 from tests.export.conftest import CLASSES, analyse, export
 from tests.export.test_tables import read_with_pandas
 

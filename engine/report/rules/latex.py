@@ -87,7 +87,8 @@ def _prose(text: str) -> str:
 def _block(block: Block) -> str:
     if isinstance(block, Listing):
         lines = (
-            rf"\hangindent={2 * each.depth + 4}em\hspace*{{{2 * each.depth + 2}em}}{_prose(each.text)}\par"
+            rf"\hangindent={2 * each.depth + 4}em\hspace*{{{2 * each.depth + 2}em}}"
+            rf"{_prose(each.text)}\par"
             for each in block.lines
         )
         return "\n".join([r"{\setlength{\parskip}{0pt}\medskip", *lines, "}", ""])

@@ -116,7 +116,8 @@ def _accuracy(analysis: Analysis, answer: FinalRules) -> Iterator[str]:
     )
     if len(contrast.classes) == 2 and answer.form.kind != "threshold":
         yield f"One threshold alone reached {answer.simplest_accuracy.balanced}."
-    yield f"The network on all measures reached {analysis.networks.accuracy['continuous'].balanced}."
+    full = analysis.networks.accuracy["continuous"]
+    yield f"The network on all measures reached {full.balanced}."
     scores = [each.accuracy for each in score_speakers(analysis) if each.accuracy is not None]
     if len(scores) > 1:
         above = sum(each > 1 / len(contrast.classes) for each in scores)

@@ -81,7 +81,7 @@ def _measures(analysis: Analysis, answer: FinalRules) -> Iterator[str]:
         floor = min(each.pitch_floor for each in dataset.voices)
         top = max(each.pitch_ceiling for each in dataset.voices)
         yield VOICES_METHOD
-        yield f"The ceilings used were {ceilings} Hz, and the ranges lay within {floor:.0f}–{top:.0f} Hz."
+        yield f"The ceilings were {ceilings} Hz, and the ranges within {floor:.0f}–{top:.0f} Hz."
     yield "No outlier was removed automatically."
     if any(each.scaling != "none" for each in dataset.variables):
         yield (
