@@ -14,7 +14,7 @@ from engine.dataset.edits import TokenKey, token_key
 from engine.errors import PhonoscopeError
 
 EXACT = 0.00101  # seconds by which a time may be off, however many decimals it has
-SAFE = 0.0051  # past this, so many phones begin nearby that the row must also name its phone
+SAFE = 0.0056  # past this, so many phones begin nearby that the row must also name its phone
 EXTENSION = re.compile(r"\.(wav|flac|ogg|mp3|sph|aiff?|textgrid|phn|lab|eaf)$")
 
 NO_RECORDING = "the corpus has no such recording, or several"
@@ -87,7 +87,7 @@ def _rounding(mentions: Sequence[Mention]) -> float:
     times = np.array([time for each in mentions if (time := parse_time(each.start)) is not None])
     times = times[np.abs(times) < 1e9]
     fits = (places for places in range(3) if np.allclose(times, times.round(places), 0, 1e-9))
-    return 0.501 * 10.0 ** -next(fits, 3)
+    return (10.0 ** -next(fits, 4) + EXACT) / 2  # they may have been rounded twice
 
 
 def _by_any_name(corpus: Corpus) -> dict[str, Recording | None]:

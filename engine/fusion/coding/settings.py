@@ -28,6 +28,7 @@ class ListeningSettings:
     codes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # on offer, for each column
     order: Literal["least sure", "random", "corpus"] = "least sure"
     play: bool = True  # each token as it comes up
+    extent: Literal["word", "token", "phrase"] = "word"  # what is played
     advance: bool = True  # to the next token, after each key
     retrain: bool = True  # after every few codes
     show_guess: bool = False  # before the token is coded; it sways the ear

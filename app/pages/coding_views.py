@@ -1,0 +1,85 @@
+"""The Code page's scores: for each code, and for each speaker and group."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from app.plots.calibration import CalibrationPlot
+from app.widgets.basic import Label
+from app.widgets.table import Column, Table
+from engine.dataset.accuracy import percent
+from engine.fusion.coding.result import Coding
+from engine.fusion.coding.scores import Tally, calibration_error, score_coding
+from engine.report.listening import HELD_OUT
+
+COUNT = "{:,}"
+INTERVAL = "with Wilson's 95% interval."
+
+
+def _share(title: str, tip: str) -> Column:
+    return Column(title, lambda cell: cell[1], tip)
+
+
+def _cell(tally: Tally) -> tuple[float, str] | None:
+    """It sorts by the share, and shows the interval too."""
+    return (tally.right / tally.count, str(tally.share)) if tally.count else None
+
+
+class AccuracyView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        columns = [
+            Column("Code", stretch=True),
+            Column("Yours", COUNT, "Tokens that you gave this code."),
+            _share("Recognised", f"Of those, the share that is predicted so, {INTERVAL}"),
+            _share("Right when predicted", f"Among the tokens that you coded, {INTERVAL}"),
+            Column("Predicted in the rest", COUNT, "Uncoded tokens that are given this code."),
+        ]
+        self.table, self.note = Table(columns, "Accuracy for each code"), Label(role="muted")
+        self.plot = CalibrationPlot("Calibration of the predicted codes")
+        below = QHBoxLayout()
+        below.addWidget(self.plot, 3)
+        below.addWidget(self.note, 2)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 8, 8, 6)
+        layout.addWidget(self.table, 1)
+        layout.addLayout(below, 3)
+
+    def show_coding(self, coding: Coding) -> None:
+        if coding.predictions is None:
+            self.plot.display(None)
+            return
+        scores = score_coding(coding)
+        self.table.set_rows(
+            [
+                (e.code, e.recall.count, _cell(e.recall), _cell(e.precision), e.predicted)
+                for e in scores.by_code
+            ]
+        )
+        self.plot.display(scores.bins)
+        self.note.setText(
+            f"Cross-validated {HELD_OUT[coding.predictions.held_out]}. Always giving the commonest "
+            f"code would get {percent(scores.commonest_share)} right.\n\n"
+            "On the diagonal, a prediction is right as often as its probability says. The mean gap "
+            f"is {100 * calibration_error(scores.bins):.1f} points. Bars are 95% intervals."
+        )
+
+
+class GroupsView(Table):
+    def __init__(self) -> None:
+        columns = [
+            Column("Speaker or group", stretch=True),
+            Column("Coded", COUNT),
+            _share("Predicted rightly", f"Of the coded tokens, cross-validated, {INTERVAL}"),
+            Column("Uncoded", COUNT),
+            Column(
+                "Expected right", partial(percent, digits=0), "Of those, by their probabilities."
+            ),
+        ]
+        super().__init__(columns, "Accuracy for each speaker and group")
+
+    def show_coding(self, coding: Coding) -> None:
+        groups = score_coding(coding).by_group if coding.predictions else ()
+        self.set_rows(
+            [(e.name, e.accuracy.count, _cell(e.accuracy), e.uncoded, e.expected) for e in groups]
+        )
