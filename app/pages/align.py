@@ -81,7 +81,11 @@ class AlignPage(Page):
     def step_state(self) -> StepState:
         if self._job and self._job is self.workspace.tasks.long_job and not self._job.cancelled:
             return StepState.RUNNING
-        alignment, settings = self.result(), self.workspace.settings
+        return self.state_in(self.workspace)
+
+    @classmethod
+    def state_in(cls, workspace: Workspace) -> StepState:
+        alignment, settings = workspace.project.alignment, workspace.settings
         if alignment is None:
             return StepState.NOT_RUN
         same_seed = alignment.schooling is None or alignment.seed == settings.seed

@@ -96,6 +96,10 @@ def _name(form: Form, path: str, label: str, tip: str, when: When = None) -> Non
         line.setModified(False)
         form.workspace.set(path, line.text().strip() or None)
 
+    def show(name: str | None) -> None:
+        if not line.isModified():
+            line.setText(name or "")
+
     line.editingFinished.connect(store)
-    form.bound(line, path, lambda name: line.isModified() or line.setText(name or ""))
+    form.bound(line, path, show)
     form.add(line, label, tip, when=when)

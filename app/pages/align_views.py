@@ -66,6 +66,7 @@ class RecordingsView(_TableOverSpeech):
             ]
         )
         self.table.select_row(next(at for at, each in enumerate(self._rows) if each.textgrid))
+        self.table.scrollToTop()
 
     def _show(self, number: int) -> None:
         chosen = self._rows[number]

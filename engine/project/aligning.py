@@ -12,7 +12,8 @@ from engine.corpus.labels.model import listed
 from engine.corpus.model import ALIGNER_MARKER
 from engine.errors import PhonoscopeError
 from engine.files import replacing, write_text
-from engine.fusion.aligning.job import align_pairs, find_pairs, textgrid_name
+from engine.fusion.aligning.assignments import find_pairs, textgrid_name
+from engine.fusion.aligning.job import align_pairs
 from engine.fusion.aligning.result import Alignment
 from engine.fusion.aligning.settings import AlignSettings
 from engine.progress import Progress, part, silent

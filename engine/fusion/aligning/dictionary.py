@@ -1,18 +1,13 @@
-"""Read pronouncing dictionaries, and look words up in them."""
+"""Look words up in pronouncing dictionaries."""
 
-import csv
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
-from engine.corpus.labels.text import read_text
 from engine.corpus.model import Corpus
-from engine.errors import PhonoscopeError
 from engine.features.phonetics import is_pause
 from engine.fusion.aligning.graph import Pronunciation
 from engine.fusion.aligning.numbers import readings
@@ -23,10 +18,7 @@ from engine.fusion.aligning.sphinx import model_folder
 Entries = dict[str, str]
 
 MOST_VARIANTS = 8
-MOST_PHONES = 100  # in a word
 APOSTROPHES = str.maketrans("’‘ʼ`´′‐‑", "''''''--", "\u00ad\u200b\ufeff")
-VARIANT = re.compile(r"(?<=.)\(\d+\)$")
-PROBABILITY = re.compile(r"\d*[.,]\d+(e-?\d+)?")
 
 
 def spelling(word: str) -> str:
@@ -42,36 +34,6 @@ def make_entries(pairs: Iterable[tuple[str, str]]) -> Entries:
         if line:
             entries[key] = f"{entries[key]}\n{line}" if key in entries else line
     return entries
-
-
-def read_dictionary(path: Path) -> Entries:
-    """A word and its phones on each line, as CMU's and the Montreal Forced Aligner's have them."""
-    try:
-        lines = read_text(path).split("\n")
-        if path.suffix.lower() == ".csv":
-            mark = max(",;\t", key=lambda each: sum(each in line for line in lines[:50]))
-            lines = ["\t".join(cells) for cells in csv.reader(lines, delimiter=mark)]
-        entries = make_entries(filter(None, map(_entry, lines)))
-        if not entries:
-            raise PhonoscopeError("No line has a word followed by its phones, such as: cat K AE T")
-    except (PhonoscopeError, csv.Error) as error:
-        raise PhonoscopeError(f"The dictionary {path}: {error}") from error
-    return entries
-
-
-def _entry(line: str) -> tuple[str, str] | None:
-    fields = line.partition(" # ")[0].split()
-    if (
-        not 2 <= len(fields) <= MOST_PHONES
-        or fields[0].startswith((";;;", "##"))
-        or fields[0] == "#"
-    ):
-        return None
-    word, *phones = fields
-    while phones and (PROBABILITY.fullmatch(phones[0]) or (phones[0] == "1" and "\t1\t" in line)):
-        del phones[0]
-    said = " ".join(phones)
-    return VARIANT.sub("", word), said[1:-1] if said[:1] + said[-1:] in ("//", "[]") else said
 
 
 @cache

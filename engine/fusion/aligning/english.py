@@ -12,17 +12,17 @@ from engine.fusion.aligning.sounds import UNKNOWN, UNLIKE, as_ipa, distance, uns
 from engine.fusion.aligning.spectra import Spectra, neighbours
 from engine.fusion.aligning.sphinx import STATES, sphinx_model
 
-SCALE = 0.2  # neighbouring frames and streams say much the same, so their evidence is overcounted
-CHANGE_WEIGHT = 3.0
-SPEECH_COST, NOISE_COST = 0.6, 1.0  # for each frame of an unknown word, or of sound in a pause
-LEEWAY = 6.0  # no frame can count for more against a sound
+SCALE = 0.15  # neighbouring frames say much the same, so their evidence is overcounted
+CHANGE_WEIGHT = 3.5
+SPEECH_COST, NOISE_COST = 0.5, 0.85  # for each frame of an unknown word, or of sound in a pause
+LEEWAY = 5.0  # no frame can count for more against a sound
 CLOSURE = 100  # added to the context of a stop whose closure is labelled apart
 
 
 class English:
     """Phones in `alphabet`, each heard as the nearest phone of American English."""
 
-    poor_fit = -0.6
+    poor_fit = -0.48
 
     def __init__(self, alphabet: Alphabet) -> None:
         self._model, self._alphabet = sphinx_model(), alphabet

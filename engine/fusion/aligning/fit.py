@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Bools, Floats, Ints
 from engine.features.frames import FRAMES_PER_SECOND
 from engine.fusion.aligning.spectra import Span
 
 JUDGED_FRAMES = 400  # of speech: about this many at a time
 FEWEST_JUDGED = 60  # a shorter utterance is given the benefit of the doubt for the rest
 MARGIN = 0.6  # of the model's own limit: how far below the folder's usual fit a stretch may lie
+LEFT_OUT_FRAMES = 80  # of sound in one pause: more is taken for speech that was not transcribed
 JOINED_SECONDS = 1.0
 
 
@@ -21,16 +22,23 @@ class Passage(NamedTuple):
     fit: float
 
 
-def passages(fits: Floats, first: int) -> list[Passage]:
-    """An utterance in stretches of a few seconds, from its frames' scores and its first frame."""
+def passages(fits: Floats, pauses: Bools, first: int) -> list[Passage]:
+    """An utterance that starts at frame `first`, in stretches of a few seconds.
+
+    `fits` has each frame's score, or NaN in silence. A pause full of sound is judged by itself.
+    """
     frames = np.flatnonzero(~np.isnan(fits))
+    runs = np.split(np.arange(len(fits)), np.flatnonzero(np.diff(pauses)) + 1)
+    sounds = (run[~np.isnan(fits[run])] for run in runs if pauses[run[0]])
+    groups: list[Ints] = [each for each in sounds if len(each) > LEFT_OUT_FRAMES]
+    groups += np.array_split(frames, max(1, round(len(frames) / JUDGED_FRAMES)))
     return [
         Passage(
             (first + int(own[0])) / FRAMES_PER_SECOND,
             (first + int(own[-1]) + 1) / FRAMES_PER_SECOND,
             float(fits[own].sum()) / max(len(own), FEWEST_JUDGED),
         )
-        for own in np.array_split(frames, max(1, round(len(frames) / JUDGED_FRAMES)))
+        for own in groups
         if len(own)
     ]
 

@@ -1,29 +1,32 @@
 """Align a folder of recordings with their transcripts."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from engine.corpus.audio import UNSUPPORTED_SUFFIXES
 from engine.corpus.labels.model import Tier, listed
-from engine.corpus.labels.times import Timebase
-from engine.corpus.listing import list_files
-from engine.corpus.model import ALIGNER_MARKER, Corpus
+from engine.corpus.model import Corpus
 from engine.corpus.scan import open_corpus
 from engine.corpus.settings import CorpusSettings
-from engine.corpus.survey import survey_audio
 from engine.errors import PhonoscopeError
 from engine.features.frames import FRAMES_PER_SECOND
-from engine.features.phonetics import Alphabet, alphabet_of, is_pause
+from engine.features.phonetics import alphabet_of, is_pause
 from engine.fusion.aligning import dictionary as dictionaries
+from engine.fusion.aligning.assignments import (
+    NO_TRANSCRIPT,
+    Assignment,
+    read_assignment,
+    word_reader,
+)
+from engine.fusion.aligning.dictionary_file import read_dictionary
 from engine.fusion.aligning.english import English, english_phones
 from engine.fusion.aligning.fit import Passage, fit_limit, poor_spans
 from engine.fusion.aligning.graph import Acoustics, Word
 from engine.fusion.aligning.learnt import Learnt, train_classifiers
 from engine.fusion.aligning.lessons import gather_lessons
-from engine.fusion.aligning.recordings import Assignment, align_recording
+from engine.fusion.aligning.recordings import align_recording
 from engine.fusion.aligning.result import (
     AlignedRecording,
     Alignment,
@@ -32,44 +35,9 @@ from engine.fusion.aligning.result import (
     UnknownWord,
 )
 from engine.fusion.aligning.settings import AlignSettings
-from engine.fusion.aligning.transcripts import Pair, pair_transcripts, read_scripts
-from engine.fusion.aligning.words import is_unknown, read_phones, read_words
+from engine.fusion.aligning.transcripts import Pair
+from engine.fusion.aligning.words import is_unknown, read_phones
 from engine.progress import Progress, one_blas_thread, part, silent
-
-LONGEST_HOURS = 6  # of one recording, whose spectra are held whole
-NO_TRANSCRIPT = "It has no transcript: a .txt, .lab or TextGrid of the same name."
-
-
-def find_pairs(folder: Path, settings: AlignSettings, progress: Progress = silent) -> list[Pair]:
-    """Each recording in `folder` with its transcripts. At least one has some."""
-    if not folder.is_dir():
-        state = "is a file, not a folder" if folder.exists() else "does not exist"
-        raise PhonoscopeError(f"{folder} {state}. Choose a folder of recordings with transcripts.")
-    listing = list_files(folder, settings.exclude, progress)
-    outputs = [each.folders for each in listing.labels if each.path.name == ALIGNER_MARKER]
-    for output in filter(None, outputs):
-        listing.labels = [
-            each
-            for each in listing.labels
-            if each.folders[: len(output)] != output or each.suffix != ".textgrid"
-        ]
-    pairs = pair_transcripts(listing)
-    if not pairs:
-        but = " but those that are excluded" if listing.excluded_stems else ""
-        raise PhonoscopeError(
-            f"{folder} holds no audio files{but}. Choose the folder that holds the recordings."
-        )
-    if not any(each.transcripts for each in pairs):
-        raise PhonoscopeError(
-            f"No recording in {folder} has a transcript. Give each a .txt, a .lab or a TextGrid "
-            "of utterances with the same name."
-        )
-    return pairs
-
-
-def textgrid_name(pair: Pair) -> str:
-    """The path of a recording's TextGrid, from the output folder."""
-    return "/".join([*pair.sound.folders, f"{pair.sound.stem}.TextGrid"])
 
 
 def align_pairs(
@@ -82,10 +50,10 @@ def align_pairs(
     """The tiers of every recording that can be aligned, and the causes for the rest."""
     given = dictionaries.make_entries(settings.pronunciations)
     if settings.dictionary and not settings.phones:
-        given = dictionaries.read_dictionary(Path(settings.dictionary)) | given
+        given = read_dictionary(Path(settings.dictionary)) | given
     corpus = _labelled_corpus(settings, part(progress, 0, 0.02))
     read, english = (
-        (read_phones, False) if settings.phones else _word_reader(given, settings, corpus)
+        (read_phones, False) if settings.phones else word_reader(given, settings, corpus)
     )
     records: list[AlignedRecording] = []
     tasks: list[Assignment] = []
@@ -93,7 +61,7 @@ def align_pairs(
         bar = part(progress, 0.02 + 0.06 * done / len(pairs), 0.02 + 0.06 * (done + 1) / len(pairs))
         bar(0, f"Reading the transcript of {pair.sound.name}")
         try:
-            tasks.append(_assignment(folder, pair, settings, read, bar))
+            tasks.append(read_assignment(folder, pair, settings, read, bar))
         except PhonoscopeError as error:
             records.append(AlignedRecording(pair.sound.name, "", problems=(str(error),)))
     _require_any(tasks, records)
@@ -104,9 +72,7 @@ def align_pairs(
     judged: dict[str, list[Passage]] = {}
     start = 0.5 if corpus else 0.08
     with one_blas_thread():
-        acoustics, schooling = _model(
-            corpus, alphabet_of(labels), seed, part(progress, 0.08, start)
-        )
+        acoustics, schooling = _model(corpus, labels, seed, part(progress, 0.08, start))
         whole = sum(task.survey.seconds for task in tasks)
         for task in tasks:
             end = start + (0.5 if corpus else 0.92) * task.survey.seconds / whole
@@ -157,55 +123,6 @@ def _labelled_corpus(settings: AlignSettings, progress: Progress) -> Corpus | No
         raise PhonoscopeError(f"The speech to learn from needs phone labels. {cause}") from error
 
 
-def _word_reader(
-    given: dictionaries.Entries, settings: AlignSettings, corpus: Corpus | None
-) -> tuple[Callable[[str], list[Word]], bool]:
-    """What turns a transcript into words, and whether it falls back on the English dictionary."""
-    english = not corpus or alphabet_of(corpus.phone_counts) == "arpabet"
-    if settings.dictionary:
-        phones = dictionaries.phones_in(given)
-        # English words must not be mixed into a dictionary in TIMIT's or another alphabet.
-        english = english and alphabet_of(phones) == "arpabet" and "".join(phones).isupper()
-    sources = [given]
-    if english:
-        sources.append(dictionaries.english_entries())
-    elif corpus and not settings.dictionary:
-        sources.append(dictionaries.heard_entries(corpus))
-    dictionary = dictionaries.Dictionary(sources, english=english)
-    return lambda text: read_words(text, dictionary), english
-
-
-def _assignment(
-    folder: Path,
-    pair: Pair,
-    settings: AlignSettings,
-    read: Callable[[str], list[Word]],
-    progress: Progress,
-) -> Assignment:
-    if pair.sound.suffix in UNSUPPORTED_SUFFIXES:
-        raise PhonoscopeError(f"Phonoscope cannot read {pair.sound.suffix} files. Save it as WAV.")
-    if not pair.transcripts:
-        raise PhonoscopeError(NO_TRANSCRIPT)
-    path = folder / pair.sound.path
-    survey = survey_audio(path, progress)
-    if survey.seconds > 3600 * LONGEST_HOURS:
-        raise PhonoscopeError(f"It is longer than the limit of {LONGEST_HOURS} hours. Split it.")
-    if not any(survey.peaks):
-        raise PhonoscopeError("The recording is silent.")
-    paths = [folder / each.path for each in pair.transcripts]
-    timebase = Timebase(survey.sample_rate, survey.seconds)
-    scripts = read_scripts(paths, timebase, settings.tier, phones=settings.phones)
-    if (
-        sum(len(text) for each in scripts for _, _, text in each.utterances)
-        > 200 * survey.seconds + 200
-    ):
-        raise PhonoscopeError("The audio is far too short for all that the transcript says.")
-    words = [[read(text) for _, _, text in script.utterances] for script in scripts]
-    if not any(any(own) for own in words):
-        raise PhonoscopeError("Its transcript has no words.")
-    return Assignment(pair.sound.name, textgrid_name(pair), path, survey, scripts, words)
-
-
 def _words(tasks: Sequence[Assignment]) -> Iterator[tuple[str, Word]]:
     for task in tasks:
         yield from ((task.file, word) for own in task.words for said in own for word in said)
@@ -223,15 +140,15 @@ def _unknown_words(tasks: Sequence[Assignment]) -> tuple[UnknownWord, ...]:
 
 
 def _model(
-    corpus: Corpus | None, alphabet: Alphabet, seed: int, progress: Progress
+    corpus: Corpus | None, labels: set[str], seed: int, progress: Progress
 ) -> tuple[Acoustics, Schooling | None]:
     if corpus is None:
-        return English(alphabet), None
+        return English(alphabet_of(labels)), None
     lessons = gather_lessons(corpus, part(progress, 0, 0.35))
     classifiers = train_classifiers(lessons, seed, part(progress, 0.35, 1))
     seconds = len(lessons.classes) / FRAMES_PER_SECOND
     schooling = Schooling(seconds, lessons.speakers, len(lessons.sounds) - 1, classifiers.blend)
-    return Learnt(lessons, classifiers, alphabet), schooling
+    return Learnt(lessons, classifiers, labels), schooling
 
 
 def _require_any(done: Sequence[object], records: Sequence[AlignedRecording]) -> None:

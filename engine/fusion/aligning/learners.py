@@ -11,6 +11,7 @@ BATCH = 256
 RATE = 6e-3
 DROPPED = 0.15  # of the inputs, at each step
 SHRINKAGE = 0.02
+SOFTNESS = 0.5  # tempers the discriminant's overconfidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +28,8 @@ class Layers:
         return _softmax(x @ self.weights[-1] + self.biases[-1])
 
 
-def fit_discriminant(x: Floats, y: Ints, classes: int, softness: float = 0.5) -> Layers:
-    """Gaussian classes with one covariance. `softness` tempers its overconfidence."""
+def fit_discriminant(x: Floats, y: Ints, classes: int) -> Layers:
+    """Gaussian classes with one covariance."""
     counts = np.bincount(y, minlength=classes)
     centre = x.mean(axis=0)
     x = x - centre
@@ -38,22 +39,23 @@ def fit_discriminant(x: Floats, y: Ints, classes: int, softness: float = 0.5) ->
     means = sums / (counts[:, None] + 1)
     within = (x.T @ x - means.T @ sums) / len(x)
     within += np.diag(SHRINKAGE * np.diag(within) + 1e-6)
-    weights = softness * np.linalg.solve(within, means.T)
+    weights = SOFTNESS * np.linalg.solve(within, means.T)
     bias = np.log(counts + 1e-3) - ((means / 2 + centre) * weights.T).sum(axis=1)
     return Layers((weights.astype(np.float32),), (bias.astype(np.float32),))
 
 
 def fit_network(
-    x: Floats, y: Ints, classes: int, hidden: int, steps: int, seed: int, progress: Progress
+    x: Floats, y: Ints, known: Ints, hidden: int, classes: int, seed: int, progress: Progress
 ) -> Layers:
-    """One hidden layer, trained by Adam on the cross-entropy with a rate that falls to zero."""
+    """One hidden layer, trained on the rows `known` by Adam, with a rate that falls to zero."""
     random = np.random.default_rng(seed)
-    centre, spread = x.mean(axis=0), x.std(axis=0) + np.float32(1e-3)
+    steps, sample = 150 + len(known) // 50, x[known[:: len(known) // 5_000 + 1]]
+    centre, spread = sample.mean(axis=0), sample.std(axis=0) + np.float32(1e-3)
     values = [
         random.standard_normal((x.shape[1], hidden), np.float32) / x.shape[1] ** 0.5,
         np.zeros(hidden, np.float32),
         np.zeros((hidden, classes), np.float32),
-        np.log((np.bincount(y, minlength=classes) + 1e-3) / len(y)).astype(np.float32),
+        np.log((np.bincount(y[known], minlength=classes) + 1e-3) / len(known)).astype(np.float32),
     ]
     w1, b1, w2, b2 = values
     means, squares = ([np.zeros_like(each) for each in values] for _ in range(2))
@@ -62,7 +64,7 @@ def fit_network(
     for step in range(1, steps + 1):
         if step % 20 == 1:
             progress(step / steps, "Learning the phones")
-        rows, at = random.integers(len(x), size=BATCH), random.integers(3 * BATCH)
+        rows, at = random.choice(known, BATCH), random.integers(3 * BATCH)
         inputs = (x[rows] - centre) * masks[at : at + BATCH]
         active = np.maximum(inputs @ w1 + b1, 0)
         errors = _softmax(active @ w2 + b2)

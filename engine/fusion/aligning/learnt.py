@@ -1,12 +1,12 @@
 """A model of any language's phones, learnt from labelled speech by fusing three classifiers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.features.phonetics import RELEASES, Alphabet, alphabet_of
+from engine.features.phonetics import RELEASES, alphabet_of
 from engine.fusion.aligning.graph import ANY_SPEECH, Hearing, State, filler_states
 from engine.fusion.aligning.learners import Layers, fit_discriminant, fit_network
 from engine.fusion.aligning.lessons import Lessons, sound_of
@@ -15,7 +15,7 @@ from engine.fusion.aligning.spectra import Spectra
 from engine.fusion.aligning.sphinx import STATES
 from engine.fusion.aligning.views import VIEWS, Cues, edge_view
 from engine.fusion.blend import Blend, choose_blend
-from engine.progress import Progress, part
+from engine.progress import Progress, map_in_threads, part
 
 HIDDEN = 128
 CHECKED_FRAMES = 8_000  # out of fold, on which the mix is chosen and scored
@@ -47,17 +47,25 @@ def train_classifiers(lessons: Lessons, seed: int, progress: Progress) -> Classi
         report(0, "Learning the phones")
         if view == 0:
             return fit_discriminant(x[rows], y[rows], classes)
-        return fit_network(x[rows], y[rows], classes, HIDDEN, _steps(rows), seed + view, report)
+        return fit_network(x, y, rows, HIDDEN, classes, seed + view, report)
 
-    by_view = []
-    for view, hear in enumerate(VIEWS.values()):
-        x, bar = hear(lessons.cues), part(progress, 0.22 * view, 0.22 * (view + 1))
+    shares = [0.0] * (len(VIEWS) + 1)  # done, of each view's work and of the edges'
+
+    def train(view: int) -> Layers:
+        def bar(fraction: float, message: str) -> None:
+            shares[view] = fraction
+            progress(0.7 * sum(shares) / len(shares), message)
+
+        if view == len(VIEWS):
+            x, starts = edge_view(lessons.cues), lessons.starts.astype(int)
+            return fit_network(x, starts, known, HIDDEN // 2, 2, seed, bar)
+        x = list(VIEWS.values())[view](lessons.cues)
         for half in (0, 1):
             model = fit(x, known[halves != half], view, part(bar, 0.3 * half, 0.3 * half + 0.3))
             unseen[view, half_of == half] = model.probabilities(x[checked[half_of == half]])
-        by_view.append(fit(x, known, view, part(bar, 0.6, 1)))
-    x, starts = edge_view(lessons.cues)[known], lessons.starts[known].astype(int)
-    edges = fit_network(x, starts, 2, HIDDEN // 2, _steps(known), seed, part(progress, 0.66, 0.75))
+        return fit(x, known, view, part(bar, 0.6, 1))
+
+    *by_view, edges = map_in_threads(train, range(len(shares)))
     blend = choose_blend(
         unseen,
         y[checked],
@@ -66,22 +74,19 @@ def train_classifiers(lessons: Lessons, seed: int, progress: Progress) -> Classi
         row_noun="frames",
         group_noun=lessons.group_noun,
         seed=seed,
-        progress=part(progress, 0.75, 1),
+        progress=part(progress, 0.7, 1),
     )
     return Classifiers(tuple(by_view), blend, edges)
 
 
-def _steps(rows: Ints) -> int:
-    return 150 + len(rows) // 50
-
-
 class Learnt:
-    """Phones in `alphabet`, each heard as its namesake in the lessons, or as those nearest it."""
+    """The transcripts' `labels`, each heard as its namesake in the lessons, or the nearest."""
 
     poor_fit = -0.8
 
-    def __init__(self, lessons: Lessons, classifiers: Classifiers, alphabet: Alphabet) -> None:
-        self._classifiers, self._alphabet = classifiers, alphabet
+    def __init__(self, lessons: Lessons, classifiers: Classifiers, labels: Collection[str]) -> None:
+        self._classifiers, self._alphabet = classifiers, alphabet_of(labels)
+        self._whole_stops = not any(label.lower() in RELEASES for label in labels)
         self._sounds, self._tokens = lessons.sounds, lessons.tokens
         self._brief = lessons.brief_shares
         self._own_alphabet = alphabet_of(lessons.sounds)
@@ -102,7 +107,7 @@ class Learnt:
         return self._sounds[int(weights.argmax())] if weights.any() else ""
 
     def context(self, label: str) -> int:
-        return int(label.lower() in RELEASES)
+        return 0
 
     def states(self, label: str, left: int, right: int, place: int) -> Sequence[State]:
         sound = sound_of(label)
@@ -110,7 +115,7 @@ class Learnt:
             return filler_states(ANY_SPEECH)
         # A dictionary's P is both of TIMIT's pcl and p.
         closures = [key for key, stops in RELEASES.items() if sound.lower() in stops.split()]
-        if closures and closures[0] in self._sounds and sound not in self._sounds and not left:
+        if closures and closures[0] in self._sounds and self._whole_stops:
             closure = self._states(closures[0])
             return [*closure, *(each._replace(optional=True) for each in self._states(sound))]
         return self._states(sound)
@@ -153,7 +158,7 @@ class Learnt:
             if own is not None:
                 gaps[own] = UNLIKE
             weights = np.where(gaps < UNLIKE, np.exp(-2 * (gaps - gaps.min())), 0)
-            weights *= min(1, BORROWED_TOKENS / max(weights @ self._tokens, 1e-9))
+            weights *= min(1, BORROWED_TOKENS / max(float(weights @ self._tokens), 1e-9))
             if own is not None:
                 weights[own] = 1
             self._numbers[sound] = len(self._weights)

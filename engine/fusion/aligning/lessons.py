@@ -19,7 +19,7 @@ from engine.fusion.aligning.sphinx import STATES
 from engine.fusion.aligning.views import Cues
 from engine.progress import Progress
 
-MOST_FRAMES = 90_000  # fifteen minutes: more gains little
+MOST_FRAMES = 60_000  # ten minutes: more gains little
 FEWEST_TOKENS = 30
 LONGEST_PIECE = 3_000  # frames
 LONGEST_GAP = 100  # frames. A longer one may be speech that was never labelled
@@ -48,7 +48,7 @@ def sound_of(label: str) -> str:
 
 
 def gather_lessons(corpus: Corpus, progress: Progress) -> Lessons:
-    """At most fifteen minutes of the corpus, with every phone in it and speakers taken in turn."""
+    """Up to ten minutes of the corpus, with every phone in it and speakers taken in turn."""
     chosen = _choose(corpus)
     rows = [row for pieces in chosen.values() for piece in pieces for row in piece]
     if (count := sum(not is_pause(sound) for _, _, sound in rows)) < FEWEST_TOKENS:

@@ -1,37 +1,21 @@
 """Align every utterance of every speaker in one recording."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 
 import numpy as np
 
 from engine.corpus.channels import choose_channel
 from engine.corpus.labels.model import Row, Tier, make_tier
 from engine.corpus.model import AudioFile, Intervals
-from engine.corpus.survey import Survey
 from engine.errors import PhonoscopeError
 from engine.features.frames import FRAMES_PER_SECOND
+from engine.fusion.aligning.assignments import Assignment
 from engine.fusion.aligning.fit import Passage, passages
-from engine.fusion.aligning.graph import Acoustics, Word
+from engine.fusion.aligning.graph import Acoustics
 from engine.fusion.aligning.result import AlignedRecording
 from engine.fusion.aligning.spectra import Span, frame_at, measure_spectra
-from engine.fusion.aligning.transcripts import Script
 from engine.fusion.aligning.utterances import align_utterance
 from engine.progress import Progress, part
-
-
-@dataclass(frozen=True, eq=False)
-class Assignment:
-    """A recording with its transcript read, ready to align."""
-
-    file: str
-    textgrid: str
-    path: Path
-    survey: Survey
-    scripts: Sequence[Script]
-    words: Sequence[Sequence[Sequence[Word]]]  # by speaker and utterance
 
 
 def align_recording(
@@ -71,7 +55,7 @@ def align_recording(
                 ]
                 phones += rows
                 words += [(rows[0][0], rows[-1][1], own[word].text)] if own[word].text else []
-            judged += passages(placed.fits, first)
+            judged += passages(placed.fits, placed.pauses, first)
         named = {"words": words, "phones": phones, "utterances": script.utterances}
         head = f"{script.speaker} - " if script.speaker else ""
         tiers += [
@@ -104,6 +88,7 @@ def _audio(task: Assignment, spans: list[Span]) -> AudioFile:
     times = np.concatenate(
         [np.arange(start, min(end, survey.seconds), 0.5) for start, end in spans]
     )
-    moments = Intervals(*[times if len(times) else np.zeros(1)] * 2)
+    times = times if len(times) else np.zeros(1)
+    moments = Intervals(times, times)
     channel, _ = choose_channel(survey.louder, survey.throats, survey.peaks, None, moments)
     return survey.audio_file(task.path, channel)

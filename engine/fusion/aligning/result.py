@@ -55,7 +55,7 @@ class Alignment:
     poor_fit: float  # the fit below which a stretch is listed
     unknown_words: tuple[UnknownWord, ...] = ()  # the commonest first
     unheard_phones: tuple[UnheardPhone, ...] = ()
-    phones: tuple[str, ...] = ()  # every label in the TextGrids
+    phones: tuple[str, ...] = ()  # of every pronunciation that was tried
     inventory: tuple[str, ...] = ()  # the phones that a pronunciation may have
     english_dictionary: bool = False  # whether words were looked up in the built-in one
     schooling: Schooling | None = None  # None for the English model

@@ -92,8 +92,8 @@ def _table() -> dict[str, tuple[float, ...]]:
             for each in letters:
                 rhotic = 1.5 if each in "ɚɝ" else 0
                 table[each] = (8, rhotic, 0.5 * backness, 0.6 * height, 0.7 * (each in ROUNDED))
-    for manner, row in MANNERS.items():
-        for place, letters in enumerate(row):
+    for manner, places in MANNERS.items():
+        for place, letters in enumerate(places):
             for each in letters:
                 table[each] = (*manner, 0.6 * place, 0, 1.0 * (each in VOICELESS))
     return table

@@ -109,7 +109,8 @@ def _band_powers(audio: AudioFile, rows: slice) -> tuple[Floats, Floats]:
 def _mel_filters(width: int, bands: int, lowest: int, highest: int) -> Floats:
     """Bins × bands: triangles of one area, with their corners on bins."""
     size = 1 << (width - 1).bit_length()
-    corners = 700 * np.expm1(np.linspace(*np.log1p(np.array([lowest, highest]) / 700), bands + 2))
+    mels = np.linspace(np.log1p(lowest / 700), np.log1p(highest / 700), bands + 2)
+    corners = 700 * np.expm1(mels)
     corners = np.round(corners * size / RATE)
     bins = np.arange(size // 2 + 1)
     filters = np.array([np.interp(bins, corners[at : at + 3], (0, 1, 0)) for at in range(bands)])

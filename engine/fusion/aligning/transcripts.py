@@ -27,6 +27,11 @@ ASIDE_TIER = re.compile(
 )
 TIMIT_LINE = re.compile(r"\s*(\d+)\s+(\d+)\s+(\D.*)", re.DOTALL)
 TIMED_LINE = re.compile(r"\s*\d+([.,]\d+)?\s+\d+([.,]\d+)?\s+\S")
+# Subtitles' numbered cues, and the clock times with which transcription tools head a turn.
+CLOCK = r"\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?"
+TIME_STAMP = re.compile(
+    rf"^(?:\d+\n)?{CLOCK} --> .*|[\[(]{CLOCK}[\])]|^\d\d:\d\d:\d\d\S*|^WEBVTT$", re.MULTILINE
+)
 TURN_HEAD = re.compile(r"^[ \t]*[^\W\d][\w.]*( \w+)?:[ \t]", re.MULTILINE)
 
 
@@ -102,6 +107,7 @@ def read_scripts(
 
 def _plain_script(path: Path, audio: Timebase, phones: bool) -> Script:
     text = read_text(path)
+    text = text if phones else TIME_STAMP.sub("", text)
     lines = [line for line in text.split("\n") if line.strip()]
     timit = TIMIT_LINE.fullmatch(lines[0]) if len(lines) == 1 else None
     samples = audio.sample_rate * audio.seconds

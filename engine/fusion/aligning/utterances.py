@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Bools, Floats
 from engine.errors import PhonoscopeError
 from engine.fusion.aligning.graph import Acoustics, Word, build_graph
 from engine.fusion.aligning.sounds import UNKNOWN, is_silent
@@ -31,13 +31,17 @@ class Segment(NamedTuple):
 class Placed:
     segments: list[Segment]  # the transcript's phones, without the pauses that were put in
     fits: Floats  # each frame's score: near 0 if it is as the transcript says. NaN in a silence
+    pauses: Bools  # the frames that hold nothing of the transcript
 
 
 def align_utterance(
     spectra: Spectra, words: Sequence[Word], acoustics: Acoustics, progress: Progress
 ) -> Placed:
     """Where each phone lies. A long utterance is searched through a window that moves along it."""
+    if not len(spectra):
+        raise PhonoscopeError(TOO_SHORT)
     segments: list[Segment] = []
+    pauses = np.zeros(len(spectra), bool)
     fits, frame, done = np.full(len(spectra), np.nan, np.float32), 0, 0
     while frame < len(spectra):
         progress(frame / len(spectra), "Aligning")
@@ -54,8 +58,9 @@ def align_utterance(
             if each.word < count
         ]
         fits[frame : frame + kept] = placed.fits[:kept]
+        pauses[frame : frame + kept] = placed.pauses[:kept]
         frame, done = frame + kept, done + count
-    return Placed(segments, fits)
+    return Placed(segments, fits, pauses)
 
 
 def _size(word: Word) -> int:
@@ -63,7 +68,8 @@ def _size(word: Word) -> int:
 
 
 def _as_many_as_fit(words: Sequence[Word]) -> Sequence[Word]:
-    return words[: np.searchsorted(np.cumsum([_size(each) for each in words]), MOST_PHONES) + 1]
+    sizes = np.cumsum([_size(each) for each in words])
+    return words[: int(np.searchsorted(sizes, MOST_PHONES)) + 1]
 
 
 def _settled(segments: list[Segment]) -> tuple[int, int]:
@@ -76,7 +82,7 @@ def _settled(segments: list[Segment]) -> tuple[int, int]:
 
 
 def _align(spectra: Spectra, words: list[Word], acoustics: Acoustics, *, finish: bool) -> Placed:
-    if finish and (not len(spectra) or sum(map(_size, words)) > 0.4 * len(spectra) + 3):
+    if finish and sum(map(_size, words)) > 0.4 * len(spectra) + 3:
         raise PhonoscopeError(TOO_SHORT)
     ends_in_pause = finish and bool(words) and words[-1].is_pause
     graph = build_graph(words, acoustics, np.inf if ends_in_pause else 0.0)
@@ -95,4 +101,4 @@ def _align(spectra: Spectra, words: list[Word], acoustics: Acoustics, *, finish:
     fits[silent & (fits > acoustics.poor_fit)] = np.nan
     fits[np.repeat([each.label == UNKNOWN for each in units], lengths)] = np.nan
     segments = [Segment(edges[at], edges[at + 1], *unit) for at, unit in enumerate(units)]
-    return Placed([each for each in segments if each.word >= 0], fits)
+    return Placed([each for each in segments if each.word >= 0], fits, silent)

@@ -71,7 +71,7 @@ def expected_starts(graph: Graph, path: Ints, scores: Floats, changes: Floats) -
         shares[frame] *= later
         ways = later * likelihoods[frame] * (within + boosts[frame] * across)
         later = np.bincount(sources.ravel(), ways.ravel(), len(kept))
-        later /= later.sum()
+        later = later / later.sum()
     by_phone = np.add.reduceat(shares, np.flatnonzero(np.diff(rank, prepend=-1)), axis=1)
     begun = by_phone[:, ::-1].cumsum(axis=1)[:, ::-1]
     begun /= begun[:, :1]  # frames × phones: the probability that it has started by then

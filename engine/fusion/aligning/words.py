@@ -12,7 +12,7 @@ from engine.fusion.aligning.graph import Word
 from engine.fusion.aligning.numbers import SIGNS
 from engine.fusion.aligning.sounds import UNKNOWN
 
-WORD_PAUSE = (2.0, 2)  # its cost and its least length, as in `Word`
+WORD_PAUSE = (4.0, 3)  # its cost and its least length, as in `Word`
 PHONE_PAUSE = (8.0, 4)  # longer than a stop's closure
 NOISES = (
     "laugh|cough|sigh|breath|noise|pause|silen|inaudible|unintelligible|unclear|sniff|sneez|"
@@ -54,6 +54,8 @@ def _words(token: str, dictionary: Dictionary, *, whole: bool = True) -> Iterato
     bare = _trimmed(token, "")
     forms = [_trimmed(token, "'"), _trimmed(token, "$£€%").lstrip("%").rstrip("$£€"), bare]
     forms = [form for form in forms if form != bare] + [bare]
+    if not token.endswith("."):  # a spelling may have signs of its own, as in !xóõ or ma˥
+        forms.insert(0, token)
     if "." in bare:
         forms.insert(0, f"{bare}.")  # u.s.
     elif re.fullmatch(r"\W*\.\d+\W*", token):
