@@ -8,13 +8,14 @@ from engine.corpus.labels.model import (
     Annotation,
     NoLabels,
     NotAligned,
+    Tier,
     UnreadFormat,
     listed,
     quoted,
 )
 from engine.corpus.labels.read import PHONE_SUFFIXES, WORD_SUFFIXES, read_labels
-from engine.corpus.labels.tier_content import looks_like_words
-from engine.corpus.labels.tier_names import WORDS
+from engine.corpus.labels.tier_content import is_segmentation, looks_like_words, median_duration
+from engine.corpus.labels.tier_names import PERHAPS_PHONES, PHONES, WORDS, spaced
 from engine.corpus.labels.tiers import AmbiguousTier, TierGroup, find_voices, tier_choices
 from engine.corpus.labels.times import Timebase
 from engine.corpus.labels.unread import KNOWN_FORMATS, unread_suffix
@@ -72,7 +73,7 @@ class LabelChooser:
             unnamed = [group.phones for _, group in labels.groups if group.phones.name is None]
             if unnamed and self._tier and any(isinstance(e, AmbiguousTier) for _, e in passed):
                 continue  # it cannot be the tier that was asked for
-            if not (unnamed and all(map(looks_like_words, unnamed))):
+            if not all(self._may_be_words(group.phones) for _, group in labels.groups):
                 return self._found(labels, sources[place + 1 :])
             wordlike = wordlike or labels
         return self._found(wordlike, []) if wordlike else self._nothing(passed)
@@ -91,6 +92,15 @@ class LabelChooser:
                 notes = filter(None, (tiers[0].note, annotations[0].encoding_warning))
                 return tiers[0].intervals, [Finding(source.entry.name, note) for note in notes]
         return Intervals(), []
+
+    def _may_be_words(self, tier: Tier) -> bool:
+        """Such a tier is used only if no other file has phones: "so" is as short as one."""
+        if tier.name is None:
+            return looks_like_words(tier)
+        is_named = (
+            self._tier or PHONES.search(spaced(tier.name)) or PERHAPS_PHONES.search(tier.name)
+        )
+        return not (is_named or is_segmentation(tier)) and median_duration(tier) >= 0.2
 
     def _read(self, source: LabelFile) -> Labels:
         annotations = self._annotations(source)
@@ -157,7 +167,7 @@ class LabelChooser:
         unread = [Finding(s.entry.name, str(e)) for s, e in passed if isinstance(e, UnreadFormat)]
         # A file of no known kind may be anything, and is named only if there is nothing else.
         known = [each for each in self._take.unread if each.suffix in KNOWN_FORMATS]
-        others = known or ([] if passed else self._take.unread[:3])
+        others = known or ([] if passed else list(self._take.unread[:3]))
         unread += [Finding(each.name, str(unread_suffix(each.suffix))) for each in others]
         transcripts = [source for source, error in passed if isinstance(error, NotAligned)]
         search = LabelSearch(

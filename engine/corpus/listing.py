@@ -1,11 +1,13 @@
 """List the audio and label files in a folder."""
 
+import gc
 import os
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import lru_cache
 from itertools import filterfalse
 from pathlib import Path
 
@@ -29,28 +31,21 @@ def bare_name(name: str) -> str:
     return ".".join(parts)
 
 
-@dataclass(frozen=True)
 class Entry:
-    """A file in the corpus."""
+    """A file in the corpus. There may be a million, so it is kept small."""
 
-    path: Path  # from the corpus folder, or absolute in a folder of labels elsewhere
-    above: int = 0  # how many parts of the path lead to that folder of labels
+    __slots__ = ("folders", "name", "path", "stem", "suffix")
 
-    @cached_property
-    def name(self) -> str:
-        return readable(self.path.as_posix())
+    def __init__(self, path: Path, above: int = 0) -> None:
+        """`path` leads from the corpus folder, through `above` parts to a folder of labels."""
+        self.path, self.name = path, readable(path.as_posix())
+        self.folders = _readable_folders(path.parts[above:-1])
+        self.stem, self.suffix = bare_name(readable(path.stem)), path.suffix.lower()
 
-    @cached_property
-    def folders(self) -> tuple[str, ...]:
-        return tuple(map(readable, self.path.parts[self.above : -1]))
 
-    @cached_property
-    def stem(self) -> str:
-        return bare_name(readable(self.path.stem))
-
-    @cached_property
-    def suffix(self) -> str:
-        return self.path.suffix.lower()
+@lru_cache(maxsize=64)  # a folder's files come together, and share the tuple
+def _readable_folders(parts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(readable, parts))
 
 
 @dataclass
@@ -63,6 +58,19 @@ class Listing:
     problems: list[Finding] = field(default_factory=list)
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that keeps all it makes: Python's passes for garbage would take half its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@collector_paused()
 def list_files(
     root: Path, exclude: Sequence[str], progress: Progress, labels_folder: Path | None = None
 ) -> Listing:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations
 
 Folders = tuple[str, ...]
@@ -28,23 +28,29 @@ class Places:
     def __init__(self, places: Sequence[Folders], asked_names: Collection[str]) -> None:
         """`asked_names` are those, in lower case, of all the folders that will be asked about."""
         self._all = set(places)
-        self._with_name: dict[str, set[Folders]] = defaultdict(set)
-        self._with_path: dict[Folders, list[Folders]] = defaultdict(list)
+        self._known_names = set().union(*map(_names, places))
+        self._with_path: dict[Folders, tuple[Folders, ...]] = {}
         self._found: dict[Folders, list[Folders]] = {}
         for place in places:
-            names = [name.casefold() for name in place]
-            for name in names:
-                self._with_name[name].add(place)
-            self._with_path[tuple(name for name in names if name in asked_names)].append(place)
+            path = tuple(name for name in map(str.casefold, place) if name in asked_names)
+            self._with_path[path] = (*self._with_path.get(path, ())[: MOST_TIES - 1], place)
+
+    @cached_property
+    def _with_name(self) -> dict[str, set[Folders]]:
+        holders = defaultdict(set)
+        for place in self._all:
+            for name in _names(place):
+                holders[name].add(place)
+        return holders
 
     def nearest(self, folders: Folders) -> list[Folders]:
         """The places that share most names with `folders`; some of them, if many do."""
         if folders in self._all:
             return [folders]
-        shared = tuple(name for name in map(str.casefold, folders) if name in self._with_name)
+        shared = tuple(name for name in map(str.casefold, folders) if name in self._known_names)
         # A parallel tree has the same names in the same order, which tells 1/2 from 2/1.
         if shared and shared in self._with_path:
-            return self._with_path[shared][:MOST_TIES]
+            return list(self._with_path[shared])
         if shared not in self._found:
             self._found[shared] = sorted(self._sharing_most(shared))[:MOST_TIES]
         return self._found[shared]

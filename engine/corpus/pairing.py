@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 
 from engine.corpus.audio import AUDIO_SUFFIXES, UNSUPPORTED_SUFFIXES
 from engine.corpus.labels.model import Annotation
-from engine.corpus.listing import Entry, bare_name
+from engine.corpus.listing import Entry, bare_name, collector_paused
 from engine.corpus.names import readable
 from engine.corpus.nearest import Closeness, Folders, Places, closeness
 from engine.progress import Progress
@@ -23,6 +24,7 @@ ADDED_ENDING = re.compile(rf"[-_. ](?:{ADDED})$", re.IGNORECASE)
 ADDED_START = re.compile(rf"^(?:{ALIGNED})[-_. ]", re.IGNORECASE)
 ALIGNED_ENDING = re.compile(rf"(?:^|[-_. ])(?:{ALIGNED})$", re.IGNORECASE)
 ANY_ENDING = re.compile(r"[-_. ][^\W\d_][^-_. ]*$")
+MOST_UNREAD = 20  # files in other formats that are remembered for one take
 
 
 class NameFit(IntEnum):
@@ -33,7 +35,7 @@ class NameFit(IntEnum):
     GUESSED = 2  # with some other ending
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class LabelFile:
     """A label file that may be a take's."""
 
@@ -43,13 +45,13 @@ class LabelFile:
     annotations: list[Annotation] | None = None  # None until the file has been read
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Take:
     """The audio of one name in one folder, in each format that it is stored in, the best first."""
 
     files: list[Entry]
     sources: list[LabelFile] = field(default_factory=list)
-    unread: list[Entry] = field(default_factory=list)  # of its name, in other formats
+    unread: tuple[Entry, ...] = ()  # of its name, in other formats
 
     @property
     def folders(self) -> Folders:
@@ -63,6 +65,7 @@ class Take:
 class Takes:
     """All the takes of a corpus, indexed so that each label file finds its own at once."""
 
+    @collector_paused()
     def __init__(self, sounds: Sequence[Entry]) -> None:
         order = AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES
         groups: dict[tuple[Folders, str], list[Entry]] = defaultdict(list)
@@ -71,27 +74,39 @@ class Takes:
         self.all = [Take(files) for _, files in sorted(groups.items())]
         self._by_stem: dict[str, dict[Folders, list[Take]]] = defaultdict(dict)
         self._by_folder: dict[Folders, list[Take]] = defaultdict(list)
-        self._by_inner: dict[tuple[str, Folders], list[Folders]] = defaultdict(list)
-        self._by_id: dict[str, Take] = {}
         for take in self.all:
             stem = take.stem.casefold()
             self._by_stem[stem].setdefault(take.folders, []).append(take)
             self._by_folder[take.folders].append(take)
-            self._by_inner[stem, take.folders[-1:]].append(take.folders)
-            for joint in "_-" if take.folders else "":  # Kaldi's speaker_utterance
-                self._by_id[f"{take.folders[-1]}{joint}{take.stem}".casefold()] = take
         self._names_repeat = len(self._by_stem) < len(self.all)
         self._endings = {found[0] for stem in self._by_stem if (found := ANY_ENDING.search(stem))}
         self._label_folders: set[str] = set()
         self._places: dict[tuple[str, Folders], Places] = {}
 
+    @cached_property
+    def _by_inner(self) -> dict[tuple[str, Folders], list[Folders]]:
+        places = defaultdict(list)
+        for take in self.all:
+            places[take.stem.casefold(), take.folders[-1:]].append(take.folders)
+        return places
+
+    @cached_property
+    def _by_id(self) -> dict[str, Take]:
+        """By the name speaker_utterance, which Kaldi and the aligners built on it give."""
+        return {
+            f"{take.folders[-1]}{joint}{take.stem}".casefold(): take
+            for take in self.all
+            for joint in ("_-" if take.folders else "")
+        }
+
+    @collector_paused()
     def pair(self, labels: Sequence[Entry], progress: Progress) -> list[Entry]:
         """Give each take the label files of its name, and return the files that have no take."""
         self._label_folders = {name.casefold() for each in labels for name in each.folders}
         for take, source in self._matches(labels, progress):
             take.sources.append(source)
         audio_folders = {folders[-1] for folders in self._by_folder if folders}
-        for take in self.all:
+        for take in (each for each in self.all if len(each.sources) > 1):
             best: dict[str, Closeness] = {}
             for source in sorted(take.sources, key=lambda each: each.closeness):
                 best[source.entry.suffix] = source.closeness
@@ -111,7 +126,7 @@ class Takes:
     def pair_unread(self, others: Sequence[Entry], progress: Progress) -> None:
         """Tell each take of the files of its name that no reader takes."""
         for take, source in self._matches(others, progress):
-            take.unread.append(source.entry)
+            take.unread = (*take.unread[:MOST_UNREAD], source.entry)
 
     def pair_named(self, entry: Entry, annotation: Annotation) -> bool:
         """Give an annotation to the take that it names, as those in an MLF or CTM do."""
@@ -137,15 +152,21 @@ class Takes:
         by_folder: dict[Folders, list[Entry]] = defaultdict(list)
         for entry in entries:
             by_folder[entry.folders].append(entry)
-        for folders, own in by_folder.items():
+        for own in by_folder.values():
             progress(0, "Pairing labels with audio")
-            named = [(entry, *self._audio_stem(entry)) for entry in own]
-            found = [(entry, fit, *self._nearest(stem, folders)) for entry, stem, fit in named]
+            found = [(entry, *self._match(entry)) for entry in own]
             best = max(near for *_, near in found)
             for entry, fit, take, near in found:
                 # Where names repeat, only the folders that fit this one best will do.
                 if take and (near == best or not self._names_repeat):
                     yield take, LabelFile(entry, near, fit)
+
+    def _match(self, entry: Entry) -> tuple[NameFit, Take | None, Closeness]:
+        key = entry.stem.casefold()
+        if key not in self._by_stem and (take := self._by_id.get(key)):
+            return NameFit.SIDE_FILE, take, closeness(entry.folders, take.folders)
+        stem, fit = self._audio_stem(entry)
+        return fit, *self._nearest(stem, entry.folders)
 
     def _nearest(
         self, stem: str, folders: Folders, inner: Folders = ()
@@ -156,6 +177,8 @@ class Takes:
             return None, (False, -1)
         if len(holders) == 1:
             places = list(holders)
+        elif folders in holders and not inner:
+            places = [folders]
         else:
             if (key, inner) not in self._places:
                 among = self._by_inner[key, inner] if inner else list(holders)

@@ -105,4 +105,5 @@ def code_strength(names: Collection[str]) -> int:
     if sum(bool(LETTER_CODE.fullmatch(name)) for name in names) <= len(names) / 2:
         return 0
     initials = {name[:1].lower() for name in names}
-    return 2 if "m" in initials and initials & {"f", "w"} else 1
+    are_many = len(names) > 2 or any(re.search(r"\d\d", name) for name in names)  # not f1 and m1
+    return 2 if are_many and "m" in initials and initials & {"f", "w"} else 1

@@ -180,7 +180,7 @@ def _by_speaker(grids: Sequence[Rows], speakers: Sequence[str]) -> Facts:
     if not matches:
         raise PhonoscopeError(
             f"It needs a column with the speakers' names, such as {listed(speakers, 3)}, and one "
-            "more. Save it as CSV."
+            "more; or the columns file_name and speaker_num. Save it as CSV."
         )
     first = next(i for i, row in enumerate(rows) if _loosely(row[key]) in known)
     if not first:

@@ -10,13 +10,12 @@ from engine.corpus.labels.model import clean_label, listed
 from engine.corpus.model import Finding, Recording, SpeakerReading
 from engine.corpus.read_recording import Found
 from engine.corpus.settings import NUMBERED_SOURCES, CorpusSettings, SpeakerSource
+from engine.corpus.speaker_clues import MOST_PARTS, Clues
 from engine.corpus.speaker_guess import (
     FILES,
     FOLDERS,
-    MOST_PARTS,
     NAMES,
     ONE,
-    Clues,
     Guess,
     folders_first,
     same_groups,

@@ -21,11 +21,11 @@ def with_whole_words(recording: Recording) -> Recording:
         tiers = (
             own for name, own in recording.other_tiers.items() if PERHAPS_WORDS.fullmatch(name)
         )
-        return replace(recording, words=max(tiers, key=len, default=words))
+        words = max(tiers, key=len, default=words)
     # A table with a row for each phone repeats the word in each row.
     places = np.searchsorted(phones.starts, words.starts).clip(max=len(phones) - 1)
-    if not np.array_equal(phones.ends[places], words.ends):
-        return recording
+    if not (words and np.array_equal(phones.ends[places], words.ends)):
+        return replace(recording, words=words)
     labels = np.array(words.labels, object)
     goes_on = (labels[1:] == labels[:-1]) & (words.starts[1:] - words.ends[:-1] < 0.001)
     first, last = np.append(True, ~goes_on), np.append(~goes_on, True)

@@ -325,3 +325,37 @@ def test_the_aligners_folder_is_read_with_its_audio(tmp_path):
         assert [each.key for each in corpus.recordings] == ["ann/1", "bob/1"]
         assert (corpus.phone_counts, corpus.warnings) == ({"s": 2}, ())
         assert (corpus.machine_aligned, corpus.alignment_method) == (True, "By a model.")
+
+
+SPPAS_CSV = {"PhonAlign": PHONES, "TokensAlign": WORD}
+DORECO_CSV = "lang,file,speaker,ph_ID,ph,start,end,tx,wd_ID,wd\n" + "".join(
+    f"abcd1234,a,AB,p{n},{p},{s},{e},say saffron again,w1,saffron\n"
+    for n, (s, e, p) in enumerate(PHONES)
+)
+LABBCAT = {"transcript": TALK, "word": WORD, "phonemes": [(0.1, 0.5, "saf")], "segment": PHONES}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"doreco_abcd1234_ph.csv": DORECO_CSV},
+        {"a.TextGrid": textgrid({f"{name} - Ann": rows for name, rows in LABBCAT.items()})},
+        {"a.TextGrid": textgrid({"ann": [(0.1, 0.5, "so")]}), "out/a.TextGrid": GRID},
+        {
+            "a-palign.csv": "".join(
+                f'"{name}",{s},{e},"{label}"\n'
+                for name, rows in SPPAS_CSV.items()
+                for s, e, label in rows
+            )
+        },
+    ],
+)
+def test_each_tools_other_exports_give_phones_and_words(files, tmp_path):
+    recording, findings = only_recording(tmp_path, files)
+    assert (rows_of(recording.phones), rows_of(recording.words), findings) == (PHONES, WORD, [])
+
+
+def test_labels_may_be_named_by_folder_and_file(tmp_path):
+    make_files(tmp_path, "ann/1.wav", "bob/1.wav", "out/ann_1.TextGrid", "out/bob-1.TextGrid")
+    pairs = {each.key: each.label_path.stem for each in open_corpus(tmp_path).recordings}
+    assert pairs == {"ann/1": "ann_1", "bob/1": "bob-1"}

@@ -74,7 +74,9 @@ def _text(value: Any) -> str:
 
 
 def _shown(value: Any) -> str:
-    return "a list or an object" if isinstance(value, list | dict) else quoted(json.dumps(value))
+    if isinstance(value, list | dict):
+        return "a list or an object"
+    return f"the text {quoted(value)}" if isinstance(value, str) else json.dumps(value)
 
 
 def _check_tiers(count: int) -> None:
@@ -147,8 +149,13 @@ def _emu(document: dict[str, Any]) -> Annotation | None:
         kind, attributes = level["type"], defaultdict[str, list[Row]](list)
         for item in level["items"]:
             span = (_number(item["samplePoint"]),) * 2 if kind == "EVENT" else spans.get(item["id"])
-            for label in item["labels"] if span else ():
-                attributes[_text(label["name"])].append((*span, _text(label["value"])))  # type: ignore[misc,arg-type]
+            if span is None:
+                continue
+            names = [_text(label["name"]) for label in item["labels"]]
+            if level["name"] not in names:  # an item's first label is its level's own
+                names[:1] = [_text(level["name"])]
+            for name, label in zip(names, item["labels"], strict=False):
+                attributes[name].append((span[0], span[1], _text(label["value"])))
         if level["name"] == "Word" and "Text" in attributes:  # then Word holds the word's class
             attributes = defaultdict(list, {"words": attributes.pop("Text"), **attributes})
         _check_tiers(len(tiers) + len(attributes))

@@ -117,7 +117,8 @@ def _label_reader(
     """A row's label for each tier. With no label column, every other column of text is a tier."""
     if "label" not in header.columns:
         columns = _text_columns(header, text)
-        return lambda _, row: [(header.cells[i], row[i]) for i in columns if i < len(row)]
+        names = [cell.upper() for cell in header.cells] if header.is_maus else header.cells
+        return lambda _, row: [(names[i], row[i]) for i in columns if i < len(row)]
     names_tiers = "tier" in header.columns
     if heading_words(header.get(header.cells, "tier")) == ["type"]:
         # The Montreal Forced Aligner's "Type" is the tier. Another's may be "vowel" or "stop".
@@ -148,7 +149,7 @@ def _text_columns(header: Header, text: str) -> list[int]:
         numbers = [cell for cell in cells if parse_time(cell) is not None]
         is_phones = PHONES.search(name) and all(len(each) == 1 for each in numbers)
         is_numeric = numbers and (numbers == cells or sum(map(len, numbers)) > len(cells))
-        is_token = header.is_maus and name in ("TOKEN", "ORT")
+        is_token = header.is_maus and name.upper() in ("TOKEN", "ORT")
         if column not in taken and (is_phones or is_token or not is_numeric):
             columns.append(column)
     return columns

@@ -30,6 +30,7 @@ HEADINGS = {
 FILLER = re.compile(
     r"time|name|id|in|label|s|ss|secs?|seconds?|ms|msecs?|milliseconds?|samples?|hh|mm"
 )
+SPPAS_TIER = re.compile(r"\w+Align|Transcription|Tokens|Phones")  # its rows begin with their tier
 NO_HEADER = (
     "It has no row that names a start, an end and a label column, so it gives no times. "
     "Head the columns “start”, “end” and “label”."
@@ -48,7 +49,7 @@ class Header:
     @cached_property
     def is_maus(self) -> bool:
         """Whether it is MAUS's table, which counts samples, and a duration less one."""
-        return {"BEGIN", "DURATION", "MAU"} <= set(self.cells)
+        return {"BEGIN", "DURATION", "MAU"} <= {cell.upper() for cell in self.cells}
 
     def get(self, row: list[str], role: str) -> str:
         """The row's cell in the column with this role; empty if there is none."""
@@ -86,10 +87,14 @@ def find_header(text: str) -> Header:
             if "start" in columns and columns.keys() & {"end", "duration"}:
                 return Header(cells, columns, delimiter, line)
     for delimiter in DELIMITERS:
-        rows = [row[:4] for _, row in islice(table_rows(text, delimiter), ROWS_ABOVE_HEADER)]
-        if rows and len(rows[0]) == 3 and (first := _first_time_column(rows)) is not None:
+        rows = [row[:5] for _, row in islice(table_rows(text, delimiter), ROWS_ABOVE_HEADER)]
+        if not rows:
+            continue
+        if len(rows[0]) == 3 and (first := _first_time_column(rows)) is not None:
             columns = {"start": first, "end": first + 1, "label": 0 if first else 2}
             return Header([""] * 3, columns, delimiter, 0)
+        if len(rows[0]) == 4 and SPPAS_TIER.fullmatch(rows[0][0]) and _first_time_column(rows):
+            return Header([""] * 4, {"tier": 0, "start": 1, "end": 2, "label": 3}, delimiter, 0)
     raise NoLabels(NO_HEADER)
 
 
@@ -97,7 +102,7 @@ def _first_time_column(rows: list[list[str]]) -> int | None:
     """Later rows settle it if the first label is a digit."""
     for row in rows:
         times = [i for i, cell in enumerate(row) if parse_time(cell) is not None]
-        if times != [0, 1, 2]:
+        if times not in ([0, 1, 2], [1, 2, 3]):
             return times[0] if times in ([0, 1], [1, 2]) else None
     return None
 

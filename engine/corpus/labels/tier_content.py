@@ -72,13 +72,19 @@ def is_segmentation(tier: Tier) -> bool:
     return len(set(labels)) > 1 and 2 * touching.sum() >= len(touching)
 
 
+def same_times(first: Tier, second: Tier) -> bool:
+    """Whether two tiers have intervals, and the same ones, to 2 ms."""
+    a, b = first.intervals, second.intervals
+    return len(a) == len(b) > 0 and np.allclose([a.starts, a.ends], [b.starts, b.ends], 0, 0.002)
+
+
 def same_speech(first: Tier, second: Tier) -> bool:
     """Whether two tiers mostly say the same at the same time, as no two speakers do."""
     a, b = first.intervals, second.intervals
     spoken = [i for i, label in enumerate(b.labels) if not PAUSE.fullmatch(label)]
     if not (a and spoken):
         return False
-    if len(a) == len(b) > 8 and np.allclose(a.starts, b.starts, atol=0.002):
+    if len(a) > 8 and same_times(first, second):
         return True  # in two alphabets
     middles = (b.starts[spoken] + b.ends[spoken]) / 2
     at = np.maximum(np.searchsorted(a.starts, middles) - 1, 0)

@@ -160,6 +160,13 @@ def _plain(named: Sequence[NamedTier]) -> list[NamedTier]:
     talk = {each.content for each in by_name if _usable(each)}
     talk -= {e.content for e in by_name if _usable(e) and not content.holds_talk(e.tier)}
     if by_name := [each for each in by_name if each.content not in talk]:
+        # LaBB-CAT's "phonemes" is each word's pronunciation, beside its "segment".
+        words = [each.tier for each in intervals if WORDS.search(each.kind)]
+        if len({each.content for each in by_name}) > 1:
+            whole = {
+                e.content for e in by_name if any(content.same_times(e.tier, w) for w in words)
+            }
+            by_name = [each for each in by_name if each.content not in whole] or by_name
         short = {each.content for each in by_name if content.median_duration(each.tier) < 1}
         return [each for each in by_name if each.content in short] or by_name
     if not any(map(_usable, intervals)):
@@ -172,6 +179,7 @@ def _plain(named: Sequence[NamedTier]) -> list[NamedTier]:
         if content.has_letters(each.tier) and not PERHAPS_WORDS.fullmatch(each.kind)
     ]
     for found in (
+        [each for each in alike if PERHAPS_PHONES.fullmatch(each.kind)],
         [each for each in alike if PERHAPS_PHONES.search(each.kind)],
         rest if len(alike) == len(rest) else [],
         lettered if all(content.is_segmentation(each.tier) for each in lettered) else [],
