@@ -39,7 +39,7 @@ class Menus:
         if document and not self._steps:
             self._view.addSeparator()
             for number, title in enumerate(document.bench.titles, 1):
-                show = partial(lambda name: self._window.opened.bench.show_page(name), title)
+                show = partial(lambda at: self._window.opened.bench.steps.choose(at), number - 1)
                 keys = f"Ctrl+{number % 10}" if number <= 10 else ""
                 self._steps.append(self._add(self._view, title, show, keys, True))
         for action in self._for_project:

@@ -8,6 +8,7 @@ from app.launch import start_application
 from app.theme import apply_theme
 from app.tours.align import tour_align
 from app.tours.base import Tour
+from app.tours.coding import tour_auditing, tour_coding
 from app.tours.compare import tour_compare
 from app.tours.contrast import tour_contrast
 from app.tours.corpus import tour_corpus
@@ -33,6 +34,8 @@ PARTS: tuple[Part, ...] = (
     tour_export,
     tour_compare,
     tour_fusion,
+    tour_auditing,
+    tour_coding,
     tour_align,
     tour_project_file,
 )

@@ -53,6 +53,7 @@ class Workbench(QWidget):
 
     def show_page(self, title: str) -> Page:
         self.steps.choose(self.titles.index(FORMER_TITLES.get(title, title)))
+        self._reveal()
         return self.page
 
     def show_stage(self, stage: Stage) -> None:
@@ -81,7 +82,13 @@ class Workbench(QWidget):
             page = self.pages[kind.title] = kind(self.workspace)
             page.state_changed.connect(self._follow)
             self._stack.addWidget(page)
-        self._stack.setCurrentWidget(self.pages[kind.title])
+            # Building a page and filling it are each enough for one turn of the event loop.
+            QTimer.singleShot(5, self, self._reveal)
+        else:
+            self._reveal()
+
+    def _reveal(self) -> None:
+        self._stack.setCurrentWidget(self.page)
 
     def _follow(self) -> None:
         project = self.workspace.project

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import delete
 
 from app.pages.align import AlignPage
+from app.pages.auditing import AuditPage
 from app.pages.base import Page
+from app.pages.coding import CodingPage
 from app.pages.compare import ComparePage
 from app.pages.contrast import ContrastPage
 from app.pages.corpus import CorpusPage
@@ -26,8 +28,8 @@ RulesPage.title = "Answer"
 
 # The short path: each step, followed by the pages that serve it.
 PATH: tuple[tuple[type[Page], ...], ...] = (
-    (CorpusPage, AlignPage),
-    (ContrastPage,),
+    (CorpusPage, AlignPage, AuditPage),
+    (ContrastPage, CodingPage),
     (MeasuresPage,),
     (RulesPage,),
 )

@@ -1,11 +1,13 @@
 import os
 import random
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QTabWidget
 
 from app.driver import pause, settle, wait_until
 from app.theme import apply_theme
+from app.widgets.table import Table
 from app.workspace import StepState
+from engine.dataset.edits import Correction, token_key
 from engine.project.stages import Stage
 from resources import EXAMPLE_CORPUS
 
@@ -15,9 +17,33 @@ class User:
         self.chance = random.Random(int(os.environ.get("PHONOSCOPE_TEST_SEED", "0")))
         self.new_window, self.finished, self.folder = new_window, finished, folder
         self.window = new_window(finished)
+        self.ahead, self.seen = [], set()
 
     def turn_page(self, bench):
-        bench.show_page(self.chance.choice(bench.titles))
+        """Each in turn, in a new order every time round."""
+        self.ahead = self.ahead or self.chance.sample(bench.titles, len(bench.titles))
+        self.seen.add(bench.show_page(self.ahead.pop()).title)
+
+    def turn_tab(self, bench):
+        for tabs in filter(QTabWidget.isVisible, bench.page.findChildren(QTabWidget)):
+            shown = list(filter(tabs.isTabVisible, range(tabs.count())))
+            tabs.setCurrentIndex(self.chance.choice(shown))
+
+    def pick_row(self, bench):
+        for table in bench.page.findChildren(Table):
+            if table.isVisible() and len(table.rows):
+                table.select_row(self.chance.randrange(len(table.rows)))
+
+    def correct_token(self, bench):
+        if corpus := bench.workspace.project.corpus:
+            recording = self.chance.choice(corpus.recordings)
+            token = token_key(recording.key, self.chance.choice(recording.phones.starts))
+            change = self.chance.choice(({"excluded": True}, {"label": "S"}, {"accepted": True}))
+            edits = bench.workspace.settings.edits.corrected(Correction(token, **change))
+            bench.workspace.edit(edits, "correct a token")
+
+    def undo_or_redo(self, bench):
+        self.chance.choice((self.window.menus.undo, self.window.menus.redo)).trigger()
 
     def change_setting(self, bench):
         controls = bench.page.form.controls | bench.page.advanced.controls
@@ -30,7 +56,7 @@ class User:
             control.toggle()
 
     def click_phone(self, bench):
-        phones = bench.show_page("Contrast").editor.phones
+        phones = bench.show_page("Question").editor.phones
         if phones.count():
             phones.itemClicked.emit(phones.item(self.chance.randrange(phones.count())))
 
@@ -67,6 +93,7 @@ class User:
         weights = {
             **{self.turn_page: 8, self.change_setting: 8, self.wait: 5, self.run_step: 4},
             **{self.find_rules: 3, self.cancel: 3, self.click_phone: 1, self.save: 1},
+            **{self.turn_tab: 3, self.pick_row: 3, self.correct_token: 1, self.undo_or_redo: 1},
             **{self.switch_theme: 0.5, self.open_another: 1, self.close_mid_run: 0.7},
         }
         (action,) = self.chance.choices(list(weights), list(weights.values()))
@@ -100,6 +127,7 @@ def test_200_random_actions(new_window, finished, tmp_path):
         done.add(user.act())
         assert_nothing_stale_passes_for_current(user.window.opened.bench)
     assert {"find_rules", "cancel", "change_setting", "close_mid_run"} <= done
+    assert user.seen == set(user.window.opened.bench.titles)
     user.window.cancel()
     settle(user.window)
     apply_theme("light")

@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtGui import QImage
 
 from app.cli import main
+from app.pages.registry import PAGES
+from app.tour import PARTS
 
 
 def test_the_self_test_fails_when_a_page_breaks(monkeypatch, capsys, tmp_path):
@@ -12,3 +14,13 @@ def test_the_self_test_fails_when_a_page_breaks(monkeypatch, capsys, tmp_path):
         main(["self-test", "--screenshots", str(tmp_path)])
     assert "ZeroDivisionError" in capsys.readouterr().err
     assert QImage(tmp_path / "start.png").width() >= 1280
+
+
+def test_some_part_visits_every_page():
+    named = {
+        part.__globals__.get(name)
+        for part in PARTS
+        for name in part.__code__.co_names
+        if name.endswith("Page")
+    }
+    assert set(PAGES) <= named
