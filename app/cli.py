@@ -23,6 +23,7 @@ COMMANDS = {
     "audit": "List the tokens whose label the signal contradicts.",
     "align": "Align recordings with their transcripts, and write TextGrids.",
     "compare": "Compare the rules of two analyses.",
+    "sweep": "Follow a saved analysis into more and more noise.",
     "apply": "Apply a saved analysis to another corpus, without training.",
     "export": "Write rules, tables, TextGrids, figures or a report from a saved analysis.",
     "self-test": "Drive the window through every page on the example, and check the results.",

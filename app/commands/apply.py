@@ -6,7 +6,7 @@ from pathlib import Path
 
 from app.commands import options
 from app.commands.corpus_options import add_corpus_options, corpus_settings
-from engine.dataset.query import ClassSpec
+from app.commands.query_options import add_query_options, contrast_settings, with_codes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,11 +15,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("corpus", type=Path, metavar="CORPUS", help="a folder of recordings with phone labels")
     options.add_out_option(parser)
     add_corpus_options(parser)
-    options.add_class_option(
-        parser,
-        "this corpus's labels for each class, in the analysis's order (default: its own)",
+    add_query_options(
+        parser, "this corpus's labels for each class, in the analysis's order (default: its own)"
     )
-    add("--fold", type=int, default=1, metavar="N", help="whose rules to apply (default: 1)")
+    add(
+        "--fold",
+        type=int,
+        metavar="N",
+        help="whose rules to apply (default: the final rules on tokens, and else 1)",
+    )
     add(
         "--condition",
         choices=("clean", "telephone", "noise", "reverb"),
@@ -28,26 +32,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from engine.corpus.scan import open_corpus
     from engine.progress import part
     from engine.project.abroad import load_analysed
     from engine.project.comparing import apply_rules
-    from engine.project.model import Stage
+    from engine.project.model import Project, Stage
+    from engine.project.settings import Settings
+    from engine.project.stages import run_to
     from engine.report.compare.files import write_application
     from engine.report.compare.wording import application_finding
 
+    query = contrast_settings(arguments)
     options.check_out_folder(arguments.out, inputs=[arguments.analysis])
     options.check_no_table_among_labels(arguments.out, arguments.corpus)
     home = load_analysed(arguments.analysis)
     analysis = home.result(Stage.RULES)
     condition = analysis.contrast.condition
     with options.ProgressPrinter() as progress:
+        settings = Settings(corpus=corpus_settings(arguments), contrast=query)
+        other = run_to(Project(arguments.corpus, settings), Stage.CORPUS, part(progress, 0, 0.2))
+        other = with_codes(other, arguments, part(progress, 0.2, 0.2))
         application = apply_rules(
             analysis,
             home.result(Stage.CORPUS),
-            open_corpus(arguments.corpus, corpus_settings(arguments), part(progress, 0, 0.2)),
+            other.result(Stage.CORPUS),
             fold=arguments.fold,
-            classes=tuple(map(ClassSpec, options.chosen_classes(arguments))),
+            query=query,
+            edits=other.settings.edits,
             condition=replace(condition, kind=arguments.condition or condition.kind),
             progress=part(progress, 0.2, 1),
         )

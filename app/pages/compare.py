@@ -1,20 +1,28 @@
 """The Compare page: two analyses side by side, a sweep through noise, or rules on new speech."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QStackedWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget
 
 from app import dialogs
 from app.pages.base import Page
 from app.pages.compare_settings import HELP, add_application, add_comparison, add_sweep
 from app.pages.compare_views import ApplicationView, ComparisonView, SweepView
 from app.plots.base import Plot
-from app.widgets.basic import Label, button
+from app.widgets.basic import Label, button, without_mnemonic
+from app.widgets.match_editor import menu_button
+from app.widgets.tabs import LazyTabs
 from app.workspace import Workspace
+from engine.compare.groups import speaker_groups
+from engine.dataset.classes import resolve_classes
+from engine.dataset.query import ClassSpec
+from engine.errors import PhonoscopeError
 from engine.project.export.guard import check_outside_corpus
 from engine.project.results_folder import REPORTS, results_folder
 from engine.project.stages import Stage
@@ -41,8 +49,9 @@ TASKS = (
         "Two groups of speakers",
         Stage.COMPARISON,
         "speakers",
-        "Choose the speakers of each group on the left. With five or more in each, a difference "
-        "can be said to hold beyond the speakers at hand.",
+        "Choose the speakers of each group on the left. This compares the rules by which each "
+        "group tells the classes apart. To ask whether one sound differs between the groups, use "
+        "“Compare their sounds”.",
     ),
     Task(
         "Two corpora",
@@ -78,6 +87,11 @@ OUTPUTS: dict[Stage, tuple[Callable[[Any], str], str, Callable[[Any, Path], None
     Stage.SWEEP: (wording.sweep_finding, "sweep", files.write_sweep),
     Stage.APPLICATION: (wording.application_finding, "apply", files.write_application),
 }
+VIEWS: dict[Stage, Callable[[Any], LazyTabs]] = {
+    Stage.COMPARISON: ComparisonView,
+    Stage.SWEEP: SweepView,
+    Stage.APPLICATION: ApplicationView,
+}
 
 
 class ComparePage(Page):
@@ -87,27 +101,24 @@ class ComparePage(Page):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.views: dict[Stage, Any] = {
-            Stage.COMPARISON: ComparisonView(),
-            Stage.SWEEP: SweepView(),
-            Stage.APPLICATION: ApplicationView(),
-        }
+        self.views: dict[Stage, tuple[Any, LazyTabs]] = {}  # each with the result that it shows
         self._stack = QStackedWidget()
-        for view in self.views.values():
-            self._stack.addWidget(view)
         self.body.addWidget(self._stack)
         self.tasks = QComboBox()
         self.tasks.addItems([task.name for task in TASKS])
         self.tasks.currentIndexChanged.connect(self._choose)
         self.form.add(self.tasks, "Compare", "What is put side by side.")
         add_comparison(self.form, lambda: self.task.against)
+        tip = "Measure one sound in both groups. This changes the question's classes."
+        self.sounds_button = menu_button("Compare their sounds", tip, self._offer_phones)
+        self.form.add(self.sounds_button, when=lambda _: self.task.against == "speakers")
         add_sweep(self.form, lambda _: self.stage is Stage.SWEEP)
         add_application(self.form, lambda: self.stage is Stage.APPLICATION)
         tip = "Write this result into a folder, as text and as JSON. Right-click a plot to save it."
         self.save_button = button("Save…", self._ask_and_save, tip)
         self.corner.addWidget(self.save_button)
         self._saved = self.form.add(Label(role="muted"))
-        self.stage = next((s for s in self.views if self.project.result(s)), Stage.COMPARISON)
+        self.stage = next((s for s in VIEWS if self.project.result(s)), Stage.COMPARISON)
 
     @classmethod
     def stages(cls) -> tuple[Stage, ...]:
@@ -121,10 +132,21 @@ class ComparePage(Page):
     def show_result(self, result: Any) -> None:
         stage = self.task.stage
         self.set_finding(OUTPUTS[stage][0](result))
-        self.set_warnings(result.notes)
+        self.set_warnings(wording.notes(result) if stage is Stage.COMPARISON else result.notes)
         self._saved.setText("")
-        self.views[stage].show_result(result)
-        self._stack.setCurrentWidget(self.views[stage])
+        self._stack.setCurrentWidget(self.view(stage))
+
+    def view(self, stage: Stage) -> LazyTabs:
+        """The tabs that show the stage's result."""
+        result, (shown, view) = self.project.result(stage), self.views.get(stage, (None, None))
+        if view is None or shown is not result:
+            if view is not None:
+                view.setParent(None)
+                view.deleteLater()
+            view = VIEWS[stage](result)
+            self.views[stage] = result, view
+            self._stack.addWidget(view)
+        return view
 
     def refresh(self) -> None:
         self.empty_text = self.task.advice
@@ -133,11 +155,31 @@ class ComparePage(Page):
 
     def figures(self) -> dict[str, Plot[Any]]:
         plots: list[Plot[Any]] = []
-        for stage, view in self.views.items():
-            if self.project.is_current(stage):
-                view.show_result(self.project.result(stage))
-                plots += view.findChildren(Plot)
+        for view in map(self.view, filter(self.project.is_current, VIEWS)):
+            view.fill_all()
+            plots += view.findChildren(Plot)
         return {plot.accessibleName(): plot for plot in plots}
+
+    def measure_groups(self, labels: tuple[str, ...]) -> None:
+        """Ask the other question about two groups: whether these phones differ between them."""
+        try:
+            groups = speaker_groups(
+                self.project.result(Stage.CORPUS), self.workspace.settings.compare
+            )
+        except PhonoscopeError as error:
+            self.workspace.report(error)
+            return
+        self.workspace.set("contrast.classes", tuple(each.as_class(labels) for each in groups))
+        self.workspace.page_requested.emit("Measures")
+        self.workspace.run(Stage.MEASURES)
+
+    def _offer_phones(self, menu: QMenu) -> None:
+        with suppress(PhonoscopeError):  # with no classes yet, the menu says so
+            corpus, contrast = self.project.corpus, self.workspace.settings.contrast
+            classes = [each.labels for each in resolve_classes(corpus, contrast)] if corpus else []
+            for labels in dict.fromkeys([*((one,) for each in classes for one in each), *classes]):
+                text = without_mnemonic(ClassSpec(labels).title)
+                menu.addAction(text, partial(self.measure_groups, labels))
 
     def save_to(self, folder: Path) -> None:
         result, (_, command, write) = self.result(), OUTPUTS[self.task.stage]

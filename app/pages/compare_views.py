@@ -1,179 +1,220 @@
-"""The body of the Compare page, for each kind of result."""
+"""The body of the Compare page, for each kind of result. A tab is built when it is first seen."""
 
-from PySide6.QtWidgets import QTabWidget
+from collections.abc import Iterable
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from app.plots.compare import SweepPlot, TrialPlot, difference_grids, sweep_grids
-from app.plots.heat_map import HeatMap
+from app.plots.heat_map import Grid, HeatMap
 from app.widgets.basic import ElidedLabel, Label, as_markup, column, row
 from app.widgets.table import Column, Table
-from engine.compare.result import Application, Comparison, Sweep
+from app.widgets.tabs import LazyTabs
+from engine.compare.result import Application, Comparison, Evidence, Sweep, Trial, short_names
 from engine.dataset.accuracy import percent
 from engine.report.compare import wording
 
 MOST_LISTED = 200  # of each kind: KT rules make thousands of combinations
 USE, CHANCE, SEPARATION = wording.TERMS
-TRIAL_COLUMNS = (
-    Column("Frames", "{:,}"),
-    Column("Coverage", str, "The share of the frames that some rule decides."),
-    Column("Accuracy", str, "On the frames that the rules decide."),
-    Column("Commonest class", str, "What always guessing it would score on those frames."),
-)
 
 
-def _fitted(table: Table, rows: int) -> Table:
-    table.setFixedHeight((rows + 1) * table.verticalHeader().defaultSectionSize() + 6)
-    return table
+class _Stack(QWidget):
+    """Some widgets, one above the other."""
+
+    def stack(self, *parts: QWidget) -> None:
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 4, 4, 4)
+        for each in parts:
+            layout.addWidget(each)
 
 
-class ComparisonView(QTabWidget):
+class _Maps(_Stack):
+    def __init__(self, *titles: str) -> None:
+        super().__init__()
+        self.maps = [HeatMap(title) for title in titles]
+        self.stack(row(*self.maps))
+
+    def fill(self, grids: Iterable[Grid]) -> None:
+        for plot, grid in zip(self.maps, grids, strict=True):
+            plot.display(grid if grid.values.size else None)
+
+
+class _Trials(_Stack):
+    def __init__(self, title: str, heading: str) -> None:
+        super().__init__()
+        self._heading = heading
+        self.note, self.plot, self.table = Label(role="muted"), TrialPlot(title), Table(name=title)
+        self.plot.setMinimumHeight(190)
+        self.stack(self.note, self.plot, self.table)
+
+    def fill(self, listed: Iterable[tuple[str, Trial | None]], unit: str, note: str = "") -> None:
+        size, coverage, accuracy, chance = wording.trial_headings(unit)
+        columns = [
+            Column(self._heading, stretch=True),
+            Column(size, "{:,}"),
+            Column(coverage, str, f"The share of the {unit}s that some rule decides."),
+            Column(accuracy, str, f"On the {unit}s that the rules decide."),
+            Column(chance, str, "What always guessing one class would score on those."),
+        ]
+        rows = [(name, *wording.trial_cells(trial)) for name, trial in listed]
+        self.table.set_rows(rows, columns=columns)
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
+
+
+class _Cues(_Stack):
     def __init__(self) -> None:
         super().__init__()
-        self.sides = ElidedLabel(role="heading"), ElidedLabel(role="heading")
-        self.cues = Table(
+        self._verdicts: list[str] = []
+        self.sides, self.explanation = ElidedLabel(role="muted"), Label(role="muted")
+        self.table = Table(
             [
                 Column("Cue", stretch=True),
                 Column("Rules say"),
                 Column("Verdict", tip="\n\n".join(wording.VERDICTS.values())),
-                Column("Use A", "{:.0%}", USE),
-                Column("Use B", "{:.0%}", USE),
+                Column("Use", lambda pair: _pair(pair, "{:.0%}"), USE),
                 Column("Chance", "{:.0%}", CHANCE),
-                Column("Sep. A", "{:.2f}", SEPARATION),
-                Column("Sep. B", "{:.2f}", SEPARATION),
+                Column("Separation", lambda pair: _pair(pair, "{:.2f}"), SEPARATION),
             ],
             "Cues",
         )
-        self.explanation = Label(role="muted")
-        self.cues.row_selected.connect(self._explain)
-        self.difference = HeatMap("Difference in use between the sides")
-        self.chance = HeatMap("Difference in use between two runs")
-        self.conditions = Table(
-            [
-                Column("Class"),
-                Column("Used by"),
-                Column("Condition"),
-                Column("Meaning", stretch=True),
-            ],
-            "Conditions and combinations",
-        )
-        headings = ("A and B", "Two runs of A", "Two runs of B")
-        self.agreement = Table(
-            [Column("In common", stretch=True), *(Column(each, "{:.0%}") for each in headings)],
-            "Agreement",
-        )
-        self.about_agreement = Label(role="muted")
-        self.trial_plot = TrialPlot("Each side's rules on the other's speech")
-        self.trials = Table([Column("Trial", stretch=True), *TRIAL_COLUMNS], "Trials")
-        self.addTab(column(*self.sides, self.cues, self.explanation, spacing=5, margin=4), "Cues")
-        self.addTab(row(self.difference, self.chance), "Map")
-        lists = column(self.about_agreement, _fitted(self.agreement, 3), self.conditions, margin=4)
-        self.addTab(lists, "Conditions")
-        self.addTab(column(self.trial_plot, _fitted(self.trials, 4)), "Each other’s speech")
-        self._verdicts: list[str] = []
+        self.table.row_selected.connect(lambda at: self.explanation.setText(self._verdicts[at]))
+        self.stack(self.sides, self.table, self.explanation)
 
-    def show_result(self, comparison: Comparison) -> None:
-        evidence = comparison.evidence
-        assert evidence is not None  # only the command line compares without the analyses
-        for label, side, name, text in zip(
-            self.sides, "AB", comparison.names, evidence.descriptions, strict=True
-        ):
-            label.setText(f"{side}: {name}")
-            label.setToolTip(as_markup(text))
+    def fill(self, comparison: Comparison, evidence: Evidence) -> None:
+        self.sides.setText("Each pair of figures: {}  ·  {}".format(*comparison.names))
+        self.sides.setToolTip(as_markup("\n".join(evidence.descriptions)))
         self._verdicts = [wording.VERDICTS[cue.verdict] for cue in evidence.cues]
-        self.cues.set_rows(
+        self.table.set_rows(
             [
                 (
                     wording.feature_name(cue.feature),
                     wording.cue_claim(comparison, cue),
-                    wording.verdict(cue),
-                    *(
-                        None if area is None else use
-                        for use, area in zip(cue.use, cue.separation, strict=True)
+                    wording.verdict(comparison, cue),
+                    tuple(
+                        -1 if a is None else u for u, a in zip(cue.use, cue.separation, strict=True)
                     ),
                     None if cue.verdict == "absent" else cue.chance,
-                    *(cue.separation if any(cue.use) else (None, None)),
+                    tuple(-1 if a is None else a for a in cue.separation) if any(cue.use) else None,
                 )
                 for cue in evidence.cues
             ]
         )
         self.explanation.setText("")
         if evidence.cues:
-            self.cues.select_row(0)
-        for plot, grid in zip(
-            (self.difference, self.chance), difference_grids(evidence.use_map), strict=True
-        ):
-            plot.display(grid)
-        self.about_agreement.setText(wording.about_agreement(evidence))
-        self.agreement.set_rows(
-            [(each.unit.capitalize(), each.between, *each.within) for each in evidence.agreements]
-        )
-        self._list_conditions(comparison)
-        trials = wording.trial_rows(comparison)
-        self.trial_plot.display(trials)
-        self.trials.set_rows([(name, *wording.trial_cells(trial)) for name, trial in trials])
+            self.table.select_row(0)
 
-    def _list_conditions(self, comparison: Comparison) -> None:
+
+def _pair(values: tuple[float, ...], form: str) -> str:
+    """A negative value stands for one that was not measured, so that pairs can be sorted."""
+    return "  ·  ".join("–" if each < 0 else form.format(each) for each in values)
+
+
+class _Rules(_Stack):
+    """The final rules on tokens side by side, or else the conditions of rules on frames."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.about, self.agreement = Label(role="muted"), Table(name="Agreement")
+        self.agreement.setFixedHeight(4 * self.agreement.verticalHeader().defaultSectionSize() + 6)
+        headings = (Column("Class"), Column("Used by"), Column("Condition"))
+        self.conditions = Table([*headings, Column("Meaning", stretch=True)], "Conditions")
+        self.names, self.answers = (
+            [Label(role="heading"), Label(role="heading")],
+            [Label(), Label()],
+        )
+        sides = (column(*pair, None) for pair in zip(self.names, self.answers, strict=True))
+        self._final = row(*sides, spacing=24)
+        self.stack(self._final, self.about, self.agreement, self.conditions)
+
+    def fill(self, comparison: Comparison, evidence: Evidence) -> None:
+        self.about.setText(wording.about_agreement(evidence))
+        shares = (Column(each, "{:.0%}") for each in wording.agreement_headings(comparison))
+        self.agreement.set_rows(
+            [(each.unit.capitalize(), each.between, *each.within) for each in evidence.agreements],
+            columns=[Column("In common", stretch=True), *shares],
+        )
+        self._final.setVisible(bool(evidence.answers))
+        self.conditions.setVisible(not evidence.answers)
+        for side, answer in enumerate(evidence.answers):
+            self.names[side].setText(comparison.names[side])
+            self.answers[side].setText(answer)
         rows, classes = [], []
         for kind in ("conditions", "combinations"):
             for index, each in enumerate(comparison.classes):
-                for heading, groups, side in wording.parts_of(getattr(each, kind)):
+                for heading, groups, side in wording.parts_of(comparison, getattr(each, kind)):
                     for group in groups[:MOST_LISTED]:
                         meaning = wording.gloss(comparison, group, side)
-                        rows.append(
-                            (f"/{each.names[side]}/", heading, wording.formula(group), meaning)
-                        )
+                        rows.append((each.title(side), heading, wording.formula(group), meaning))
                         classes.append(index)
         self.conditions.set_rows(rows, classes=classes)
 
-    def _explain(self, index: int) -> None:
-        self.explanation.setText(self._verdicts[index])
+
+class ComparisonView(LazyTabs):
+    def __init__(self, comparison: Comparison) -> None:
+        super().__init__()
+        evidence, names = comparison.evidence, short_names(comparison.names)
+        assert evidence is not None  # only the command line compares without the analyses
+        titles = "Difference in use between the sides", "Difference in use between two runs"
+
+        def fill_trials(view: _Trials) -> None:
+            view.plot.display(wording.trial_rows(comparison))
+            view.fill(wording.trial_rows(comparison), evidence.unit)
+
+        self.add("Cues", _Cues, lambda view: view.fill(comparison, evidence))
+        self.add(
+            "Map",
+            lambda: _Maps(*titles),
+            lambda view: view.fill(difference_grids(evidence.use_map, names)),
+        )
+        self.add("Rules", _Rules, lambda view: view.fill(comparison, evidence))
+        title = "Each side's rules on the other's speech"
+        self.add("Each other’s speech", lambda: _Trials(title, "Trial"), fill_trials)
+        self.refill()
 
 
-class SweepView(QTabWidget):
+class SweepView(LazyTabs):
+    def __init__(self, sweep: Sweep) -> None:
+        super().__init__()
+        titles = "Cues used in noise", "Separation in noise"
+        self.add(
+            "Accuracy", lambda: SweepPlot("Accuracy in noise"), lambda plot: plot.display(sweep)
+        )
+        self.add(
+            "Surviving cues", lambda: _Maps(*titles), lambda view: view.fill(sweep_grids(sweep))
+        )
+        self.refill()
+
+
+class _AppliedRules(_Stack):
     def __init__(self) -> None:
         super().__init__()
-        self.accuracy = SweepPlot("Accuracy in noise")
-        self.use, self.separation = HeatMap("Cues used in noise"), HeatMap("Separation in noise")
-        self.addTab(self.accuracy, "Accuracy")
-        self.addTab(row(self.use, self.separation), "Surviving cues")
+        self.table, self.sentence = Table(name="Rules"), Label()
+        self.table.row_selected.connect(lambda at: self.sentence.setText(self.table.rows[at][-1]))
+        self.stack(self.table, self.sentence)
 
-    def show_result(self, sweep: Sweep) -> None:
-        self.accuracy.display(sweep)
-        for plot, grid in zip((self.use, self.separation), sweep_grids(sweep), strict=True):
-            plot.display(grid)
-
-
-class ApplicationView(QTabWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.speech = Label(role="muted")
-        self.plot = TrialPlot("The rules on a new corpus")
-        self.plot.setFixedHeight(190)
-        self.speakers = Table([Column("Speaker", stretch=True), *TRIAL_COLUMNS], "Speakers")
-        self.rules = Table(
-            [
+    def fill(self, application: Application) -> None:
+        size = wording.trial_headings(application.trial.unit)[0]
+        self.table.set_rows(
+            [(n, r.frames, r.accuracy, r.sentence) for n, r in enumerate(application.rules, 1)],
+            columns=[
                 Column("No.", "{}"),
-                Column("Frames", "{:,}", "Those that it is the first rule to match."),
+                Column(size, "{:,}", "Those that it is the first rule to match."),
                 Column("Accuracy", percent),
                 Column("Rule", stretch=True),
             ],
-            "Rules",
-        )
-        self.sentence = Label()
-        self.rules.row_selected.connect(self._spell_out)
-        self.addTab(column(self.speech, self.plot, self.speakers, margin=4), "Speakers")
-        self.addTab(column(self.rules, self.sentence, margin=4), "Rules")
-
-    def show_result(self, application: Application) -> None:
-        self.speech.setText(f"Rules from {application.origin}. Applied to {application.speech}.")
-        self.plot.display(wording.application_rows(application))
-        self.speakers.set_rows(
-            [(name, *wording.trial_cells(trial)) for name, trial in application.speakers.items()]
-        )
-        self.rules.set_rows(
-            [(n, r.frames, r.accuracy, r.sentence) for n, r in enumerate(application.rules, 1)],
             classes=[rule.target for rule in application.rules],
         )
-        self.sentence.setText("")
 
-    def _spell_out(self, index: int) -> None:
-        self.sentence.setText(self.rules.rows[index][-1])
+
+class ApplicationView(LazyTabs):
+    def __init__(self, application: Application) -> None:
+        super().__init__()
+
+        def fill_trials(view: _Trials) -> None:
+            note = f"Rules from {application.origin}. Applied to {application.speech}."
+            view.plot.display(wording.application_rows(application))
+            view.fill(application.speakers.items(), application.trial.unit, note)
+
+        self.add("Speakers", lambda: _Trials("The rules on a new corpus", "Speaker"), fill_trials)
+        self.add("Rules", _AppliedRules, lambda view: view.fill(application))
+        self.refill()

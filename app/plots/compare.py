@@ -10,9 +10,9 @@ from app.plots.heat_map import Grid
 from engine.arrays import Floats
 from engine.compare.result import Sweep, Trial, UseMap
 from engine.dataset.accuracy import Estimate
-from engine.report.compare.wording import noise_level
+from engine.report.compare.wording import frame_name, noise_level, place_name, trial_headings
 
-FRAME_LABEL = "Frame of the window (F3 is the centre)"
+MOST_ROWS = 20  # of cues in one map
 
 
 class TrialPlot(Plot[Sequence[tuple[str, Trial | None]]]):
@@ -22,7 +22,9 @@ class TrialPlot(Plot[Sequence[tuple[str, Trial | None]]]):
     lazy = True
 
     def draw(self, data: Sequence[tuple[str, Trial | None]]) -> None:
-        axes = self.add_axes("Share of frames (%), with 95% intervals")
+        unit = next((trial.unit for _, trial in data if trial), "frame")
+        _, coverage, accuracy, chance = trial_headings(unit)
+        axes = self.add_axes(f"Share of {unit}s (%), with 95% intervals")
         inks, guess = (self.colours.of_class(0), self.colours.of_class(1)), self.colours.muted
         for place, (_, trial) in enumerate(data):
             if trial is None:
@@ -44,15 +46,16 @@ class TrialPlot(Plot[Sequence[tuple[str, Trial | None]]]):
         axes.invertY()
         axes.setRange(xRange=(-2, 102), yRange=(-0.5, len(data) - 0.5), padding=0)
         self.name_ticks(axes.getAxis("left"), [name for name, _ in data])
-        legend = [("Accuracy", inks[0]), ("Coverage", inks[1])]
-        self.add_legend(axes, [*legend, ("Commonest class", self.pen(guess, 2))])
+        legend = [(accuracy, inks[0]), (coverage, inks[1])]
+        self.add_legend(axes, [*legend, (chance, self.pen(guess, 2))])
 
 
 class SweepPlot(Plot[Sweep]):
     lazy = True
 
     def draw(self, data: Sweep) -> None:
-        axes = self.add_axes(_noise_label(data), "Accuracy (%), with 95% intervals", grid=True)
+        *_, accuracy, chance = trial_headings(data.steps[0].retrained.unit)
+        axes = self.add_axes(_noise_label(data), f"{accuracy} (%), with 95% intervals", grid=True)
         curves = {
             "Continuous network": [step.continuous for step in data.steps],
             "Rules made at that level": [step.retrained.accuracy for step in data.steps],
@@ -80,27 +83,32 @@ class SweepPlot(Plot[Sweep]):
         axes.plot(100 * majority, pen=guess, connect="finite")
         axes.setXRange(-0.3, len(data.steps) - 0.7, padding=0)
         self.name_ticks(axes.getAxis("bottom"), _levels(data))
-        self.add_legend(axes, [*legend, ("Commonest class", guess)])
+        self.add_legend(axes, [*legend, (chance, guess)])
 
 
-def difference_grids(use_map: UseMap) -> tuple[Grid, Grid]:
-    """B's use less A's, and on the same scale how far two runs on one side differ."""
+def difference_grids(use_map: UseMap, names: Sequence[str]) -> tuple[Grid, Grid]:
+    """The second side's use less the first's, and how far two runs on one side differ."""
     lacking = np.isnan(use_map.use).min(axis=2)
     rows = [
-        f"{name} (not in {'AB'[int(sides[1])]})" if sides.any() else name
+        f"{name} (one side only)" if sides.any() else name
         for name, sides in zip(use_map.features, lacking.T, strict=True)
     ]
-    columns = [f"F{frame}" if frame else "token" for frame in use_map.frames]
+    columns = list(map(place_name, use_map.places)) or list(map(frame_name, use_map.frames))
+    label = (
+        "Place in or beside the token" if use_map.places else "Frame, from the centre of the window"
+    )
     difference, chance = 100 * use_map.difference, 100 * use_map.chance
-    reach = max(20.0, *(float(np.nan_to_num(np.abs(each)).max()) for each in (difference, chance)))
+    reach = max(
+        20.0, *(float(np.nan_to_num(np.abs(each)).max(initial=0)) for each in (difference, chance))
+    )
     return (
         Grid(
             difference,
             rows,
             columns,
-            FRAME_LABEL,
-            title="Between A and B",
-            scale_label="Use in B less use in A (points)",
+            label,
+            title=f"Above zero: more in {names[1]}",
+            scale_label=f"Use there less in {names[0]} (points)",
             limits=(-reach, reach),
             diverging=True,
             texts=_texts(difference, "{:+.0f}", 5),
@@ -109,7 +117,7 @@ def difference_grids(use_map: UseMap) -> tuple[Grid, Grid]:
             chance,
             use_map.features,
             columns,
-            FRAME_LABEL,
+            label,
             title="Between two runs",
             scale_label="Mean difference in use (points)",
             limits=(0, reach),
@@ -126,6 +134,9 @@ def sweep_grids(sweep: Sweep) -> tuple[Grid, Grid]:
     )
     use = 100 * np.column_stack([step.use for step in sweep.steps])
     areas = np.column_stack([step.separation for step in sweep.steps])
+    if sweep.steps[0].retrained.unit == "token":  # there are too many to show them all
+        kept = np.sort(np.lexsort((-areas.max(axis=1), -use.max(axis=1)))[:MOST_ROWS])
+        rows, use, areas = [rows[each] for each in kept], use[kept], areas[kept]
     return (
         Grid(
             use,
@@ -133,7 +144,7 @@ def sweep_grids(sweep: Sweep) -> tuple[Grid, Grid]:
             levels,
             label,
             title="What the rules use",
-            scale_label="Use (% of the frames decided)",
+            scale_label="Use (% of the decisions)",
             limits=(0, 100),
             texts=_texts(use, "{:.0f}", 5),
         ),

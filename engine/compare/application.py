@@ -1,11 +1,10 @@
-"""The Application stage: a saved analysis's rules on a new corpus, with no training."""
+"""A saved analysis's rules on a new corpus, with no training."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Ints
 from engine.compare.comparison import describe_speech
 from engine.compare.compatibility import Vocabulary, notes_on_meaning
 from engine.compare.labels import contrast_for
@@ -14,18 +13,24 @@ from engine.compare.transfer import decide, encode, score, trial_at_home, unhear
 from engine.corpus.model import Corpus
 from engine.dataset.accuracy import measure_accuracy, share
 from engine.dataset.contrast import gather_unsplit
+from engine.dataset.edits import Edits
 from engine.dataset.frame_rows import frame_dataset
-from engine.dataset.model import Contrast
-from engine.dataset.query import ClassSpec
+from engine.dataset.model import Contrast, Dataset, Variable
+from engine.dataset.selection import NO_EDITS
+from engine.dataset.settings import ContrastSettings
+from engine.dataset.token_rows import token_values
 from engine.errors import PhonoscopeError
-from engine.features.settings import ConditionSettings
+from engine.features.settings import ConditionSettings, MeasureSettings
+from engine.features.token_catalogue import describe_measures
+from engine.features.tokens import token_rate
 from engine.plural import counted
 from engine.progress import Progress, part, silent
 from engine.rules.model import NONE
 from engine.rules.predictions import vote_among
-from engine.rules.result import Analysis
+from engine.rules.result import Analysis, FinalRules, FoldRules
 
 MOST_FRAMES = 300_000  # past this, whole tokens are drawn at random, to bound memory
+OWN_QUERY = ContrastSettings()
 
 
 def apply_analysis(
@@ -33,59 +38,103 @@ def apply_analysis(
     home: Mapping[str, int],
     corpus: Corpus,
     *,
-    fold: int = 0,
-    classes: tuple[ClassSpec, ...] = (),
+    fold: int | None = 0,
+    query: ContrastSettings = OWN_QUERY,
+    edits: Edits = NO_EDITS,
     condition: ConditionSettings | None = None,
     progress: Progress = silent,
 ) -> Application:
-    """`home` counts the labels of the analysis's own corpus, which tells its alphabet.
+    """How a fold's rules, or for None the final rules on tokens, fare on `corpus`.
 
-    `classes` and `condition` are the analysis's own unless given. The new labels only pick the
-    frames and score the answers: each new speaker is centred without them.
+    `home` counts the labels of the analysis's own corpus, which tells its alphabet. The classes
+    of `query`, and `condition`, are the analysis's own unless given. The new labels only pick the
+    rows and score the answers: each new speaker is centred without them.
     """
-    if fold not in range(len(analysis.folds)):
+    if fold is not None and fold not in range(len(analysis.folds)):
         raise PhonoscopeError(
             f"There is no fold {fold + 1}: the analysis has {counted(len(analysis.folds), 'fold')}."
         )
-    contrast = _gather(analysis, home, corpus, classes, condition, part(progress, 0, 0.7))
-    dataset = frame_dataset(corpus, contrast, analysis.dataset.features, part(progress, 0.7, 1))
-    variables, values = dataset.variables, dataset.x
-    there, frames = Vocabulary.of(contrast, variables), np.arange(len(values))
-    x, known = encode(analysis, fold, there, values)
-    deciding, said = decide(analysis.folds[fold].rules, x, known)
-    network, tokens = analysis.folds[fold].explained, contrast.token_of_row
+    found = _rules_of(analysis, fold)
+    contrast = _gather(analysis, home, corpus, query, edits, condition, part(progress, 0, 0.4))
+    dataset = _dataset(analysis, fold, corpus, contrast, part(progress, 0.4, 1))
+    there, rows = Vocabulary.of(dataset), np.arange(len(dataset.x))
+    x, known = encode(analysis, fold, there, dataset.x)
+    deciding, said = decide(found.rules, x, known)
+    tokens, right = contrast.token_of_row, said == contrast.row_classes
     token_classes = vote_among(tokens, said, said != NONE)
+    of_fold = "" if fold is None or len(analysis.folds) == 1 else f", fold {fold + 1}"
+    tested = range(len(analysis.folds)) if fold is None else range(fold, fold + 1)
     return Application(
-        origin=describe_speech(analysis) + f", fold {fold + 1}" * (len(analysis.folds) > 1),
+        origin=describe_speech(analysis) + of_fold,
         speech=f"{contrast.title} in {contrast.source.name}, {contrast.condition.describe()}",
         classes=contrast.class_names,
-        at_home=trial_at_home(analysis, range(fold, fold + 1)),
-        trial=score(contrast, frames, said),
+        at_home=trial_at_home(analysis, tested),
+        trial=score(contrast, rows, said),
         network=None
-        if network.w1[~known].any()
-        else measure_accuracy(contrast, frames, network.predict(x)),
-        rules=_applied_rules(analysis, fold, deciding, said == contrast.row_classes),
+        if found.explained.w1[~known].any()
+        else measure_accuracy(contrast, rows, found.explained.predict(x)),
+        rules=tuple(
+            AppliedRule("", target, int(np.sum(deciding == n)), share(right[deciding == n]))
+            for n, target in enumerate(found.rules.targets)
+        ),
         speakers={
             name: score(contrast, own, said[own])
-            for name in contrast.speakers_of(frames)
+            for name in contrast.speakers_of(rows)
             for own in [np.flatnonzero(contrast.row_speakers == name)]
         },
         tokens=contrast.tokens,
         token_classes=token_classes,
         token_rules=vote_among(tokens, deciding, said == token_classes[tokens]),
-        notes=tuple(_notes(analysis, fold, corpus, contrast, there)),
+        notes=tuple(_notes(analysis, fold, corpus, dataset)),
     )
+
+
+def _rules_of(analysis: Analysis, fold: int | None) -> FoldRules | FinalRules:
+    found = analysis.answer if fold is None else analysis.folds[fold]
+    assert found is not None, "only proved rules on tokens have a final fit"
+    return found
+
+
+def _dataset(
+    analysis: Analysis, fold: int | None, corpus: Corpus, contrast: Contrast, progress: Progress
+) -> Dataset:
+    """For tokens, it has just those variables of the rules that the new recordings can give."""
+    own = analysis.dataset
+    if contrast.unit == "frame":
+        return frame_dataset(corpus, contrast, own.features, progress)
+    measures = MeasureSettings()  # the ceilings of the analysis's speakers are not the new ones'
+    rate = min(own.rate, token_rate(corpus, measures, contrast.condition))
+    offered = {each.name for each in describe_measures(rate, contrast.condition)}
+    variables = [
+        each for each in _used(analysis, fold) if each.measure and each.measure.name in offered
+    ]
+    if not variables:
+        raise PhonoscopeError(
+            f"The rules need frequencies that the new speech lacks: it reaches {rate // 2:,} Hz. "
+            "Find rules under the same condition, or on fewer measures."
+        )
+    x = token_values(corpus, contrast, variables, measures, NO_EDITS, rate, progress)
+    return Dataset(contrast, own.features, tuple(variables), x, rate=rate)
+
+
+def _used(analysis: Analysis, fold: int | None) -> list[Variable]:
+    inputs, rules = analysis.networks.quantizer(fold).inputs, _rules_of(analysis, fold).rules.rules
+    used = {inputs[index].variable for rule in rules for index, _ in rule.conditions}
+    return [analysis.dataset.variables[index] for index in sorted(used)] or [
+        analysis.dataset.variables[0]
+    ]
 
 
 def _gather(
     analysis: Analysis,
     home: Mapping[str, int],
     corpus: Corpus,
-    classes: tuple[ClassSpec, ...],
+    query: ContrastSettings,
+    edits: Edits,
     condition: ConditionSettings | None,
     progress: Progress,
 ) -> Contrast:
-    own = analysis.contrast
+    own, classes = analysis.contrast, query.classes
     if classes and len(classes) != len(own.classes):
         raise PhonoscopeError(
             f"The analysis has {len(own.classes)} classes, {own.title}. Give as many, in order."
@@ -99,32 +148,32 @@ def _gather(
     moved = contrast_for(corpus, wanted, home)
     return gather_unsplit(
         corpus,
-        replace(moved, classes=classes or moved.classes),
+        replace(moved, classes=classes or moved.classes, matches=query.matches or moved.matches),
         condition or own.condition,
         seed=own.seed,
+        edits=edits,
         highest_rate=own.rate,
         progress=progress,
     )
 
 
-def _applied_rules(
-    analysis: Analysis, fold: int, deciding: Ints, right: np.ndarray
-) -> tuple[AppliedRule, ...]:
-    return tuple(
-        AppliedRule("", target, int(np.sum(deciding == n)), share(right[deciding == n]))
-        for n, target in enumerate(analysis.folds[fold].rules.targets)
-    )
-
-
-def _notes(
-    analysis: Analysis, fold: int, corpus: Corpus, contrast: Contrast, there: Vocabulary
-) -> list[str]:
-    own = analysis.contrast
-    here = Vocabulary.of(own, analysis.networks.variables)
-    notes = notes_on_meaning(here, there, ("in the analysis", "in the new speech"))
+def _notes(analysis: Analysis, fold: int | None, corpus: Corpus, dataset: Dataset) -> list[str]:
+    own, contrast, here = analysis.contrast, dataset.contrast, Vocabulary.of(analysis.dataset)
+    if own.unit == "token":
+        here = replace(here, variables=tuple(_used(analysis, fold)))
+    notes = notes_on_meaning(here, Vocabulary.of(dataset), ("in the analysis", "in the new speech"))
     if not analysis.found_something:
         notes.insert(0, "These rules did no better than guessing on their own corpus.")
-    if not unheard(own, fold, contrast).all():
+    if own.unit == "token" and any(each.scaling != "none" for each in dataset.variables):
+        notes.append(
+            "Some thresholds count from the speaker's mean over all tokens of the classes, so they "
+            "suit speakers who have the classes in about the same shares as those of the analysis."
+        )
+    if fold is None:
+        heard = not set(own.tokens.speakers).isdisjoint(contrast.tokens.speakers)
+    else:
+        heard = not unheard(own, fold, contrast).all()
+    if heard:
         notes.append(
             "Some speakers or recordings have the names of ones that the rules were made from. "
             "If they are the same, these figures flatter the rules."

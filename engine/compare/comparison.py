@@ -1,6 +1,7 @@
 """Compare two finished analyses."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -10,10 +11,11 @@ from engine.compare.compatibility import notes_on_meaning
 from engine.compare.differences import cue_differences, use_map
 from engine.compare.labels import pair_classes
 from engine.compare.overlap import NamedRules, count_groups, overlaps
-from engine.compare.result import SMALLEST_USE, Agreement, Comparison, Evidence, Trial
+from engine.compare.result import SMALLEST_USE, Agreement, Comparison, Evidence, Trial, short_names
 from engine.compare.separation import by_speaker
 from engine.compare.side import Side, several_runs
 from engine.compare.transfer import trial_abroad, trial_at_home
+from engine.errors import PhonoscopeError
 from engine.plural import counted
 from engine.progress import Progress, headed, part, silent
 from engine.rules.result import Analysis
@@ -25,15 +27,21 @@ def compare_analyses(
     a: Analysis, b: Analysis, names: tuple[str, str] = ("A", "B"), progress: Progress = silent
 ) -> Comparison:
     """Needs no audio. Each side is run again a few times, to see how much is chance."""
+    if a.contrast.unit != b.contrast.unit:
+        raise PhonoscopeError(
+            f"“{names[0]}” has rules on {a.contrast.unit}s and “{names[1]}” on {b.contrast.unit}s. "
+            "Find both sets of rules on the same unit."
+        )
+    short = short_names(names)
     partners, notes = pair_classes(a.contrast.class_names, b.contrast.class_names)
-    runs_a = several_runs(a, RUNS, headed(part(progress, 0, 0.48), "Side A"))
-    runs_b = several_runs(b, RUNS, headed(part(progress, 0.48, 0.96), "Side B"))
+    runs_a = several_runs(a, RUNS, headed(part(progress, 0, 0.48), f"Runs on {short[0]}"))
+    runs_b = several_runs(b, RUNS, headed(part(progress, 0.48, 0.96), f"Runs on {short[1]}"))
     progress(0.96, "Comparing")
     sides = Side(a, runs_a, range(len(partners))), Side(b, runs_b, partners)
-    crossed, about_trials = _crossed(*sides)
+    crossed, about_trials = _crossed(*sides, short)
     evidence = Evidence(
         descriptions=(describe_speech(a), describe_speech(b)),
-        accuracy=(a.accuracy.frames, b.accuracy.frames),
+        accuracy=(a.networks.headline(a.accuracy), b.networks.headline(b.accuracy)),
         runs=(len(runs_a), len(runs_b)),
         agreements=_agreements(*sides),
         cues=cue_differences(*sides),
@@ -42,10 +50,17 @@ def compare_analyses(
         crossed=crossed,
         meanings={},
     )
-    notes += notes_on_meaning(sides[0].vocabulary, sides[1].vocabulary, ("in A", "in B"))
-    notes = [*_cautions(a, b), *notes, *about_trials, *_own_warnings(a, b)]
+    notes += notes_on_meaning(
+        sides[0].vocabulary, sides[1].vocabulary, [f"in “{name}”" for name in short]
+    )
+    notes = [*_cautions(a, b, short), *notes, *about_trials, *_own_warnings(a, b, short)]
     classes = overlaps(NamedRules.of(a), NamedRules.of(b), partners)
-    return Comparison(names, classes, tuple(notes), evidence)
+    classes = tuple(
+        replace(each, titles=(own, b.contrast.class_titles[partner]))
+        for each, own, partner in zip(classes, a.contrast.class_titles, partners, strict=True)
+    )
+    of_groups = set(a.contrast.tokens.speakers).isdisjoint(b.contrast.tokens.speakers)
+    return Comparison(names, classes, tuple(notes), evidence, of_groups)
 
 
 def compare_names(
@@ -62,6 +77,7 @@ def compare_names(
 
 
 def describe_speech(analysis: Analysis) -> str:
+    """The contrast, corpus, condition and size of an analysis, in one line."""
     contrast = analysis.contrast
     return (
         f"{contrast.title} in {contrast.source.name}, {contrast.condition.describe()}, "
@@ -70,7 +86,9 @@ def describe_speech(analysis: Analysis) -> str:
     )
 
 
-def _crossed(a: Side, b: Side) -> tuple[tuple[Trial | None, Trial | None], list[str]]:
+def _crossed(
+    a: Side, b: Side, names: Sequence[str]
+) -> tuple[tuple[Trial | None, Trial | None], list[str]]:
     here, there = a.vocabulary, b.vocabulary
     if not (set(here.features) & set(there.features) and here.scaled_like(there)):
         return (None, None), [
@@ -81,8 +99,8 @@ def _crossed(a: Side, b: Side) -> tuple[tuple[Trial | None, Trial | None], list[
         trial_abroad(b.analysis, a.analysis, np.argsort(b.classes).tolist()),
     )
     return trials, [
-        f"{own}'s rules were not tried on {other}'s speech: they were made from all its speakers."
-        for trial, own, other in zip(trials, "AB", "BA", strict=True)
+        f"The rules of “{own}” were not tried on “{other}”: they were made from all its speakers."
+        for trial, own, other in zip(trials, names, names[::-1], strict=True)
         if trial is None
     ]
 
@@ -117,10 +135,10 @@ def _in_common(pairs: Iterable[Sequence[set[object]]]) -> float:
     return float(np.mean([len(x & y) / len(x | y) if x | y else 1.0 for x, y in pairs]))
 
 
-def _cautions(a: Analysis, b: Analysis) -> list[str]:
+def _cautions(a: Analysis, b: Analysis, names: Sequence[str]) -> list[str]:
     notes = [
-        f"Side {name} does no better than guessing, so its rules say nothing about the speech."
-        for name, each in zip("AB", (a, b), strict=True)
+        f"The rules of “{name}” do no better than guessing, so they say nothing about the speech."
+        for name, each in zip(names, (a, b), strict=True)
         if not each.found_something
     ]
     if not by_speaker([a.contrast, b.contrast]):
@@ -131,12 +149,12 @@ def _cautions(a: Analysis, b: Analysis) -> list[str]:
     return notes
 
 
-def _own_warnings(a: Analysis, b: Analysis) -> list[str]:
+def _own_warnings(a: Analysis, b: Analysis, names: Sequence[str]) -> list[str]:
     return [
-        f"{'Both sides' if text in a.warnings and text in b.warnings else f'Side {name}'}: {text}"
+        f"{'Both sides' if text in a.warnings and text in b.warnings else f'“{name}”'}: {text}"
         for name, texts in (
-            ("A", a.warnings),
-            ("B", [w for w in b.warnings if w not in a.warnings]),
+            (names[0], a.warnings),
+            (names[1], [w for w in b.warnings if w not in a.warnings]),
         )
         for text in texts
     ]

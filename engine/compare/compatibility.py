@@ -1,10 +1,10 @@
 """Where a name stands for different measurements in two analyses, or is missing from one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from engine.dataset.model import Contrast, Variable
+from engine.dataset.model import Dataset, Variable
 from engine.features.catalogue import Feature, describe_band
 from engine.features.channels import passband
 from engine.features.cues import BALANCES, recorded_bands
@@ -12,7 +12,26 @@ from engine.features.mfcc import Passband
 from engine.plural import joined_by_and
 
 # Every other feature is worked out from the whole recorded spectrum.
-FREE_OF_BANDWIDTH = ("band", "balance", "sibilance", "voicing", "f0", "duration")
+FREE_OF_BANDWIDTH = (
+    "band",
+    "balance",
+    "sibilance",
+    "voic",
+    "f0",
+    "duration",
+    "vot",
+    "closure",
+    "h1h2",
+)
+
+
+def cue_of(variable: Variable) -> Feature:
+    """What the variable is one view of. A feature in a neighbouring phone is a cue of its own."""
+    feature, kind = variable.feature, variable.place.kind
+    if kind not in ("previous", "next"):
+        return feature
+    description = f"{feature.description} in the {kind} phone"
+    return replace(feature, name=f"{feature.name}_{kind}", description=description)
 
 
 @dataclass(frozen=True)
@@ -23,12 +42,13 @@ class Vocabulary:
     passband: Passband
 
     @classmethod
-    def of(cls, contrast: Contrast, variables: tuple[Variable, ...]) -> "Vocabulary":
-        return cls(variables, passband(contrast.rate, contrast.condition))
+    def of(cls, dataset: Dataset) -> "Vocabulary":
+        contrast = dataset.contrast
+        return cls(dataset.variables, passband(dataset.rate or contrast.rate, contrast.condition))
 
     @cached_property
     def features(self) -> dict[str, Feature]:
-        return {each.feature.name: each.feature for each in self.variables}
+        return {cue.name: cue for cue in map(cue_of, self.variables)}
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -58,7 +78,7 @@ class Vocabulary:
 
 
 def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> list[str]:
-    """`places` finishes a sentence for each side, such as "in A"."""
+    """`places` finishes a sentence for each side, such as "in the new speech"."""
     if not set(a.features) & set(b.features):
         return ["One side has MFCCs and the other phonetic cues, so they share no names."]
     notes = []
@@ -66,7 +86,7 @@ def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> lis
         notes.append(
             "Only one side is scaled by speaker, so “high” and “low” mean different things."
         )
-    elif redefined := a.redefined_in(b):
+    elif redefined := [n for n in a.redefined_in(b) if not _is_beside(a.features[n])]:
         what = "The MFCCs" if "C1" in redefined else f"The cues {joined_by_and(redefined)}"
         notes.append(
             f"{what} mean different things on the two sides: the spectrum covers "
@@ -74,7 +94,11 @@ def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> lis
             "A rule that meets the other side's speech tests what has the same name there."
         )
     for has, lacks, place in ((a, b, places[1]), (b, a, places[0])):
-        if missing := [each for each in has.features.values() if each.name not in lacks.features]:
+        if missing := [
+            each
+            for each in has.features.values()
+            if each.name not in lacks.features and not _is_beside(each)
+        ]:
             notes.append(
                 f"Absent {place}, where the spectrum covers {describe_band(lacks.passband)}: "
                 if any(each.band for each in missing)
@@ -85,3 +109,8 @@ def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> lis
                 "A rule that needs what is absent decides nothing there."
             )
     return notes
+
+
+def _is_beside(cue: Feature) -> bool:
+    """Whether it is a neighbour's, which would only repeat the token's own in a list."""
+    return cue.name.endswith(("_previous", "_next"))

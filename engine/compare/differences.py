@@ -44,16 +44,28 @@ def cue_differences(a: Side, b: Side) -> tuple[CueDifference, ...]:
 
 
 def use_map(a: Side, b: Side) -> UseMap:
+    """How much each side's rules use each feature at each place; for tokens, of those in use."""
     variables = (*a.vocabulary.variables, *b.vocabulary.variables)
-    features = tuple(dict.fromkeys(each.feature.name for each in variables))
-    frames = tuple(sorted({each.frame for each in variables}))
-    use, gaps = np.full((2, 2, len(features), len(frames)), np.nan)
-    for index, side in enumerate((a, b)):
-        runs = side.variable_use.mean(axis=1)
-        for variable, column in zip(side.vocabulary.variables, runs.T, strict=True):
-            cell = index, features.index(variable.feature.name), frames.index(variable.frame)
-            use[cell], gaps[cell] = column.mean(), typical_gap(column)
-    return UseMap(features, frames, use, np.fmax(*gaps))
+    features = list(dict.fromkeys(each.feature.name for each in variables))
+    of_tokens = a.analysis.contrast.unit == "token"
+    places = list(dict.fromkeys(each.place for each in variables))
+    places = places if of_tokens else sorted(places, key=lambda each: each.kind != "token")
+    runs = [np.full((len(side.runs), len(features), len(places)), np.nan) for side in (a, b)]
+    for own, side in zip(runs, (a, b), strict=True):
+        for variable, used in zip(
+            side.vocabulary.variables, side.variable_use.mean(axis=1).T, strict=True
+        ):
+            cell = own[:, features.index(variable.feature.name), places.index(variable.place)]
+            cell[:] = np.nan_to_num(cell) + used  # a measure and its centred twin share a cell
+    use = np.array([own.mean(axis=0) for own in runs])
+    chance = np.fmax(*(np.apply_along_axis(typical_gap, 0, own) for own in runs))
+    frames = tuple(next(v.frame for v in variables if v.place == place) for place in places)
+    if not of_tokens:
+        return UseMap(tuple(features), frames, use, chance)
+    rows = np.flatnonzero((use > 0).any(axis=(0, 2)))
+    return UseMap(
+        tuple(features[row] for row in rows), frames, use[:, rows], chance[rows], tuple(places)
+    )
 
 
 def _importance(cue: CueDifference) -> tuple[int, float]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.compare.settings import CompareSettings
 from engine.corpus.model import Corpus
+from engine.dataset.query import ClassSpec, Match
 from engine.errors import PhonoscopeError
 
 MOST_NAMED = 3
@@ -13,6 +14,11 @@ MOST_NAMED = 3
 class SpeakerGroup:
     name: str
     speakers: tuple[str, ...]
+
+    def as_class(self, labels: tuple[str, ...]) -> ClassSpec:
+        """These speakers' tokens of `labels`."""
+        name = f"{ClassSpec(labels).title} of {self.name}"
+        return ClassSpec(labels, name, (Match("speaker", self.speakers),))
 
 
 def speaker_groups(corpus: Corpus, choice: CompareSettings) -> tuple[SpeakerGroup, SpeakerGroup]:

@@ -1,25 +1,36 @@
 """What a comparison, a sweep through noise and an application to new speech give.
 
-A pair always holds side A and then side B. *Use* is the share of a class's frames that are
+A pair always holds the first side, A, and then B. *Use* is the share of a class's rows that are
 decided by a rule that names something. *Separation* is the area under the ROC curve of a single
 measurement: 0.5 if it tells nothing about the class, and 1 if it tells all.
 """
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from engine.arrays import Floats, Ints
 from engine.dataset.accuracy import Accuracy, Estimate
+from engine.dataset.settings import Unit
 from engine.dataset.tokens import Tokens
 from engine.features.catalogue import Feature
+from engine.features.places import Place
 from engine.features.settings import ConditionSettings
 
 SMALLEST_USE = 0.15  # a smaller use, or a smaller gap in use, is not worth a word
+LONGEST_NAME = 36
 
 Named = tuple[str, int]  # an input's name, and the value that a rule needs it to have
 Group = tuple[Named, ...]  # one condition, or two that stand together in a rule
 Direction = Literal["high", "low", "middle"]
 Verdict = Literal["differs", "absent", "stands in", "redefined", "interchangeable", "chance"]
+
+
+def short_names(names: tuple[str, str]) -> tuple[str, str]:
+    """The sides' names, short enough for a legend as long as that keeps them apart."""
+    plain = [re.sub(r" \(.{12,}\)$", "", name) for name in names]
+    first, second = (n if len(n) <= LONGEST_NAME else f"…{n[1 - LONGEST_NAME :]}" for n in plain)
+    return (first, second) if first != second else names
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,10 @@ class ClassOverlap:
     names: tuple[str, str]
     conditions: Overlap
     combinations: Overlap
+    titles: tuple[str, ...] = ()  # for sentences, where the analyses were at hand
+
+    def title(self, side: int) -> str:
+        return self.titles[side] if self.titles else f"/{self.names[side]}/"
 
 
 @dataclass(frozen=True)
@@ -69,9 +84,10 @@ class CueDifference:
 @dataclass(frozen=True, eq=False)
 class UseMap:
     features: tuple[str, ...]
-    frames: tuple[int, ...]  # 1 to 5, and 0 for the whole token
+    frames: tuple[int, ...]  # 1 to 5, and 0 for any other place
     use: Floats  # sides × features × frames, over all classes; NaN where it was not measured
     chance: Floats  # features × frames
+    places: tuple[Place, ...] = ()  # for tokens, what each of `frames` is
 
     @property
     def difference(self) -> Floats:
@@ -82,10 +98,11 @@ class UseMap:
 class Trial:
     """A rule set on speech that played no part in making it."""
 
-    frames: int
+    frames: int  # or tokens
     coverage: Estimate
-    accuracy: Estimate  # of the frames covered
-    majority: float | None  # the share of those that are of the commonest class
+    accuracy: Estimate  # of those covered; for tokens, with the classes weighted equally
+    majority: float | None  # what always guessing the commonest class would score on them
+    unit: Unit = "frame"
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +118,11 @@ class Evidence:
     own: tuple[Trial, Trial]
     crossed: tuple[Trial | None, Trial | None]  # each side's rules on the other's speech
     meanings: dict[str, tuple[str, str]]  # by input name; empty on a side that lacks it
+    answers: tuple[str, ...] = ()  # for tokens, each side's final rules in words
+
+    @property
+    def unit(self) -> Unit:
+        return self.own[0].unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +131,7 @@ class Comparison:
     classes: tuple[ClassOverlap, ...]
     notes: tuple[str, ...]
     evidence: Evidence | None = None
+    of_groups: bool = False  # the sides differ in their speakers
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,11 +36,16 @@ def clusters_of(contrast: Contrast, speakers: bool) -> np.ndarray:
 
 
 def area_under_curve(values: Floats, members: Bools) -> float:
-    return float(_share_below(values[members], values[~members]).mean())
+    """How often a member has the higher value, among defined values; 0.5 if a side has none."""
+    inside, outside = (values[side & np.isfinite(values)] for side in (members, ~members))
+    return float(_share_below(inside, outside).mean()) if len(inside) and len(outside) else 0.5
 
 
 def measure_separation(values: Floats, members: Bools, clusters: np.ndarray) -> Separation:
     """With DeLong's influence of each frame, summed by cluster as Obuchowski does."""
+    values, members, clusters = (each[np.isfinite(values)] for each in (values, members, clusters))
+    if members.all() or not members.any():
+        return Separation(0.5, {})
     inside, outside = values[members], values[~members]
     wins, losses = _share_below(inside, outside), 1 - _share_below(outside, inside)
     area, influence = float(wins.mean()), np.empty(len(values))

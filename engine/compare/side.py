@@ -8,9 +8,10 @@ from itertools import combinations
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.compare.compatibility import Vocabulary
+from engine.compare.compatibility import Vocabulary, cue_of
 from engine.compare.overlap import NamedRule, name_rules
 from engine.compare.result import Direction
+from engine.features.places import Place
 from engine.progress import Progress, steps_of
 from engine.rules.clauses import clauses_of
 from engine.rules.model import NONE
@@ -18,6 +19,7 @@ from engine.rules.result import Analysis, Run
 from engine.rules.stability import rerun
 
 DIRECTIONS: tuple[Direction, ...] = ("high", "low", "middle")
+CENTRES = (Place("offset"), Place("share", 50))
 
 
 def several_runs(analysis: Analysis, at_least: int, progress: Progress) -> tuple[Run, ...]:
@@ -42,7 +44,7 @@ class Side:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary.of(self.analysis.contrast, self.analysis.networks.variables)
+        return Vocabulary.of(self.analysis.dataset)
 
     @cached_property
     def named_runs(self) -> list[tuple[NamedRule, ...]]:
@@ -75,8 +77,10 @@ class Side:
     def favourite_variable(self, feature: str, target: int) -> str:
         """The feature in the frame where the class's rules use it most, or else in the centre."""
         use, variables = self.variable_use[:, target].mean(axis=0), self.vocabulary.variables
-        own = (index for index, each in enumerate(variables) if each.feature.name == feature)
-        return variables[max(own, key=lambda at: (use[at], variables[at].frame == 3))].name
+        own = (index for index, each in enumerate(variables) if cue_of(each).name == feature)
+        best = max(own, key=lambda at: (use[at], variables[at].place in CENTRES))
+        measure = variables[best].measure  # the other side may have no twin of it that is centred
+        return measure.name if measure else variables[best].name
 
     def values_of(self, variable: str) -> Floats:
         return self.analysis.networks.dataset.x[:, self.vocabulary.columns[variable]]
@@ -95,7 +99,7 @@ class Side:
                 target, cells = self.classes.index(rule.target), set()
                 for clause in clauses_of(rule, run.quantizer):
                     by_variable[number, target, clause.variable] += weight
-                    row = features.index(variables[clause.variable].feature.name)
+                    row = features.index(cue_of(variables[clause.variable]).name)
                     cells |= {(row, {"high": 0, "low": 1}.get(clause.direction, 2)), (row, -1)}
                 for cell in cells:
                     by_feature[number, target][cell] += weight

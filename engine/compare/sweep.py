@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.compare.comparison import describe_speech
+from engine.compare.compatibility import cue_of
 from engine.compare.result import Sweep, SweepStep
 from engine.compare.separation import area_under_curve
 from engine.compare.side import Side, several_runs
@@ -27,7 +28,7 @@ def follow_into_noise(levels: Iterable[tuple[Analysis, Progress]]) -> Sweep:
             SweepStep(
                 analysis.contrast.condition,
                 analysis.found_something,
-                analysis.networks.accuracy["continuous"].frames,
+                analysis.networks.headline(analysis.networks.accuracy["continuous"]),
                 trial_at_home(analysis, range(len(analysis.folds))),
                 trial_abroad(original, analysis, classes),
                 side.feature_use.mean(axis=(0, 1)),
@@ -48,7 +49,7 @@ def follow_into_noise(levels: Iterable[tuple[Analysis, Progress]]) -> Sweep:
 def _separations(side: Side) -> Floats:
     best = dict.fromkeys(side.vocabulary.features, 0.5)
     for variable in side.vocabulary.variables:
-        values, name = side.values_of(variable.name), variable.feature.name
+        values, name = side.values_of(variable.name), cue_of(variable).name
         for target in side.classes:
             area = area_under_curve(values, side.members(target))
             best[name] = max(best[name], area, 1 - area)

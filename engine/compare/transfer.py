@@ -13,9 +13,11 @@ from engine.rules.model import NONE, RuleSet
 from engine.rules.result import Analysis
 
 
-def encode(analysis: Analysis, fold: int, there: Vocabulary, values: Floats) -> tuple[Bools, Bools]:
-    """Frames × the fold's inputs, from `values` by name; and which inputs could be measured."""
-    quantizer = analysis.networks.folds[fold].quantizer
+def encode(
+    analysis: Analysis, fold: int | None, there: Vocabulary, values: Floats
+) -> tuple[Bools, Bools]:
+    """Rows × the fold's inputs, from `values` by name; and which inputs could be measured."""
+    quantizer = analysis.networks.quantizer(fold)
     columns = np.array([there.columns.get(each.name, -1) for each in analysis.networks.variables])
     known = columns[[each.variable for each in quantizer.inputs]] >= 0
     return quantizer.encode(values[:, columns]) & known, known
@@ -40,18 +42,27 @@ def decide(ruleset: RuleSet, x: Bools, known: Bools) -> tuple[Ints, Ints]:
     return deciding, np.array([*ruleset.targets, NONE])[deciding]
 
 
-def score(contrast: Contrast, frames: Ints, classes: Ints) -> Trial:
-    truth, covered = contrast.row_classes[frames], classes != NONE
-    resampler = Resampler(contrast, frames)
-    return Trial(
-        len(np.unique(frames)),
-        resampler.share(covered),
-        resampler.share(classes == truth, covered),
-        float(np.bincount(truth[covered]).max() / covered.sum()) if covered.any() else None,
-    )
+def score(contrast: Contrast, rows: Ints, classes: Ints) -> Trial:
+    """How the `classes` that some rules gave to `rows` fare. Classes of tokens weigh equally."""
+    truth, covered = contrast.row_classes[rows], classes != NONE
+    resampler, counts = Resampler(contrast, rows), np.bincount(truth[covered])
+    if contrast.unit == "token":
+        groups = [covered & (truth == each) for each in np.flatnonzero(counts)]
+        accuracy, guess = (
+            resampler.mean_of_shares(classes == truth, groups),
+            1 / max(len(groups), 1),
+        )
+    else:
+        accuracy, guess = (
+            resampler.share(classes == truth, covered),
+            counts.max(initial=0) / max(covered.sum(), 1),
+        )
+    majority = float(guess) if covered.any() else None
+    return Trial(len(np.unique(rows)), resampler.share(covered), accuracy, majority, contrast.unit)
 
 
 def trial_at_home(analysis: Analysis, folds: range) -> Trial:
+    """The rules of those folds, each on its own test rows."""
     tests = [analysis.contrast.folds[fold].test for fold in folds]
     classes = [
         analysis.folds[fold].rules.classify(analysis.networks.binary_inputs(fold, frames))
@@ -65,7 +76,7 @@ def trial_abroad(analysis: Analysis, other: Analysis, partners: list[int]) -> Tr
 
     `partners` gives each class's index in `other`. None if there is no such speech.
     """
-    there = Vocabulary.of(other.contrast, other.networks.variables)
+    there = Vocabulary.of(other.dataset)
     renamed = np.array([*partners, NONE])  # the index NONE picks the last
     frames, classes = [], []
     for fold in range(len(analysis.folds)):

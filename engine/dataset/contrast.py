@@ -50,10 +50,11 @@ def gather_unsplit(
     *,
     seed: int,
     highest_rate: int,
+    edits: Edits = NO_EDITS,
     progress: Progress = silent,
 ) -> Contrast:
     """A contrast with no folds, of any size: speech to apply saved rules to."""
-    contrast = _unmeasured(corpus, settings, SplitSettings(), condition, seed, NO_EDITS)
+    contrast = _unmeasured(corpus, settings, SplitSettings(), condition, seed, edits)
     if not len(contrast.tokens):
         raise PhonoscopeError("No token of these classes is long enough to hold a frame.")
     return _measured(corpus, replace(contrast, rate=min(contrast.rate, highest_rate)), progress)

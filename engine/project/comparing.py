@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from engine.compare.application import apply_analysis
+from engine.compare.application import OWN_QUERY, apply_analysis
 from engine.compare.comparison import compare_analyses, compare_names
 from engine.compare.groups import speaker_groups
 from engine.compare.labels import contrast_for
@@ -13,8 +13,8 @@ from engine.compare.result import Application, Comparison
 from engine.corpus.model import Corpus
 from engine.corpus.names import readable
 from engine.dataset.edits import Edits
-from engine.dataset.query import ClassSpec
-from engine.dataset.settings import SplitSettings
+from engine.dataset.selection import NO_EDITS
+from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.errors import PhonoscopeError
 from engine.features.settings import ConditionSettings
 from engine.progress import Progress, headed, part, silent
@@ -75,7 +75,7 @@ def run_application(
 ) -> Application:
     """The analysis's rules on the corpus that the settings name."""
     corpus = other_corpus(settings, Stage.APPLICATION, part(progress, 0, 0.2))
-    fold = settings.application.fold
+    fold = None if analysis.answer else settings.application.fold
     return apply_rules(analysis, home, corpus, fold=fold, progress=part(progress, 0.2, 1))
 
 
@@ -84,22 +84,28 @@ def apply_rules(
     home: Corpus,
     corpus: Corpus,
     *,
-    fold: int = 1,
-    classes: tuple[ClassSpec, ...] = (),
+    fold: int | None = None,
+    query: ContrastSettings = OWN_QUERY,
+    edits: Edits = NO_EDITS,
     condition: ConditionSettings | None = None,
     progress: Progress = silent,
 ) -> Application:
-    """`apply_analysis` with its rules in words. `fold` counts from 1."""
+    """`apply_analysis` with its rules in words.
+
+    `fold` counts from 1. None takes the final rules or, where there are none, the first fold's.
+    """
+    index = fold - 1 if fold is not None else None if analysis.answer else 0
     application = apply_analysis(
         analysis,
         home.phone_counts,
         corpus,
-        fold=fold - 1,
-        classes=classes,
+        fold=index,
+        query=query,
+        edits=edits,
         condition=condition,
         progress=progress,
     )
-    return explain_application(application, analysis, fold - 1)
+    return explain_application(application, analysis, index)
 
 
 def analyse_side(project: Project, analyse: Analyse, name: str, progress: Progress) -> Analysis:

@@ -46,7 +46,7 @@ def test_a_planted_difference_is_found_and_no_other(seed, method):
     assert (found.feature.name, found.side) == ("voicing", 1)
     assert (found.direction, found.target) in (("high", 1), ("low", 0))
     assert found.separation == pytest.approx((0.5, 0.9), abs=0.09)
-    assert wording.finding(comparison).startswith("B relies more on")
+    assert wording.finding(comparison).startswith("The rules of “B” rely more on")
 
 
 def test_other_speakers_of_the_same_kind_give_other_rules_but_no_finding(plain):
@@ -71,7 +71,7 @@ def test_a_band_that_one_side_lacks_is_absent_and_what_takes_its_place_is_named(
     telephone = replace(SETTINGS, condition=ConditionSettings("telephone"))
     comparison = compare_analyses(made_up(effects, 8), made_up(effects, 9, settings=telephone))
     assert not with_verdict(comparison, "differs")
-    assert wording.verdict(comparison.evidence.cues[0]) == "Absent from B"
+    assert wording.verdict(comparison, comparison.evidence.cues[0]) == "Absent from B"
     assert comparison.evidence.cues[0].feature.name == "band5500"
     assert with_verdict(comparison, "stands in")[0].feature.name == "band1000"
     assert comparison.evidence.crossed[0].coverage.value == 0

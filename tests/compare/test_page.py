@@ -9,6 +9,7 @@ from app.workspace import StepState
 from engine.compare.settings import SweepSettings
 from engine.project.stages import Stage
 from engine.project.storage import load_project, save_project
+from tests.dataset.made_up import two_tier_corpus
 
 
 @pytest.fixture
@@ -16,6 +17,7 @@ def window(new_window, small_corpus, monkeypatch):
     monkeypatch.setattr("engine.compare.comparison.RUNS", 2)
     monkeypatch.setattr("engine.compare.sweep.RUNS", 1)
     made = new_window(small_corpus)
+    made.opened.workspace.set("contrast.unit", "frame")
     made.opened.workspace.set("network.hidden_units", 10)
     return made
 
@@ -32,9 +34,10 @@ def run(window, task, **settings):
 
 def test_two_conditions_are_compared_saved_and_marked_out_of_date(window, tmp_path):
     page = run(window, "Two conditions")
-    view = page.views[Stage.COMPARISON]
-    assert "Absent from B" in {row[2] for row in view.cues.rows}
-    assert "band5500 (not in B)" in view.difference.data.rows
+    tabs = page.view(Stage.COMPARISON)
+    assert "Absent from telephone speech" in {row[2] for row in tabs.view("Cues").table.rows}
+    grid = tabs.view("Map").maps[0].data
+    assert "band5500 (one side only)" in grid.rows and grid.columns[0] == "−20 ms"
     assert len(page.figures()) == 3
 
     page.save_to(tmp_path / "out")
@@ -56,6 +59,20 @@ def test_a_group_is_compared_with_everyone_else(window):
     page = run(window, "Two groups of speakers", compare__group_b=speakers[:2])
     assert page.result().names == (", ".join(speakers[2:]), ", ".join(speakers[:2]))
     assert any("fewer than five speakers" in note for note in page.result().notes)
+    assert "compares their rules, not their sounds" in page.finding.text()
+    page.measure_groups(("S",))
+    settle(window)
+    tokens = page.project.measures.selection.tokens
+    assert window.opened.bench.page.title == "Measures" and set(tokens.labels) == {"S"}
+    assert {tokens.speakers[row] for row in tokens.classes.nonzero()[0]} == set(speakers[:2])
+
+
+def test_the_other_corpus_asks_for_its_tier_here_and_leaves_the_home_corpus_alone(window, tmp_path):
+    page = run(window, "Two corpora", compare__folder=str(two_tier_corpus(tmp_path)))
+    chooser, home = page.form.controls["compare.tier"], page.workspace.settings.corpus
+    assert window.opened.bench.page is page and chooser.isVisible()
+    chooser.setCurrentIndex(chooser.findText("two"))
+    assert (page.workspace.settings.compare.tier, page.workspace.settings.corpus) == ("two", home)
 
 
 def test_a_copy_of_the_corpus_and_a_saved_project_show_no_difference(
@@ -63,7 +80,7 @@ def test_a_copy_of_the_corpus_and_a_saved_project_show_no_difference(
 ):
     copy = shutil.copytree(small_corpus, tmp_path / "copy")
     page = run(window, "These rules on a new corpus", application__folder=str(copy))
-    assert len(page.views[Stage.APPLICATION].speakers.rows) == 5
+    assert len(page.view(Stage.APPLICATION).view("Speakers").table.rows) == 5
     save_project(page.project, tmp_path / "saved.phonoscope")
     for task, setting in (
         ("Two corpora", {"compare__folder": str(copy)}),

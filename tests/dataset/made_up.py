@@ -28,3 +28,16 @@ def write_corpus(folder, speakers=8, recordings=3):
             rows = zip(lengths.cumsum() - lengths, lengths.cumsum(), PHONES, strict=True)
             path.with_suffix(".phn").write_text("".join(f"{a} {b} {c}\n" for a, b, c in rows))
     return folder
+
+
+def two_tier_corpus(folder):
+    """Each recording has the same phones in two tiers, of which neither name says which to use."""
+    for labels in write_corpus(folder).glob("*/*.phn"):
+        rows = [line.split() for line in labels.read_text().splitlines()]
+        end = int(rows[-1][1]) / 16000
+        body = "".join(f'{int(a) / 16000} {int(b) / 16000} "{c}"\n' for a, b, c in rows)
+        tiers = "".join(f'"IntervalTier" "{n}" 0 {end} {len(rows)}\n{body}' for n in ("one", "two"))
+        head = f'File type = "ooTextFile"\nObject class = "TextGrid"\n0 {end} <exists> 2\n'
+        labels.with_suffix(".TextGrid").write_text(head + tiers)
+        labels.unlink()
+    return folder

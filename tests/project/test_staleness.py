@@ -13,7 +13,7 @@ from engine.dataset.query import Match
 from engine.errors import PhonoscopeError
 from engine.project.stages import Project, Stage, run_to
 from engine.project.storage import load_project, save_project
-from tests.dataset.made_up import write_corpus
+from tests.dataset.made_up import two_tier_corpus, write_corpus
 
 SMALL = Settings(network=NetworkSettings(hidden_units=4))
 
@@ -94,19 +94,6 @@ def test_a_corpus_that_holds_its_project_may_be_copied_under_another_name(tmp_pa
     (tmp_path / "mail").mkdir()
     alone = shutil.copy(corpus / "a.phonoscope", tmp_path / "mail" / "a.phonoscope")
     assert load_project(alone).folder == corpus
-
-
-def two_tier_corpus(folder):
-    """Each recording has the same phones in two tiers, of which neither name says which to use."""
-    for labels in write_corpus(folder).glob("*/*.phn"):
-        rows = [line.split() for line in labels.read_text().splitlines()]
-        end = int(rows[-1][1]) / 16000
-        body = "".join(f'{int(a) / 16000} {int(b) / 16000} "{c}"\n' for a, b, c in rows)
-        tiers = "".join(f'"IntervalTier" "{n}" 0 {end} {len(rows)}\n{body}' for n in ("one", "two"))
-        head = f'File type = "ooTextFile"\nObject class = "TextGrid"\n0 {end} <exists> 2\n'
-        labels.with_suffix(".TextGrid").write_text(head + tiers)
-        labels.unlink()
-    return folder
 
 
 @pytest.mark.parametrize("stage", [Stage.COMPARISON, Stage.APPLICATION])

@@ -6,7 +6,6 @@ from typing import Any
 from engine.compare.result import Comparison
 from engine.dataset.accuracy import percent
 from engine.effects.description import describe
-from engine.network.result import MODEL_NAMES
 from engine.project.model import Project, Provenance, Stage
 from engine.report.auditing import summary as audit_summary
 from engine.report.coding import summary as coding_summary
@@ -18,11 +17,9 @@ from engine.report.markup import bullets, element, figure, folded, page, table
 from engine.report.measures import summary as measures_summary
 from engine.report.measures.methods import methods_paragraph as measures_methods
 from engine.report.measures.text import measures_text
-from engine.report.rules.listing import SCORE_HEADINGS, rule_rows, rules_caption
-from engine.report.rules.methods import corpus_choices, methods_paragraph
-from engine.report.rules.summary import accuracies, finding, pruning_finding
-from engine.report.rules.text import HOW_TO_READ, Notation, key_to_names
-from engine.rules.result import Analysis
+from engine.report.rules.html import analysis_html
+from engine.report.rules.methods import corpus_choices
+from engine.report.rules.wording import Notation
 from engine.version import VERSION
 
 SUMMARIES: dict[Stage, tuple[str, Callable[[Any], str], Callable[[Any], str]]] = {
@@ -43,7 +40,7 @@ def report_html(project: Project, figures: Mapping[str, bytes], notation: Notati
     if project.is_current(Stage.RULES):
         analysis = project.result(Stage.RULES)
         title = analysis.contrast.title
-        parts += _analysis(analysis, project.made_with[Stage.RULES].version, notation)
+        parts += analysis_html(analysis, project.made_with[Stage.RULES].version, notation)
     if project.is_current(Stage.MEASURES):
         parts += _measures(project)
     if project.is_current(Stage.COMPARISON):
@@ -75,46 +72,6 @@ def report_html(project: Project, figures: Mapping[str, bytes], notation: Notati
     return page(title, [byline, *parts])
 
 
-def _analysis(analysis: Analysis, version: str, notation: Notation) -> Iterator[str]:
-    yield element("p", finding(analysis), "finding")
-    left_out = [f"Left out: {x.file}: {x.message}" for x in analysis.contrast.source.problems]
-    yield bullets([*analysis.warnings, *left_out], "warnings")
-    yield element("h2", "Methods")
-    yield element("p", methods_paragraph(analysis, version))
-    yield element("h2", "Accuracy")
-    yield element("p", pruning_finding(analysis.pruning))
-    yield _accuracy(analysis)
-    yield element("h2", "Rules")
-    yield from (element("p", each, "note") for each in HOW_TO_READ)
-    for index in range(len(analysis.folds)):
-        yield _rules(analysis, index, notation)
-        if notation != "sentences":
-            key = [("Name", "Meaning"), *key_to_names(analysis, index).items()]
-            yield table("The names in the rules above.", key, 2)
-
-
-def _accuracy(analysis: Analysis) -> str:
-    rows = [["Model", "By frame", "By token", "Balanced"]]
-    for name, score in accuracies(analysis).items():
-        rows.append([MODEL_NAMES[name], *map(str, (score.frames, score.tokens, score.balanced))])
-    rows.append(["Always the commonest class", percent(analysis.accuracy.majority), "", ""])
-    caption = (
-        "Accuracy on the test speech, with 95% intervals. "
-        "The explained network is the one that the rules describe."
-    )
-    return table(caption, rows)
-
-
-def _rules(analysis: Analysis, index: int, notation: Notation) -> str:
-    rows, notes = [["", "If", "Then", *SCORE_HEADINGS]], []
-    for row in rule_rows(analysis, index):
-        lines = [f"{'and ' * bool(place)}{phrase}" for place, phrase in enumerate(row.phrases)]
-        condition = ", ".join(lines) if notation == "sentences" else row.logic
-        rows.append([row.number, condition, row.outcome, *row.scores])
-        notes.append(lines if notation == "both" and row.number else [])
-    return table(rules_caption(analysis, index), rows, 3, notes)
-
-
 def _section(heading: str, found: str, warnings: Sequence[str]) -> list[str]:
     return [element("h2", heading), element("p", found, "finding"), bullets(warnings, "warnings")]
 
@@ -128,14 +85,14 @@ def _measures(project: Project) -> Iterator[str]:
 
 
 def _comparison(comparison: Comparison, made: Provenance) -> Iterator[str]:
-    found = "A is {}, and B is {}. ".format(*comparison.names) + compare_wording.finding(comparison)
-    yield from _section("Comparison", found, comparison.notes)
+    found = compare_wording.finding(comparison)
+    yield from _section("Comparison", found, compare_wording.notes(comparison))
     if evidence := comparison.evidence:
-        sides = zip("AB", evidence.descriptions, evidence.accuracy, strict=True)
+        sides = zip(comparison.names, evidence.descriptions, evidence.accuracy, strict=True)
         said = [
             f"The comparison was made with Phonoscope {made.version} (seed {made.settings.seed}).",
             *(
-                f"Side {side} was {speech}; the network behind its rules scored {score}."
+                f"“{side}” was {speech}; the network behind its rules scored {score}."
                 for side, speech, score in sides
             ),
         ]
@@ -144,7 +101,7 @@ def _comparison(comparison: Comparison, made: Provenance) -> Iterator[str]:
             (each.unit.capitalize(), *(percent(x, 0) for x in (each.between, *each.within)))
             for each in evidence.agreements
         ]
-        heading = ("In common", "A and B", "Two runs of A", "Two runs of B")
+        heading = ("In common", *compare_wording.agreement_headings(comparison))
         yield table(compare_wording.about_agreement(evidence), [heading, *rows])
     yield folded("Every cue, condition and combination", comparison_text(comparison))
 

@@ -26,7 +26,7 @@ from engine.report.measures.methods import methods_paragraph
 from engine.report.measures.text import measures_files, token_guide
 from engine.report.rules.latex import rules_latex
 from engine.report.rules.rules_json import rules_json
-from engine.report.rules.tables import Table, frame_table, token_table
+from engine.report.rules.tables import Table, about_tables, frame_table, token_table
 from engine.report.rules.text import rules_text
 from engine.report.rules.textgrids import TextGridCopies
 from engine.report.sheets import column_guide, csv_bytes, workbook_bytes
@@ -147,7 +147,7 @@ def _files(
             yield target, lambda _: rules_json(analysis)
         case "tokens" | "frames":
             yield target, lambda progress: csv_bytes(_table(name, project), progress)
-            guide = partial(column_guide, target, summary=_about_tables(project))
+            guide = partial(column_guide, target, summary=about_tables(project.result(Stage.RULES)))
             yield f"{name}-columns.txt", lambda _: guide(_table(name, project))
         case "workbook":
             yield target, partial(_workbook, project)
@@ -192,25 +192,12 @@ def text_of_rules(project: Project, request: Request) -> str:
 
 
 def _table(name: str, project: Project) -> Table:
-    return TABLES[name](project.result(Stage.RULES), project.result(Stage.CORPUS).speaker_table)
+    return TABLES[name](project.result(Stage.RULES))
 
 
 def _workbook(project: Project, progress: Progress) -> bytes:
     tables = {name: _table(name, project) for name in TABLES if name in available_formats(project)}
-    return workbook_bytes(tables, _about_tables(project), progress)
-
-
-def _about_tables(project: Project) -> str:
-    contrast = project.result(Stage.RULES).contrast
-    return " ".join(
-        [
-            f"{contrast.title} in the corpus {contrast.source.name} "
-            f"({contrast.condition.describe()}).",
-            "Judge the predictions only by the rows whose set is test.",
-            "The cues are not centred on the speaker; a token's are the mean of its frames'.",
-            *contrast.warnings,
-        ]
-    )
+    return workbook_bytes(tables, about_tables(project.result(Stage.RULES)), progress)
 
 
 def _textgrid(copies: TextGridCopies, path: Path, progress: Progress) -> str:

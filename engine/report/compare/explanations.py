@@ -2,30 +2,43 @@
 
 from dataclasses import replace
 
-from engine.compare.result import Application, Comparison
+from engine.compare.result import Application, Comparison, short_names
+from engine.report.rules.forms import form_lines
 from engine.report.rules.summary import describe_settings
-from engine.report.rules.wording import PLACES, Wording
+from engine.report.rules.wording import Wording, describe_variable
 from engine.rules.result import Analysis
 
 
 def explain_comparison(comparison: Comparison, a: Analysis, b: Analysis) -> Comparison:
     """The comparison with the meaning of each condition, and notes on settings that differ."""
     assert comparison.evidence is not None
+    answers = (_answer(a), _answer(b)) if a.answer and b.answer else ()
     return replace(
         comparison,
-        notes=(*_unlike_settings(a, b, comparison.names), *comparison.notes),
-        evidence=replace(comparison.evidence, meanings=_meanings(a, b)),
+        notes=(*_unlike_settings(a, b, short_names(comparison.names)), *comparison.notes),
+        evidence=replace(comparison.evidence, meanings=_meanings(a, b), answers=answers),
     )
 
 
-def explain_application(application: Application, analysis: Analysis, fold: int) -> Application:
+def explain_application(
+    application: Application, analysis: Analysis, fold: int | None
+) -> Application:
     """The application with a sentence for each rule."""
-    rules, wording = analysis.folds[fold].rules, Wording(analysis.networks, fold)
+    found = analysis.answer if fold is None else analysis.folds[fold]
+    assert found is not None
+    rules, wording = found.rules, Wording(analysis.networks, fold)
     sentences = [wording.sentence(rule) for rule in rules.rules]
     if rules.otherwise is not None:
         sentences.append(f"otherwise → {wording.outcome(rules.otherwise)}")
     worded = zip(application.rules, sentences, strict=True)
     return replace(application, rules=tuple(replace(each, sentence=s) for each, s in worded))
+
+
+def _answer(analysis: Analysis) -> str:
+    if analysis.answer is None or not analysis.found_something:
+        return "Nothing found."
+    lines = form_lines(analysis.answer.form, Wording(analysis.networks, None))
+    return "\n".join("    " * line.depth + line.text for line in lines)
 
 
 def _unlike_settings(a: Analysis, b: Analysis, names: tuple[str, str]) -> list[str]:
@@ -50,7 +63,7 @@ def _unlike_settings(a: Analysis, b: Analysis, names: tuple[str, str]) -> list[s
         f"A setting differs, which can change the rules whatever the speech. For “{names[0]}”: "
         f"{said_a[heading]}. For “{names[1]}”: {said_b[heading]}."
         for heading in of_a
-        if of_a[heading] != of_b[heading]
+        if of_a[heading] != of_b[heading] and said_a.get(heading) != said_b.get(heading)
     ]
 
 
@@ -63,11 +76,5 @@ def _meanings(a: Analysis, b: Analysis) -> dict[str, tuple[str, str]]:
             names, inputs = networks.input_names(index), networks.folds[index].quantizer.inputs
             for used in sorted({at for rule in fold.rules.rules for at, _ in rule.conditions}):
                 variables[names[used]] = networks.variables[inputs[used].variable].name
-    of_a, of_b = (
-        {
-            v.name: f"{v.feature.description} {PLACES[v.frame]}".rstrip()
-            for v in each.dataset.variables
-        }
-        for each in (a, b)
-    )
+    of_a, of_b = ({v.name: describe_variable(v) for v in each.dataset.variables} for each in (a, b))
     return {name: (of_a.get(v, ""), of_b.get(v, "")) for name, v in sorted(variables.items())}

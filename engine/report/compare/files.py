@@ -8,9 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from engine.compare.result import Application, Comparison, Evidence, Overlap, Sweep, Trial
+from engine.compare.result import (
+    Application,
+    Comparison,
+    Evidence,
+    Overlap,
+    Sweep,
+    Trial,
+    short_names,
+)
 from engine.dataset.accuracy import percent
 from engine.files import replacing, write_text
+from engine.plural import counted
 from engine.report.compare import wording
 from engine.report.layout import bullets, document, pairs, wrap
 from engine.report.sheets import csv_bytes
@@ -20,7 +29,6 @@ from engine.version import VERSION
 
 FORMAT = 1
 MOST_COMBINATIONS = 8  # of each kind in the text; results.json has them all
-TRIAL_HEADINGS = ("Frames", "Coverage", "Accuracy", "Commonest class")
 
 
 def write_comparison(comparison: Comparison, folder: Path) -> None:
@@ -38,7 +46,7 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
     results = {
         "sides": comparison.names,
         "finding": wording.finding(comparison),
-        "notes": comparison.notes,
+        "notes": wording.notes(comparison),
         "classes": classes,
         "evidence": evidence and asdict(evidence),
     }
@@ -60,34 +68,39 @@ def write_application(application: Application, folder: Path) -> None:
 
 
 def comparison_text(comparison: Comparison) -> str:
-    evidence = comparison.evidence
-    sides = dict(zip("AB", comparison.names, strict=True))
+    """comparison.txt."""
+    evidence, names = comparison.evidence, short_names(comparison.names)
+    sides = list(comparison.names)
     if evidence:
-        for side, text, score in zip("AB", evidence.descriptions, evidence.accuracy, strict=True):
-            sides[side] += f": {text}. The network behind its rules scores {score}."
+        sides = [
+            f"{name}: {text}. The network behind its rules scores {score}."
+            for name, text, score in zip(
+                sides, evidence.descriptions, evidence.accuracy, strict=True
+            )
+        ]
     sections: dict[str, Iterable[str]] = {
-        "The two sides": pairs(sides),
-        "Notes": bullets(comparison.notes),
+        "The two sides": bullets(sides),
+        "Notes": bullets(wording.notes(comparison)),
     }
     if evidence:
+        for name, answer in zip(names, evidence.answers, strict=False):
+            sections[f"The rules of {name}"] = answer.splitlines()
         sections |= {
             "Cues": _cues(comparison, evidence),
-            "How much is chance": _chance(evidence),
-            "Each side's rules on speech that they were not made from": _table(
-                ("", *TRIAL_HEADINGS),
-                [
-                    (name, *wording.trial_cells(trial))
-                    for name, trial in wording.trial_rows(comparison)
-                ],
+            "How much is chance": _chance(comparison, evidence),
+            "Each side's rules on speech that they were not made from": _trials(
+                "", wording.trial_rows(comparison), evidence.unit
             ),
         }
-    for each in comparison.classes:
-        name = " and ".join(f"/{name}/" for name in dict.fromkeys(each.names))
+    # The thresholds of rules on tokens differ from run to run, so their cues say more.
+    for each in () if evidence and evidence.answers else comparison.classes:
+        name = " and ".join(dict.fromkeys(map(each.title, (0, 1))))
         sections[f"Conditions for {name}"] = _overlap(comparison, each.conditions, None)
         sections[f"Combinations for {name}"] = _overlap(
             comparison, each.combinations, MOST_COMBINATIONS
         )
-    return document(f"Phonoscope {VERSION}: A against B", wording.finding(comparison), sections)
+    title = f"Phonoscope {VERSION}: {' against '.join(names)}"
+    return document(title, wording.finding(comparison), sections)
 
 
 def sweep_text(sweep: Sweep) -> str:
@@ -101,10 +114,7 @@ def sweep_text(sweep: Sweep) -> str:
         )
 
     def trials(found: Sequence[Trial | None]) -> Iterator[str]:
-        rows = [
-            (level, *wording.trial_cells(trial)) for level, trial in zip(levels, found, strict=True)
-        ]
-        return _table(("SNR (dB)", *TRIAL_HEADINGS), rows)
+        return _trials("SNR (dB)", zip(levels, found, strict=True), sweep.steps[0].retrained.unit)
 
     sections = {
         "Speech": wrap(f"{sweep.description}; then in {sweep.steps[-1].condition.noise} noise."),
@@ -121,28 +131,22 @@ def sweep_text(sweep: Sweep) -> str:
 
 
 def application_text(application: Application) -> str:
-    trials = dict(wording.application_rows(application))
-    network = application.network
+    """application.txt."""
+    network, unit = application.network, application.trial.unit
+    together = list(_trials("", wording.application_rows(application), unit))
+    if network and unit == "frame":
+        together += ["", f"The network behind them scores {network.frames}."]
     sections = {
         "Speech": pairs({"Rules from": application.origin, "Applied to": application.speech}),
         "Notes": bullets(application.notes),
-        "The rules together": [
-            *_table(
-                ("", *TRIAL_HEADINGS),
-                [(name, *wording.trial_cells(t)) for name, t in trials.items()],
-            ),
-            *(["", f"The network behind them scores {network.frames}."] if network else []),
-        ],
-        "By speaker": _table(
-            ("", *TRIAL_HEADINGS),
-            [(name, *wording.trial_cells(t)) for name, t in application.speakers.items()],
-        ),
-        "Each rule, on the frames that it is the first to match": [
+        "The rules together": together,
+        "By speaker": _trials("", application.speakers.items(), unit),
+        f"Each rule, on the {unit}s that it is the first to match": [
             line
             for number, rule in enumerate(application.rules, 1)
             for line in (
                 *wrap(f"{number}. {rule.sentence}", 0, 4),
-                f"    {rule.frames:,} frames, accuracy {percent(rule.accuracy)}",
+                f"    {counted(rule.frames, unit)}, accuracy {percent(rule.accuracy)}",
             )
         ],
     }
@@ -151,33 +155,40 @@ def application_text(application: Application) -> str:
 
 
 def _cues(comparison: Comparison, evidence: Evidence) -> Iterator[str]:
+    if evidence.cues:
+        yield from wrap("In each pair: {} first, then {}.".format(*short_names(comparison.names)))
     for cue in evidence.cues:
         claim, name = wording.cue_claim(comparison, cue), wording.feature_name(cue.feature)
-        yield from wrap(f"{wording.verdict(cue)}: {name}{', ' * bool(claim)}{claim}", 0, 4)
+        said = ", ".join(filter(None, (name, claim)))
+        yield from wrap(f"{wording.verdict(comparison, cue)}: {said}", 0, 4)
         a, b = ("n/a" if area is None else f"{area:.2f}" for area in cue.separation)
         if claim:
             figures = (
-                f"use: A {cue.use[0]:.0%}, B {cue.use[1]:.0%}, chance "
-                f"{100 * cue.chance:.0f} points; "
-                f"separation by {cue.variable}: A {a}, B {b}"
+                f"use: {cue.use[0]:.0%} and {cue.use[1]:.0%}, chance {100 * cue.chance:.0f} "
+                f"points; separation by {wording.formula(((cue.variable, 1),))}: {a} and {b}"
             )
             yield from wrap(figures, 4, 4)
     if evidence.cues:
         yield from ["", *bullets((*wording.TERMS, *wording.VERDICTS.values()))]
 
 
-def _chance(evidence: Evidence) -> Iterator[str]:
+def _chance(comparison: Comparison, evidence: Evidence) -> Iterator[str]:
     yield from wrap(wording.about_agreement(evidence))
     yield ""
     rows = [
         (each.unit.capitalize(), *(f"{share:.0%}" for share in (each.between, *each.within)))
         for each in evidence.agreements
     ]
-    yield from _table(("In common", "A and B", "Two runs of A", "Two runs of B"), rows)
+    yield from _table(("In common", *wording.agreement_headings(comparison)), rows)
+
+
+def _trials(heading: str, trials: Iterable[tuple[str, Trial | None]], unit: str) -> Iterator[str]:
+    rows = [(name, *wording.trial_cells(trial)) for name, trial in trials]
+    return _table((heading, *wording.trial_headings(unit)), rows)
 
 
 def _overlap(comparison: Comparison, overlap: Overlap, most: int | None) -> Iterator[str]:
-    for heading, groups, side in wording.parts_of(overlap):
+    for heading, groups, side in wording.parts_of(comparison, overlap):
         yield f"{heading}: {len(groups) or 'none'}"
         shown = {
             wording.formula(group): "" if most else wording.gloss(comparison, group, side)
