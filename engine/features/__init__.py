@@ -1,1 +1,1 @@
-"""From audio to numbers for each frame: MFCCs, phonetic cues and spectra."""
+"""From audio to numbers: MFCCs, cues and spectra for each frame, and measures for each token."""

@@ -79,6 +79,7 @@ def mfcc_shape(coefficient: int, rate: int, condition: ConditionSettings) -> tup
 
 
 def describe_band(band: Passband) -> str:
+    """The band in words, such as “2.5–4 kHz”."""
     return f"{band[0] / 1000:g}–{band[1] / 1000:g} kHz"
 
 

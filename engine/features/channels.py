@@ -24,13 +24,13 @@ def passband(rate: int, condition: ConditionSettings) -> Passband:
 
 
 def telephone_filter(samples: Floats, rate: int) -> Floats:
-    """Keep 300–3,400 Hz, with half the amplitude at each edge."""
+    """The samples with 300–3,400 Hz kept, and half the amplitude at each edge."""
     taps = _band_pass(rate)
     return convolve(samples, taps)[len(taps) // 2 :][: len(samples)]
 
 
 def mu_law(samples: Floats) -> Floats:
-    """Encode in eight bits and decode again. Full scale is 1."""
+    """The samples after eight-bit μ-law coding and decoding. Full scale is 1."""
     steps = np.round(np.log1p(MU * np.minimum(np.abs(samples), 1)) / np.log1p(MU) * 127)
     return (np.sign(samples) * np.expm1(steps / 127 * np.log1p(MU)) / MU).astype(np.float32)
 
@@ -57,6 +57,7 @@ def room_response(rt60: float, rate: int, random: np.random.Generator) -> Floats
 
 
 def convolve(samples: Floats, taps: Floats) -> Floats:
+    """The full convolution, `len(samples) + len(taps) - 1` long."""
     length = len(samples) + len(taps) - 1
     size = transform_size(length)
     # In double precision, so that rounding leaves digital silence silent.

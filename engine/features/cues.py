@@ -45,6 +45,7 @@ def recorded_bands(passband: Passband) -> dict[str, tuple[float, float]]:
 
 
 def recorded_balances(passband: Passband) -> dict[str, tuple[tuple[str, ...], tuple[str, ...]]]:
+    """The upper and lower bands of each balance whose bands the passband reaches."""
     bands = set(recorded_bands(passband))
     return {name: pair for name, pair in BALANCES.items() if bands >= {*pair[0], *pair[1]}}
 

@@ -37,7 +37,7 @@ def envelopes_at(stretch: Stretch, ends: Floats, pitch_floor: float, highest: fl
         band = spectra[:, first:last] * np.sin(np.pi / 2 * gains[first:last]) ** 2
         each = -(-band.shape[1] // len(MS))  # values in a millisecond
         found = np.abs(np.fft.ifft(band, each * len(MS), norm="ortho")) ** 2
-        return sum(found[:, step::each] for step in range(each)) * len(MS)
+        return np.sum([found[:, step::each] for step in range(each)], axis=0) * len(MS)
 
     burst = [
         power(low, min(high, highest), BURST_SKIRT, BURST_SKIRT)
@@ -67,6 +67,7 @@ def held(values: Floats, count: int) -> Floats:
 
 
 def in_decibels(power: Floats) -> Floats:
+    """The level in dB below full scale, which is finite in digital silence too."""
     return 10 * np.log10(np.maximum(power, SILENT_POWER))
 
 

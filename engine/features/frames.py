@@ -32,6 +32,7 @@ class Stretch:
 
     @classmethod
     def of(cls, samples: Floats, rate: int) -> "Stretch":
+        """The stretch of these samples, with as many frames as they hold."""
         return cls(samples.astype(np.float32, copy=False), rate, frame_count(len(samples) / rate))
 
     def frames(self, seconds: float = WINDOW_SECONDS) -> Floats:
@@ -49,11 +50,13 @@ class Stretch:
         return sliding_window_view(self.samples, width)[inside]
 
     def resampled(self, rate: int) -> "Stretch":
+        """The same frames at another rate in Hz."""
         if rate == self.rate:
             return self
         return Stretch(soxr.resample(self.samples, self.rate, rate), rate, self.count)
 
     def emphasised(self, factor: float) -> "Stretch":
+        """A copy with `factor` times the sample before taken from each sample."""
         samples = self.samples.copy()
         samples[1:] -= np.float32(factor) * self.samples[:-1]
         return Stretch(samples, self.rate, self.count)
@@ -65,6 +68,7 @@ def frame_count(seconds: float) -> int:
 
 
 def frame_times(count: int) -> Floats:
+    """The centres in seconds of the first `count` frames."""
     return (np.arange(count) + 0.5) / FRAMES_PER_SECOND
 
 
@@ -77,6 +81,7 @@ def excerpt(samples: Floats, start: int, end: int) -> Floats:
 
 
 def in_batches(measure: Callable[[Floats], Floats], frames: Floats) -> Floats:
+    """The rows that `measure` gives for `frames`, which it gets a few at a time."""
     starts = range(0, max(1, len(frames)), FRAMES_AT_ONCE)
     return np.concatenate([measure(frames[start : start + FRAMES_AT_ONCE]) for start in starts])
 
@@ -95,6 +100,7 @@ def power_spectra(frames: Floats) -> Floats:
 
 
 def transform_size(width: int) -> int:
+    """The least power of two that holds `width` samples."""
     return 1 << (width - 1).bit_length()
 
 
@@ -111,6 +117,7 @@ def band_weights(edges: Floats, rate: int) -> Floats:
 
 
 def decibels(power: Floats) -> Floats:
+    """The level in dB of a mean square, as Praat gives it."""
     return 10 * np.log10(power / REFERENCE_POWER)
 
 

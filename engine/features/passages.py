@@ -51,6 +51,7 @@ class Passage:
         return self.audio.digest, self.audio.channel, labels.hexdigest()
 
     def rows(self, wanted: slice) -> "Passage":
+        """The passage of these tokens alone."""
         return Passage(self.audio, *(getattr(self, each.name)[wanted] for each in fields(self)[1:]))
 
 
@@ -67,7 +68,8 @@ def whole_passage(
     for row, start in enumerate(recording.phones.starts if marks else ()):
         if own := marks.get(round(1000 * float(start))):
             corrected[row] = np.array([own.burst, own.voice_onset, own.formant_ceiling], float)
-    following = kind[spans.after]
+    following, is_stop = kind[spans.after], np.isin(kind[:-1], ("stop", "affricate"))
+    corrected[~is_stop, :2] = np.nan  # it may have been relabelled since its marks were moved
     return Passage(
         recording.audio,
         times,
@@ -75,7 +77,7 @@ def whole_passage(
         spoken[spans.after],
         kind[:-1] == "vowel",
         kind[:-1] != "pause",
-        (kind[:-1] == "stop") | (kind[:-1] == "affricate"),
+        is_stop,
         following == "vowel",
         (following == "vowel") | (following == "sonorant"),
         corrected,

@@ -28,6 +28,7 @@ ARPABET: dict[Kind, str] = {
     "fricative": "f v th dh s z sh zh hh hv",
     "other": "q",
 }
+ARPABET_ALONE = "ah eh ih uh iy uw ey ay oy ow aw hh"
 LETTERS: dict[Alphabet, dict[Kind, str]] = {
     "ipa": {
         "vowel": "aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɩɪɯɵɶɷʉʊʌʏᵻᵿɿʅε",
@@ -71,7 +72,9 @@ def alphabet_of(labels: Collection[str]) -> Alphabet:
         return "ipa"
     one_case = len({each.isupper() for each in known}) == 1
     has_digraphs = len(bare) == 1 or any(len(each) > 1 for each in known)
-    if one_case and has_digraphs and len(known) >= 0.8 * len(bare):
+    # Dialects of ARPAbet, such as Buckeye's, add many labels of their own.
+    telltales = len({each.lower() for each in known} & set(ARPABET_ALONE.split()))
+    if telltales >= 6 or (one_case and has_digraphs and len(known) >= 0.8 * len(bare)):
         return "arpabet"
     return "sampa" if re.search(r"[A-Z@{}&\\]|\b[2-9]", " ".join(bare)) else "ipa"
 
@@ -83,7 +86,8 @@ def kind_of(label: str, alphabet: Alphabet) -> Kind:
         return "pause"
     bare = _bare(label)
     if alphabet == "arpabet" or bare.lower() in RELEASES:
-        return _ARPABET_KINDS.get(bare.lower(), "other")
+        nasalised = bare.lower().removesuffix("n") in ARPABET["vowel"].split()
+        return _ARPABET_KINDS.get(bare.lower(), "vowel" if nasalised else "other")
     if alphabet == "sampa":
         bare = re.sub(r"_[^_]$|_[h>0w<]", "", bare)
         if bare[:2] in X_SAMPA:

@@ -63,6 +63,7 @@ class PitchTrack:
 
     @property
     def times(self) -> Floats:
+        """The frames' centres in seconds."""
         return frame_times(len(self.f0))
 
 

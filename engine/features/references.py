@@ -39,6 +39,7 @@ class ReferenceSums:
         self._sums = np.zeros((2, 5, speakers, len(measures)))
 
     def add(self, speaker: int, passage: Passage, values: Floats) -> None:
+        """Take in a passage's tokens × measures."""
         for sums, rows in zip(self._sums, (passage.is_vowel, passage.is_speech), strict=True):
             own = values[rows].astype(float)
             known, positive = ~np.isnan(own), own > 0
@@ -47,6 +48,7 @@ class ReferenceSums:
             sums[:, speaker] += [each.sum(axis=0) for each in terms]
 
     def references(self) -> References:
+        """The statistics of all that was added."""
         vowels, speech = self._sums[..., self._sources]
         count, total, squares, positive, logs = np.where(
             self._of_vowels & (vowels[0] > 0), vowels, speech

@@ -48,8 +48,8 @@ def resonances(lags: Floats, top: float | Floats) -> tuple[Floats, Floats]:
     hertz = np.angle(poles) * top / np.pi
     hertz[(hertz < MARGIN) | (hertz > top - MARGIN)] = np.nan
     lowest = np.argsort(hertz, axis=1)[:, : POLES // 2]
-    hertz, poles = (np.take_along_axis(each, lowest, axis=1) for each in (hertz, poles))
-    widths = -np.log(np.maximum(np.abs(poles), 1e-9)) * 2 * top / np.pi
+    hertz, radii = (np.take_along_axis(each, lowest, axis=1) for each in (hertz, np.abs(poles)))
+    widths = -np.log(np.maximum(radii, 1e-9)) * 2 * top / np.pi
     return hertz, np.where(np.isnan(hertz), np.nan, widths)
 
 

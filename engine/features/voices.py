@@ -138,7 +138,7 @@ def _pitch_range(f0: Floats) -> tuple[float, float]:
 def _best_ceiling(stretch: Stretch, times: Floats) -> float:
     """The one that gives the narrowest F1–F3: a pole that covers two formants, or none, is wide."""
     power, highest = gaussian_spectra(stretch, times), stretch.rate / 2
-    every = [correlations(power, stretch.rate, ceiling, highest) for ceiling in CEILINGS]
+    every = [correlations(power, stretch.rate, each, highest) for each in CEILINGS.tolist()]
     tops, costs = np.minimum(CEILINGS, highest), np.empty(len(CEILINGS))
     for count in {each.shape[1] for each in every}:  # those of one order are solved together
         alike = [index for index, each in enumerate(every) if each.shape[1] == count]

@@ -21,6 +21,11 @@ INVENTORIES = {
         "pause": "h# epi pau",
         "other": "q",
     },
+    "buckeye": {
+        "vowel": "ah eh ih iy uw ow ahn ehn ihn iyn",
+        "fricative": "dh th",
+        "other": "tq VOCNOISE IVER",
+    },
     "ipa": {
         "vowel": "y aː ɔ̃ ˈɛ aɪ ja ã a˥ ə1 é",
         "stop": "q tʰ t̪ dʲ ɡ͡b kʼ ᵐb mb ɓ ph c",
@@ -44,7 +49,7 @@ INVENTORIES = {
 def test_each_label_gets_its_kind_in_its_own_alphabet(name):
     expected = {each: kind for kind, own in INVENTORIES[name].items() for each in own.split()}
     assert phone_kinds(expected) == expected
-    assert alphabet_of(expected) == name.replace("timit", "arpabet")
+    assert alphabet_of(expected) == ("arpabet" if name in ("timit", "buckeye") else name)
 
 
 def test_plain_letters_are_read_as_ipa():
