@@ -10,7 +10,7 @@ from scipy.signal import lfilter
 from engine.corpus.audio import file_stamp
 from engine.corpus.model import AudioFile, Corpus, Intervals, Recording
 from engine.features.catalogue import describe_features
-from engine.features.extraction import measure_recordings
+from engine.features.extraction import TABLES, Measurements, measure_blocks
 from engine.features.settings import ConditionSettings, MeasureSettings
 from engine.features.tokens import measure_tokens
 
@@ -49,8 +49,13 @@ def corpus_of(folder, *signals, rate=16_000, bandwidth=None):
 
 
 def measure(corpus, condition=CLEAN, seed=0, **options):
-    found = measure_recordings(corpus, corpus.recordings, condition, seed=seed, **options)
-    return next(found)[1]
+    """All the frames of the first recording."""
+    blocks = measure_blocks(corpus, corpus.recordings[:1], condition, seed=seed, **options)
+    parts = [block.measured for block in blocks]
+    tables = (
+        np.concatenate([getattr(each, name) for each in parts]) for name in ("times", *TABLES)
+    )
+    return Measurements(*tables, parts[0].rate)
 
 
 def cues_of(corpus, condition=CLEAN):

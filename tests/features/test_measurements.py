@@ -115,11 +115,14 @@ def test_silence_an_offset_and_a_scrap_give_finite_values(tmp_path, kind, sample
 
 def test_speakers_statistics_leave_out_digital_silence_and_other_peoples_turns(tmp_path):
     corpus = corpus_of(tmp_path, np.concatenate([np.zeros(16_000, np.float32), noise(1)]))
-    recording, measured = corpus.recordings[0], measure(corpus)
-    assert np.flatnonzero(measured.speech_frames(recording)).tolist() == list(range(99, 200))
+    (recording,) = corpus.recordings
     phones = Intervals(np.array([1.2, 1.5]), np.array([1.22, 1.51]), ("a", "b"))
     sharing = replace(recording, phones=phones, shares_audio=True)
-    assert np.flatnonzero(measured.speech_frames(sharing)).tolist() == [120, 121, 150]
+    alone, shared = extraction.measure_blocks(
+        corpus, [recording, sharing], ConditionSettings(), seed=0
+    )
+    assert alone.speech_rows().tolist() == list(range(99, 200))
+    assert shared.speech_rows().tolist() == [120, 121, 150]
 
 
 def bands(corpus, condition=CLEAN):
