@@ -1,35 +1,38 @@
 """The marker between simpler and more accurate rules, which two pages share."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
 from app.widgets.basic import Label, as_markup, button, row
 from app.workspace import Workspace
-from engine.dataset.accuracy import percent
 from engine.network.result import Pruning
-from engine.plural import counted
-from engine.project.stages import Project, Stage
+from engine.project.model import Project, Stage
+from engine.report.rules.summary import describe_place
 from engine.rules.options import chosen_inputs
 from engine.rules.result import Option
 
 TIP = (
-    "How many inputs the network behind the proved rules may keep. More inputs give a more "
-    "accurate network, but longer rules that cover less. The figures are from the validation "
-    "frames: choosing by the test frames would flatter the result."
+    "How many thresholds the rules may use. More are more accurate, but harder to read. The "
+    "figures are from the validation set: choosing by the test set would flatter the result, so "
+    "its figure follows only once you let go."
 )
+KEY_PAUSE_MS = 1200
 
 
 def options_for(project: Project, pruning: Pruning, fold: int) -> tuple[Option, ...]:
     """What each place of the marker costs, once proved rules have been drawn from `pruning`."""
     analysis = project.analysis
-    return analysis.folds[fold].options if analysis and analysis.pruning is pruning else ()
+    if analysis is None or analysis.pruning is not pruning:
+        return ()
+    return (analysis.answer or analysis.folds[fold]).options
 
 
 def marker_place(project: Project, pruning: Pruning, fold: int) -> int | None:
     options, wanted = options_for(project, pruning, fold), project.settings.rules.inputs
     if options:
         return chosen_inputs(options, wanted)
-    return wanted and min(wanted, len(pruning.folds[fold].ladder))
+    return wanted and min(wanted, len(pruning.ladder(fold)))
 
 
 def move_marker(workspace: Workspace, inputs: int | None) -> None:
@@ -38,45 +41,71 @@ def move_marker(workspace: Workspace, inputs: int | None) -> None:
         workspace.run(Stage.RULES)
 
 
+class _Slider(QSlider):
+    """Arrow keys hold it down as the mouse does, until they rest."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._pause = QTimer(self, singleShot=True, interval=KEY_PAUSE_MS)
+        self._pause.timeout.connect(lambda: self.setSliderDown(False))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys = Qt.Key
+        if event.key() in (keys.Key_Left, keys.Key_Right, keys.Key_Up, keys.Key_Down):
+            self.setSliderDown(True)
+            self._pause.start()
+        super().keyPressEvent(event)
+
+
 class MarkerSlider(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self._shown: tuple[Pruning, int] | None = None
+        self.slider = _Slider()
         self.slider.setPageStep(1)
         self.slider.setAccessibleName("Simpler or more accurate")
-        self.slider.valueChanged.connect(self._move)
-        self._cost = Label(role="muted")
-        self._automatic = button("Let Phonoscope choose", self._move, role="link")
+        self.slider.valueChanged.connect(self._slide)
+        self.slider.sliderReleased.connect(self._slide)
+        self.cost = Label(role="muted")
+        self._automatic = button(
+            "Let Phonoscope choose", lambda: move_marker(workspace, None), role="link"
+        )
         ends = (Label(text, "muted", wrap=False) for text in ("Simpler", "More accurate"))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
-        for each in (row(next(ends), None, next(ends)), self.slider, self._cost):
+        for each in (row(next(ends), None, next(ends)), self.slider, self.cost):
             layout.addWidget(each)
         layout.addWidget(row(self._automatic, None))
         self.setToolTip(as_markup(TIP))
 
     def follow(self, pruning: Pruning | None, fold: int) -> None:
+        if self.slider.isSliderDown():
+            return
         project = self._workspace.project
+        self._shown = (pruning, fold) if pruning else None
         self._automatic.setVisible(project.settings.rules.inputs is not None)
         self.slider.setEnabled(pruning is not None)
-        place = marker_place(project, pruning, fold) if pruning else None
+        place, places = None, 1
+        if pruning:
+            place = marker_place(project, pruning, fold)
+            places = len(options_for(project, pruning, fold) or pruning.ladder(fold))
         with QSignalBlocker(self.slider):
-            self.slider.setRange(1, len(pruning.folds[fold].ladder) if pruning else 1)
-            self.slider.setValue(place or (self.slider.maximum() + 1) // 2)
-        if pruning is None or place is None:
-            self._cost.setText("Phonoscope places the marker when it finds the rules.")
-            return
-        accuracy = pruning.folds[fold].ladder[place - 1].validation_accuracy
-        text = f"{counted(place, 'input')}. On validation frames: {percent(accuracy)} right"
-        if options := options_for(project, pruning, fold):
-            option = options[place - 1]
-            text += (
-                f", {percent(option.coverage)} covered by {counted(option.rules, 'rule')} of "
-                f"{option.conditions:.1f} conditions on average"
-            )
-        self._cost.setText(f"{text}.")
+            self.slider.setRange(1, places)
+            self.slider.setValue(place or (places + 1) // 2)
+        self._describe(place)
 
-    def _move(self, inputs: int | None = None) -> None:
-        move_marker(self._workspace, inputs)
+    def _describe(self, place: int | None) -> None:
+        if self._shown is None or place is None:
+            self.cost.setText("Phonoscope places the marker when it finds the rules.")
+            return
+        options = options_for(self._workspace.project, *self._shown)
+        self.cost.setText(describe_place(*self._shown, options, place))
+
+    def _slide(self) -> None:
+        place = self.slider.value()
+        if self.slider.isSliderDown():
+            self._describe(place)
+        elif self._shown and place != marker_place(self._workspace.project, *self._shown):
+            move_marker(self._workspace, place)

@@ -78,7 +78,10 @@ def test_the_text_stands_alone(folder, tmp_path):
     for words in ("/f v/ against /s z/", "24 recordings, 8 speakers", "Seed", "Of 8 runs"):
         assert words in text
     for rule in fold["rules"]:
-        assert all(fold["inputs"][index] in key for index, _ in rule["conditions"])
+        for name in (fold["inputs"][index] for index, _ in rule["conditions"]):
+            when = ("−20", "−10", "0", "+10", "+20")[int(name[1]) - 1]
+            assert f"{name[3:]}[{when} ms]" in key
+            assert name not in text
 
 
 def test_shuffled_labels_give_nothing(folder, tmp_path):
