@@ -1,19 +1,19 @@
 """The Network page: what the network is given, and how well it tells the classes apart."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QHBoxLayout, QTabWidget
 
 from app.pages.base import Page
+from app.pages.rules_settings import add_set_ups, add_unit, on_frames, on_tokens
 from app.plots.heat_map import HeatMap
-from app.plots.network import AccuracyPlot, LearningPlot, confusion_grid, information_grid
-from app.widgets.basic import FoldChooser, button, column, row
+from app.plots.network import AccuracyPlot, LearningPlot, Scores, confusion_grid, information_grid
+from app.widgets.basic import FoldChooser, column, row
 from app.widgets.table import Column, Table
 from app.workspace import Workspace
-from engine.dataset.accuracy import percent
 from engine.network.result import Networks
-from engine.project.settings import Settings, paper_setup
+from engine.project.settings import Settings
 from engine.project.stages import Stage
+from engine.report.rules.summary import network_finding
+from engine.report.rules.wording import shown_name
 
 MODELS = {
     "continuous": "Continuous network",
@@ -21,24 +21,31 @@ MODELS = {
     "logistic": "Logistic regression",
     "tree": "Small decision tree",
 }
-MODEL_SECTIONS = ("features", "network", "pruning", "rules")
+QUANTIZERS = {
+    "mean": "Above or below the mean",
+    "tuned": "Thresholds for this contrast",
+    "equal": "Equal intervals",
+    "mdl": "Entropy intervals (MDL)",
+}
 HELP = """
-A **network** learns to tell the classes apart from a 10 ms frame and the two frames on each side
-of it. Two are trained. The *continuous* one gets the measurements as they are. The *quantized*
-one gets only yes-or-no answers, such as "is the energy above 5.5 kHz high?". The rules come from
-the quantized one, so the gap between the two is what readable rules cost.
+A **network** learns to tell the classes apart from the measures of a token, or from a 10 ms frame
+and the two on each side of it. Two are trained. The *continuous* one gets the measurements as
+they are. The *quantized* one gets only yes-or-no answers, such as "is the energy above 5.5 kHz
+high?". The rules come from the quantized one, so the gap between the two is what readable rules
+cost.
 
-**Accuracy.** Each dot is a score on the test frames, which played no part in training, and its
-line is a 95% interval. The dashed line is what always guessing the commonest class would score.
-If the logistic regression or the small tree does as well as the network, the contrast is simple
-enough not to need one. In the confusion matrix each row is a class, and shows where its frames
+**Accuracy.** Each dot is a score on the test set, which played no part in training, and its line
+is a 95% interval. The dashed line is what always guessing the commonest class would score. If the
+logistic regression or the small tree does as well as the network, the contrast is simple enough
+not to need one. In the confusion matrix each row is a class, and shows where its tokens or frames
 went.
 
-**Learning.** Accuracy after each pass through the training frames. Training stops when the
-validation frames no longer gain, and the network at the dot is kept.
+**Learning.** Accuracy after each pass through the training set. The network at the dot is kept:
+for frames the best on the validation set, and for tokens the last.
 
 **Informative inputs.** How much each measurement, once quantized, tells about the class by
-itself, in the training frames. One bit would settle a choice between two equally common classes.
+itself, in the training set. For tokens, only those that were given thresholds are shown. One bit
+would settle a choice between two equally common classes.
 """
 
 
@@ -63,14 +70,14 @@ class NetworkPage(Page):
             [
                 Column("Model", stretch=True),
                 Column("By frame", str, "With its 95% interval."),
-                Column("By token", str, "A token gets the class of most of its frames."),
+                Column("By token", str, "On frames, a token gets the class of most of its frames."),
                 Column("Balanced", str, "The mean of the classes' accuracies."),
             ],
             "Accuracy",
         )
         self.scores.setFixedHeight(5 * self.scores.verticalHeader().defaultSectionSize() + 10)
         self.inputs = Table([Column("Input", stretch=True), Column("Bits", "{:.3f}")], "Inputs")
-        self.inputs.setFixedWidth(210)
+        self.inputs.setFixedWidth(250)
         self.folds = FoldChooser(self._show_fold)
         pictures = QHBoxLayout()
         pictures.addWidget(self.accuracy, 3)
@@ -85,28 +92,17 @@ class NetworkPage(Page):
 
     def show_result(self, networks: Networks) -> None:
         accuracy, contrast = networks.accuracy, networks.contrast
-        continuous, quantized = accuracy["continuous"], accuracy["quantized"]
-        score = (
-            f"{percent(continuous.frames.value)} of test frames, and "
-            f"{percent(quantized.frames.value)} from yes-or-no inputs alone"
-        )
-        self.set_finding(
-            f"The network gets {contrast.title} right in {score}."
-            if continuous.beats_guessing or quantized.beats_guessing
-            else f"The network does no better than guessing at {contrast.title}: {score}."
-        )
+        models = {name: accuracy[key] for key, name in MODELS.items() if key in accuracy}
+        self.set_finding(network_finding(networks))
         self.set_warnings((*networks.warnings, *contrast.warnings))
-        self.accuracy.display({name: accuracy[key] for key, name in MODELS.items()})
-        self.confusion.display(confusion_grid(quantized, contrast.class_names, MODELS["quantized"]))
-        self.scores.set_rows(
-            [
-                (
-                    name,
-                    *map(str, (accuracy[key].frames, accuracy[key].tokens, accuracy[key].balanced)),
-                )
-                for key, name in MODELS.items()
-            ]
+        self.accuracy.display(Scores(models, contrast.unit, networks.weighs_equally))
+        self.confusion.display(
+            confusion_grid(accuracy["quantized"], contrast.class_titles, MODELS["quantized"])
         )
+        self.scores.set_rows(
+            [(name, str(x.frames), str(x.tokens), str(x.balanced)) for name, x in models.items()]
+        )
+        self.scores.setColumnHidden(1, contrast.unit == "token")
         self.folds.set_count(len(networks.folds))
         self._offer_folds()
         self._show_fold()
@@ -119,22 +115,20 @@ class NetworkPage(Page):
         networks: Networks = self.result()
         fold = networks.folds[self.folds.fold]
         self.learning.display(fold.curves)
-        self.information.display(
-            information_grid(
-                networks.variables, fold.information, networks.dataset.features.kind != "cues"
-            )
-        )
+        self.information.display(information_grid(networks, fold.information))
         rows = zip(networks.variables, fold.information.tolist(), strict=True)
         ranked = sorted(rows, key=lambda pair: -pair[1])
-        self.inputs.set_rows([(each.name, bits) for each, bits in ranked])
+        self.inputs.set_rows([(shown_name(each), bits) for each, bits in ranked if bits])
 
     def _add_settings(self) -> None:
         form = self.form
+        add_unit(form)
         form.choice(
             "features.kind",
             "Measure",
             {"cues": "Phonetic cues", "mfcc": "MFCCs"},
             "Cues give rules in hertz and decibels. MFCCs are what speech recognisers use.",
+            when=on_frames,
         )
         form.check(
             "features.pitch_and_formants",
@@ -148,29 +142,29 @@ class NetworkPage(Page):
             "Also give the network the duration of the token, from the labels.",
             when=_uses_cues,
         )
-        form.choice(
-            "network.quantizer",
-            "Make yes-or-no inputs by",
-            {
-                "mean": "Above or below the mean",
-                "tuned": "Thresholds for this contrast",
-                "equal": "Equal intervals",
-                "mdl": "Entropy intervals (MDL)",
-            },
-            "The quantizer. Rules need yes-or-no questions, so each measurement is cut at one or "
-            "more thresholds, found on the training frames alone.",
-        )
+        for path, when in ("network.quantizer", on_frames), ("network.token_quantizer", on_tokens):
+            form.choice(
+                path,
+                "Make yes-or-no inputs by",
+                QUANTIZERS,
+                "The quantizer. Rules need yes-or-no questions, so each measurement is cut at one "
+                "or more thresholds, found on the training set alone.",
+                when=when,
+            )
         form.number(
             "network.bins",
             "Intervals",
             (2, 12),
             "Into how many equal parts each measurement's range is cut.",
-            when=lambda settings: settings.network.quantizer == "equal",
+            when=_uses_bins,
         )
-        tip = "MFCCs, the mean split, 75 hidden units and KT rules, as the method was published."
-        self.paper_button = form.add(button("Use the paper’s set-up", self._use_paper_setup, tip))
-        tip = "Put the network, pruning and rule settings back as they were at first."
-        self.defaults_button = form.add(button("Use the defaults", self._use_defaults, tip))
+        form.check(
+            "network.equal_weights",
+            "Weigh the classes equally",
+            "Otherwise a class with more frames counts for more, and a rare one may be neglected.",
+            when=on_frames,
+        )
+        self.paper_button, self.defaults_button = add_set_ups(form)
 
     def _add_advanced(self) -> None:
         form = self.advanced
@@ -184,6 +178,7 @@ class NetworkPage(Page):
             "Hidden units",
             (1, 500),
             "The size of the network. More units can learn more, and take longer.",
+            when=on_frames,
         )
         form.number(
             "network.slope",
@@ -191,6 +186,7 @@ class NetworkPage(Page):
             (1, 50),
             "A steep slope makes each hidden unit nearly on or off, which KT rules assume.",
             decimals=1,
+            when=on_frames,
         )
         form.choice(
             "network.decay",
@@ -198,6 +194,7 @@ class NetworkPage(Page):
             {"none": "None", "l2": "Keep weights small (L2)", "l1": "Keep weights few (L1)"}
             | {"group": "Keep inputs and units few"},
             "A penalty that keeps the network simple, so that it carries over to new speakers.",
+            when=on_frames,
         )
         form.number(
             "network.decay_strength",
@@ -207,16 +204,14 @@ class NetworkPage(Page):
             step=0.5,
             decimals=2,
             unit="×",
-            when=lambda settings: settings.network.decay != "none",
+            when=lambda settings: on_frames(settings) and settings.network.decay != "none",
         )
-
-    def _use_paper_setup(self) -> None:
-        self.workspace.set_settings(paper_setup(self.workspace.settings))
-
-    def _use_defaults(self) -> None:
-        sections = {name: getattr(Settings(), name) for name in MODEL_SECTIONS}
-        self.workspace.set_settings(replace(self.workspace.settings, **sections))
 
 
 def _uses_cues(settings: Settings) -> bool:
-    return settings.features.kind == "cues"
+    return on_frames(settings) and settings.features.kind == "cues"
+
+
+def _uses_bins(settings: Settings) -> bool:
+    network = settings.network
+    return (network.quantizer if on_frames(settings) else network.token_quantizer) == "equal"

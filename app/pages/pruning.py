@@ -23,17 +23,18 @@ Most of a trained network is not needed, and what is left after **pruning** is e
 It is pruned in two ways.
 
 **Removing weights.** Each connection is cut in turn, the weakest first, and put back if accuracy
-falls. The dot is where nothing more could go. KT rules and short rules describe that network.
-The validation frames help to judge each cut, so this curve flatters it; the sentence at the top
-gives the figure on the test frames.
+falls. The dot is where nothing more could go. KT rules and short rules describe that network. The
+validation set helps to judge each cut, so this curve flatters it; the sentence at the top gives
+the figure on the test set.
 
 **Removing whole inputs.** Proved rules need a network with only a few inputs. The blue line shows
 how often such a network is right, and the dashed line how much of the speech its rules cover.
 Drag the marker, or use the slider: to the left the rules are fewer and shorter, to the right the
-network is more accurate. The Rules page follows at once.
+network is more accurate. The Answer page follows when you let go. For tokens, the line is the
+mean of the folds, and the rules always cover everything.
 
-**The map** has a cell for each measurement at each place in the window. The stronger its colour,
-the more of its weights survived. A dot marks the inputs that are kept at the marker.
+**The map** has a cell for each measurement at each place in the token or window. The stronger its
+colour, the more of its weights survived. A dot marks the inputs that are kept at the marker.
 """
 
 
@@ -48,6 +49,7 @@ class PruningPage(Page):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
+        self._drawn: tuple[TradeOff, int] | None = None
         self.form.heading("Proved rules")
         self.marker = self.form.add(MarkerSlider(workspace))
         self.form.heading("Removing weights")
@@ -63,8 +65,8 @@ class PruningPage(Page):
         )
         self.advanced.check(
             "pruning.judge_on_training",
-            "Judge on training frames too",
-            "The paper judges each weight on the validation frames alone, which overfits them.",
+            "Judge on the training set too",
+            "The paper judges each weight on the validation set alone, which overfits it.",
         )
         self.curve = PruningCurve("Pruning curve")
         self.trade_off = TradeOffPlot("Simpler or more accurate")
@@ -94,8 +96,10 @@ class PruningPage(Page):
         self.explained.setText(_about_marker(self.project, pruning))
         if self.curve.data is not fold:
             self.curve.display(fold)
-        trade_off = TradeOff(fold, options_for(self.project, pruning, index), place)
-        if trade_off != self.trade_off.data:
+        options = options_for(self.project, pruning, index)
+        trade_off = TradeOff(pruning.ladder(index), pruning.networks.contrast.unit, options, place)
+        if (trade_off, index) != self._drawn:
+            self._drawn = trade_off, index
             self.trade_off.display(trade_off)
             self.survivors.display(_survivors(pruning, index, place))
 
@@ -107,17 +111,18 @@ def _about_marker(project: Project, pruning: Pruning) -> str:
     text = "Proved rules describe a smaller network, which keeps only the inputs marked ●."
     analysis = project.analysis
     if analysis and options_for(project, pruning, 0) and project.is_current(Stage.RULES):
-        text += f" On the test frames it scores {percent(analysis.accuracy.frames.value)}."
+        score = pruning.networks.headline(analysis.accuracy).value
+        text += f" On the test {analysis.contrast.unit}s it scores {percent(score)}."
     return text
 
 
 def _survivors(pruning: Pruning, fold: int, place: int | None) -> Grid:
-    variables = pruning.networks.variables
-    kept = pruning.variables_kept(fold, place) if place else set()
-    marks = information_grid(variables, np.isin(np.arange(len(variables)), list(kept)) * 1.0, True)
-    short_names = pruning.networks.dataset.features.kind == "mfcc"
+    networks, left = pruning.networks, 100 * pruning.weights_left(fold)
+    kept = np.zeros(len(networks.variables))
+    kept[list(pruning.variables_kept(fold, place) if place else ())] = 1
+    grid, marks = (information_grid(networks, each, left + 100 * kept) for each in (left, kept))
     return replace(
-        information_grid(variables, 100 * pruning.weights_left(fold), short_names),
+        grid,
         title="What survives",
         scale_label="Weights left (%)",
         texts=[["●" if each == 1 else "" for each in row] for row in marks.values],

@@ -25,8 +25,8 @@ from engine.rules.recurrence import folds_using
 from engine.rules.result import Analysis
 
 
-def distribution_of(analysis: Analysis, variable: int) -> Distribution:
-    """The classes' values of a variable, with the rule's thresholds on it."""
+def distribution_of(analysis: Analysis, variable: int, *, alone: bool = False) -> Distribution:
+    """The classes' values of a variable, with the rule's thresholds or its best one `alone`."""
     dataset, contrast = analysis.dataset, analysis.contrast
     return Distribution(
         dataset.x[:, variable],
@@ -34,7 +34,7 @@ def distribution_of(analysis: Analysis, variable: int) -> Distribution:
         contrast.class_titles,
         axis_label(dataset.variables[variable]),
         contrast.tokens.speakers,
-        _thresholds(analysis, variable),
+        _thresholds(analysis, variable, alone),
     )
 
 
@@ -53,11 +53,12 @@ def scatter_of(analysis: Analysis, across: int, up: int) -> Scatter:
     )
 
 
-def _thresholds(analysis: Analysis, variable: int) -> list[float]:
+def _thresholds(analysis: Analysis, variable: int, alone: bool) -> list[float]:
     answer = analysis.answer
     if answer is None or not analysis.found_something:
         return []
-    cuts = [cut for cut in answer.form.cuts if answer.quantizer.variables[cut] == variable]
+    form = answer.simplest if alone else answer.form
+    cuts = [cut for cut in form.cuts if answer.quantizer.variables[cut] == variable]
     return answer.quantizer.cuts[cuts].tolist()
 
 
@@ -89,13 +90,15 @@ class RuleTab(QWidget):
         titles = [short_title(analysis.dataset.variables[each]) for each in self._variables]
         self.tree.show_tree(build_form_tree(analysis, self._answer))
         for chooser, items in (
-            (self.first, titles),
+            (self.first, [*titles, f"One threshold: {titles[0]}"] if self._has_two_rules else titles),
             (self.second, ["alone", *(f"against {each}" for each in titles)]),
         ):
             chooser.clear()
             chooser.addItems(items)
             chooser.setVisible(len(titles) > 1)
         self.second.setCurrentIndex(2 if len(titles) == 2 else 0)
+        if self._has_two_rules and len(titles) > 2:
+            self.first.setCurrentIndex(len(titles))
         self._draw()
 
     def plots(self) -> list[Plot[Any]]:
@@ -107,7 +110,12 @@ class RuleTab(QWidget):
 
     @property
     def _shown(self) -> int:
-        return self._variables[self.first.currentIndex()]
+        return self._variables[self.first.currentIndex() % len(self._variables)]
+
+    @property
+    def _has_two_rules(self) -> bool:
+        """Whether the headline gives one threshold beside a longer rule."""
+        return len(self._analysis.contrast.classes) == 2 and self._answer.form.kind != "threshold"
 
     def _choose_cut(self, cut: int) -> None:
         self.first.setCurrentIndex(self._variables.index(self._answer.quantizer.variables[cut]))
@@ -115,13 +123,16 @@ class RuleTab(QWidget):
 
     def _draw(self) -> None:
         analysis, shown, place = self._analysis, self._shown, self.second.currentIndex()
-        paired = place > 0 and self._variables[place - 1] != shown
-        self.distribution.display(distribution_of(analysis, shown))
+        alone = self.first.currentIndex() == len(self._variables)
+        self.second.setEnabled(not alone)
+        paired = not alone and place > 0 and self._variables[place - 1] != shown
+        self.distribution.display(distribution_of(analysis, shown, alone=alone))
         self.scatter.display(scatter_of(analysis, shown, self._variables[place - 1]) if paired else None)
         self.distribution.setVisible(not paired)
         self.scatter.setVisible(paired)
         owners = self._answer.quantizer.variables
-        self.tree.select(next(cut for cut in self._answer.form.cuts if owners[cut] == shown))
+        cuts = (cut for cut in self._answer.form.cuts if owners[cut] == shown and not alone)
+        self.tree.select(next(cuts, None))
         cue = measure_of(analysis.dataset.variables[shown]).feature.description
         self.about.setText(
             f"Fitted on all tokens, and proved. The rules of {folds_using(analysis, shown)[0]} of "
@@ -135,20 +146,22 @@ class RuleTab(QWidget):
 class TableAndPlot(QWidget):
     """One of the report's tables, under its caption, with a picture of the tokens."""
 
-    def __init__(self, name: str, plot: Plot[Distribution], *, beside: bool) -> None:
+    def __init__(self, name: str, plot: Plot[Distribution], *, table_width: int = 0) -> None:
         super().__init__()
         self.table, self.plot, self.caption = Table((), name), plot, Label(role="muted")
         self.table.setSortingEnabled(False)
-        if beside:
+        if table_width:
+            self.table.setFixedWidth(table_width)
+        else:
             plot.setFixedWidth(270)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 6, 0, 0)
-        layout.addWidget(row(self.table, plot) if beside else column(plot, self.table), 1)
+        layout.addWidget(row(self.table, plot), 1)
         layout.addWidget(self.caption)
 
     def show_table(self, tabular: Tabular) -> None:
         heading, *rows = tabular.rows
-        columns = [Column(x, "{}" if n >= tabular.text_columns else "", stretch=n == 0) for n, x in enumerate(heading)]
+        columns = [Column(x, "{}" if n >= tabular.text_columns else "", stretch=n == 0 and tabular.text_columns > 1) for n, x in enumerate(heading)]
         self.table.set_rows(rows, columns=columns)
         self.caption.setText(tabular.caption)
 
@@ -180,7 +193,7 @@ class AnswerView(LazyTabs):
     def _ranking(self) -> TableAndPlot:
         plot = DistributionPlot("A ranked measure")
         plot.picked.connect(self._open_token)
-        tab = TableAndPlot("Ranking", plot, beside=True)
+        tab = TableAndPlot("Ranking", plot)
         tab.table.row_selected.connect(lambda place: plot.display(self._ranked(place)))
         return tab
 
@@ -190,12 +203,12 @@ class AnswerView(LazyTabs):
 
     def _ranked(self, place: int) -> Distribution:
         ranking = tables.ranking_of(self._analysis.networks)
-        return distribution_of(self._analysis, ranking[place].variable)
+        return distribution_of(self._analysis, ranking[place].variable, alone=True)
 
     def _speakers(self) -> TableAndPlot:
         plot = SpeakerPlot("The leading measure by speaker")
         plot.picked.connect(self._open_token)
-        return TableAndPlot("Speakers", plot, beside=False)
+        return TableAndPlot("Speakers", plot, table_width=350)
 
     def _fill_speakers(self, tab: TableAndPlot) -> None:
         assert self._analysis.answer is not None

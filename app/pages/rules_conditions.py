@@ -17,11 +17,11 @@ from engine.rules.result import Analysis, Stability
 
 COLUMNS = (
     Column("Class"),
-    Column("Name", tip="F1 to F5 are the frames of the window, not formants."),
+    Column("Name", tip="For a frame, it ends in the time from that frame."),
     Column("Condition", stretch=True),
     Column("Rules", "{}", "How many of the class's rules use it."),
-    Column("Same frame", "{:.0%}", "The share of the runs that use this very condition."),
-    Column("Any frame", "{:.0%}", "The share of the runs that use it anywhere in the window."),
+    Column("Same place", "{:.0%}", "The share of the runs that use this very condition."),
+    Column("Any place", "{:.0%}", "The share of the runs that use it at any place."),
 )
 UNCHECKED = (
     "Would the same conditions come back with other validation speakers and other starting "
@@ -76,24 +76,21 @@ class ConditionsTab(QWidget):
         self.table.set_rows(rows, classes=[target for target, _ in self._conditions])
         self.note.setText(
             f"Stability over {len(stability.runs)} runs, with other validation sets and starting "
-            "weights. Neighbouring frames swap by chance, so go by “Any frame”."
+            "weights. Neighbouring places swap by chance, so go by “Any place”."
             if stability
             else UNCHECKED
         )
         self.meaning.setText("")
         self.shape.display(None)
-        self.shape.setVisible(analysis.dataset.features.kind == "mfcc")
+        self.shape.setVisible(_of_mfccs(analysis))
         self.table.selectRow(0)
 
     def _explain(self, place: int) -> None:
         assert self._shown is not None
         (analysis, fold, _), (target, clause) = self._shown, self._conditions[place]
         wording, contrast = Wording(analysis.networks, fold), analysis.contrast
-        self.meaning.setText(
-            f"{wording.symbol(clause)} means: {wording.phrase(clause)}.\n"
-            "In names, F1 to F5 are the five frames of the window, not formants."
-        )
-        if analysis.dataset.features.kind == "mfcc":
+        self.meaning.setText(f"{wording.symbol(clause)} means: {wording.phrase(clause)}.")
+        if _of_mfccs(analysis):
             name = wording.variables[clause.variable].feature.name
             hertz, weights = mfcc_shape(int(name[1:]), contrast.rate, contrast.condition)
             low = clause.direction == "low"
@@ -103,3 +100,7 @@ class ConditionsTab(QWidget):
 
     def _check(self) -> None:
         self._workspace.run(Stage.STABILITY)
+
+
+def _of_mfccs(analysis: Analysis) -> bool:
+    return analysis.contrast.unit == "frame" and analysis.dataset.features.kind == "mfcc"

@@ -1,6 +1,7 @@
 """How well the networks learnt, and from what."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,23 +10,36 @@ from app.plots.base import Plot
 from app.plots.heat_map import Grid
 from engine.arrays import Floats
 from engine.dataset.accuracy import Accuracy, percent
-from engine.dataset.model import Variable
+from engine.features.places import Place
+from engine.network.result import Networks
 from engine.network.training import LearningCurve
+from engine.report.rules.wording import signed
 
-FRAME_TIMES = ("token", "−20", "−10", "0", "+10", "+20")
+PLACE_NAMES = {"token": "token", "mean": "mean", "previous": "before", "next": "after"}
+MOST_CUES = 20  # rows of a token's map
 
 
-class AccuracyPlot(Plot[dict[str, Accuracy]]):
-    """A dot and an interval for each named model, against always saying the commonest class."""
+@dataclass(frozen=True, eq=False)
+class Scores:
+    models: dict[str, Accuracy]
+    unit: str
+    balanced: bool
+
+
+class AccuracyPlot(Plot[Scores]):
+    """A dot and an interval for each named model, against guessing."""
 
     print_size, lazy = (640, 260), True
 
-    def draw(self, data: dict[str, Accuracy]) -> None:
-        axes = self.add_axes("Accuracy on test frames (%)")
-        majority, ink = 100 * next(iter(data.values())).majority, self.colours.accent
+    def draw(self, data: Scores) -> None:
+        kind = "Balanced accuracy" if data.balanced else "Accuracy"
+        axes = self.add_axes(f"{kind} on test {data.unit}s (%)")
+        first, ink = next(iter(data.models.values())), self.colours.accent
+        majority = 100 / len(first.confusion) if data.balanced else 100 * first.majority
+        guessing = "Guessing" if data.balanced else "Guessing the commonest class"
         reach = [majority]
-        for place, accuracy in enumerate(data.values()):
-            score = accuracy.frames
+        for place, accuracy in enumerate(data.models.values()):
+            score = accuracy.balanced if data.balanced else accuracy.frames
             if score.value is None:
                 continue
             if score.low is not None and score.high is not None:
@@ -39,21 +53,21 @@ class AccuracyPlot(Plot[dict[str, Accuracy]]):
         self.add_legend(
             axes,
             [
-                (f"Guessing the commonest class: {majority:.1f}%", guess),
+                (f"{guessing}: {majority:.1f}%", guess),
                 ("95% interval", self.pen(ink, 2)),
             ],
         )
-        self.name_ticks(axes.getAxis("left"), list(data))
+        self.name_ticks(axes.getAxis("left"), list(data.models))
         axes.invertY()
         span = (max(min(reach) - 3, 0), 101)
-        axes.setRange(xRange=span, yRange=(-0.8, len(data) - 0.6), padding=0)
+        axes.setRange(xRange=span, yRange=(-0.8, len(data.models) - 0.6), padding=0)
 
 
 class LearningPlot(Plot[dict[str, LearningCurve]]):
     lazy = True
 
     def draw(self, data: dict[str, LearningCurve]) -> None:
-        axes = self.add_axes("Passes through the training frames", "Accuracy (%)", grid=True)
+        axes = self.add_axes("Passes through the training set", "Accuracy (%)", grid=True)
         legend = []
         for number, (name, curve) in enumerate(data.items()):
             colour = (self.colours.accent, self.colours.text)[number]
@@ -69,8 +83,7 @@ class LearningPlot(Plot[dict[str, LearningCurve]]):
         self.add_legend(axes, [*legend, ("● The network that was kept", None)])
 
 
-def confusion_grid(accuracy: Accuracy, names: Sequence[str], title: str) -> Grid:
-    labels = [f"/{name}/" for name in names]
+def confusion_grid(accuracy: Accuracy, labels: Sequence[str], title: str) -> Grid:
     totals = accuracy.confusion.sum(axis=1, keepdims=True)
     shares = accuracy.confusion / np.where(totals > 0, totals, np.nan)
     texts = [
@@ -92,17 +105,34 @@ def confusion_grid(accuracy: Accuracy, names: Sequence[str], title: str) -> Grid
     )
 
 
-def information_grid(variables: Sequence[Variable], bits: Floats, short_names: bool) -> Grid:
-    """Features down the side and the window's frames along the foot."""
+def information_grid(networks: Networks, values: Floats, order_by: Floats | None = None) -> Grid:
+    """A value for each variable, with features down the side and places along the foot.
+
+    Of a token's, it shows the cues that lead in `order_by`, and the larger of a pair of twins.
+    """
+    variables, tokens = networks.variables, networks.contrast.unit == "token"
     features = list(dict.fromkeys(each.feature for each in variables))
-    frames = sorted({each.frame for each in variables})
-    values = np.full((len(features), len(frames)), np.nan)
-    for variable, value in zip(variables, bits, strict=True):
-        values[features.index(variable.feature), frames.index(variable.frame)] = value
+    places = sorted(dict.fromkeys(x.place for x in variables), key=lambda x: x.kind != "token")
+    if tokens:
+        merits = values if order_by is None else order_by
+        best = (variables[n].feature for n in np.argsort(-merits, kind="stable") if merits[n] > 0)
+        features = list(dict.fromkeys(best))[:MOST_CUES] or features[:1]
+    cells = np.full((len(features), len(places)), np.nan)
+    for variable, value in zip(variables, values, strict=True):
+        if variable.feature in features:
+            cell = features.index(variable.feature), places.index(variable.place)
+            cells[cell] = np.fmax(cells[cell], value)
+    short = not tokens and networks.dataset.features.kind == "mfcc"
     return Grid(
-        values,
-        [each.name if short_names else each.description for each in features],
-        [FRAME_TIMES[frame] for frame in frames],
-        "Time from the frame (ms)",
+        cells,
+        [each.name if short else each.description for each in features],
+        [_place_name(each) for each in places],
+        "Place in the token" if tokens else "Time from the frame (ms)",
         scale_label="Information about the class (bits)",
     )
+
+
+def _place_name(place: Place) -> str:
+    if place.kind == "offset":
+        return signed(place.amount)
+    return PLACE_NAMES.get(place.kind, f"{place.amount}%")

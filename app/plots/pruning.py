@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
 from app.plots.base import Plot
-from engine.network.result import PrunedFold
+from engine.network.result import PrunedFold, SmallNetwork
 from engine.rules.result import Option
 
 
@@ -31,7 +31,8 @@ class PruningCurve(Plot[PrunedFold]):
 
 @dataclass(frozen=True)
 class TradeOff:
-    fold: PrunedFold
+    ladder: tuple[SmallNetwork, ...]
+    unit: str
     options: tuple[Option, ...]  # empty until there are proved rules
     place: int | None
 
@@ -44,15 +45,15 @@ class TradeOffPlot(Plot[TradeOff]):
 
     def draw(self, data: TradeOff) -> None:
         axes = self.add_axes(
-            "Inputs kept (simpler ← → more accurate)",
-            "Validation frames (%)",
+            "Thresholds kept (simpler ← → more accurate)",
+            f"Validation {data.unit}s (%)",
             "Removing whole inputs",
             grid=True,
         )
-        count = len(data.fold.ladder)
+        count = len(data.ladder)
         series = [
-            ("Network is right", [each.validation_accuracy for each in data.fold.ladder], False),
-            ("Rules cover", [each.coverage for each in data.options], True),
+            ("Network is right", [each.validation_accuracy for each in data.ladder], False),
+            ("Rules cover", [x.coverage for x in data.options if data.unit == "frame"], True),
         ]
         legend = []
         for name, shares, dashed in (each for each in series if each[1]):
@@ -63,7 +64,10 @@ class TradeOffPlot(Plot[TradeOff]):
             axes.addItem(pg.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
             legend.append((name, pen))
         lowest = 100 * min(share for _, shares, _ in series for share in shares)
-        axes.setRange(xRange=(0.5, count + 0.5), yRange=(lowest - 2, 101), padding=0)
+        highest = 100 * max(share for _, shares, _ in series for share in shares)
+        axes.setRange(
+            xRange=(0.5, count + 0.5), yRange=(lowest - 2, min(highest + 2, 101)), padding=0
+        )
         self.name_ticks(axes.getAxis("bottom"), [str(n) for n in range(1, count + 1)], start=1)
         if data.place is not None:
             self._add_marker(axes, data.place, count)

@@ -1,4 +1,4 @@
-"""The rule tree: it zooms, pans and folds, and a click selects a rule."""
+"""The rule tree: it zooms, pans and collapses, and a click selects a rule."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 
 from app.plots.base import Plot
-from app.plots.tree_rows import Node, Path, visible_nodes
+from app.plots.tree_rows import NEUTRAL, Node, Path, visible_nodes
 from engine.plural import counted
 
 LINE, INDENT, GAP, PADDING = 17, 18, 5, 6  # pixels at a zoom of one
@@ -44,7 +44,8 @@ class _Drawing(pg.GraphicsObject):
         tree, seen = self._tree, self.viewRect()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for path, box in tree.boxes.items():
-            colour = QColor(tree.colours.of_class(box.node.target))
+            target, colours = box.node.target, tree.colours
+            colour = QColor(colours.muted if target == NEUTRAL else colours.of_class(target))
             if parent := tree.boxes.get(path[:-1]):
                 x, y = parent.area.left() + INDENT / 2, box.area.top() + LINE / 2 + 2
                 corners = (QPointF(x, parent.area.bottom()), QPointF(x, y))
@@ -56,21 +57,22 @@ class _Drawing(pg.GraphicsObject):
     def _paint_box(self, painter: QPainter, path: Path, box: _Box, colour: QColor) -> None:
         tree, node, fill = self._tree, box.node, QColor(colour)
         selected = node.rule is not None and node.rule == tree.highlighted
-        fill.setAlphaF(0.3 if node.is_heading else 0.2 if selected else 0.08)
+        strong = node.is_heading and node.target != NEUTRAL
+        fill.setAlphaF(0.3 if strong else 0.2 if selected else 0.08)
         painter.setBrush(fill)
         painter.setPen(QPen(colour, 2) if selected else QPen(Qt.PenStyle.NoPen))
         painter.drawRoundedRect(box.area, 4, 4)
         left, top = box.area.left() + PADDING, box.area.top() + 2
-        if node.children:
+        if node.children and node.rule is None:
             shape = (
-                [(0, -4), (6, 0), (0, 4)] if path in tree.folded else [(-1, -3), (7, -3), (3, 3)]
+                [(0, -4), (6, 0), (0, 4)] if path in tree.collapsed else [(-1, -3), (7, -3), (3, 3)]
             )
             painter.setBrush(QColor(tree.colours.text))
             painter.drawPolygon(QPolygonF([QPointF(left + x, top + y + 9) for x, y in shape]))
             left += 2 * PADDING
         painter.setPen(QColor(tree.colours.text))
         for number, line in enumerate(box.lines):
-            painter.setFont(tree.text_font(node.is_heading or line == node.verdict))
+            painter.setFont(tree.text_font(node.is_bold(line)))
             painter.drawText(QPointF(left, top + LINE * number + 13), line)
 
 
@@ -78,7 +80,7 @@ class RuleTree(Plot[tuple[Node, ...]]):
     rule_clicked = Signal(int)
 
     def __init__(self, name: str) -> None:
-        self.folded: set[Path] = set()
+        self.collapsed: set[Path] = set()
         self.boxes: dict[Path, _Box] = {}
         self.area = QRectF()
         self.selected: int | None = None
@@ -94,7 +96,7 @@ class RuleTree(Plot[tuple[Node, ...]]):
         return None if self._printing else self.selected
 
     def show_tree(self, roots: tuple[Node, ...]) -> None:
-        self.folded, self.zoom, self.corner = set(), None, QPointF()
+        self.collapsed, self.zoom, self.corner = set(), None, QPointF()
         self.display(roots)
 
     def draw(self, data: tuple[Node, ...]) -> None:
@@ -108,29 +110,31 @@ class RuleTree(Plot[tuple[Node, ...]]):
         self.view_box.sigResized.connect(self._look)
         self._look()
 
-    def select(self, rule: int) -> None:
-        """Highlight a rule, and bring it into view."""
+    def select(self, rule: int | None) -> None:
+        """Highlight a rule, or none, and bring it into view."""
         self.selected = rule
-        hiding = {path for path, box in self.boxes.items() if rule in box.node.rules} & self.folded
+        hiding = {
+            path for path, box in self.boxes.items() if rule in box.node.rules
+        } & self.collapsed
         if hiding:
-            self.folded -= {p for p, n in visible_nodes(self.data or (), ()) if rule in n.rules}
+            self.collapsed -= {p for p, n in visible_nodes(self.data or (), ()) if rule in n.rules}
             self.display(self.data)
         for box in self.boxes.values():
-            if box.node.rule == rule and self.isVisible():
+            if rule is not None and box.node.rule == rule and self.isVisible():
                 lowest = box.area.bottom() + GAP - self.view_box.height() / self._scale()
                 self.corner.setY(min(max(self.corner.y(), lowest), box.area.top() - GAP))
                 self._look()
         self.viewport().update()
 
     def toggle(self, path: Path) -> None:
-        self.folded ^= {path}
+        self.collapsed ^= {path}
         self.display(self.data)
 
-    def fold_or_unfold(self) -> None:
-        """Fold every branch below the headings or, if any is folded, open all."""
+    def collapse_or_expand(self) -> None:
+        """Collapse every branch below the headings or, if any is collapsed, open all."""
         nodes = visible_nodes(self.data or (), ())
         branches = {path for path, node in nodes if node.children and not node.is_heading}
-        self.folded = set() if self.folded else branches
+        self.collapsed = set() if self.collapsed else branches
         self.display(self.data)
 
     def zoom_by(self, factor: float, at: QPointF | None = None) -> None:
@@ -174,10 +178,10 @@ class RuleTree(Plot[tuple[Node, ...]]):
         if clicked:
             point = self.view_box.mapSceneToView(self.mapToScene(event.position().toPoint()))
             for path, box in list(self.boxes.items()):
-                if box.area.contains(point) and box.node.children:
-                    self.toggle(path)
-                elif box.area.contains(point):
+                if box.area.contains(point) and box.node.rule is not None:
                     self.rule_clicked.emit(box.node.rule)
+                elif box.area.contains(point) and box.node.children:
+                    self.toggle(path)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, keys = Qt.Key(event.key()), Qt.Key
@@ -193,14 +197,11 @@ class RuleTree(Plot[tuple[Node, ...]]):
     def _lay_out(self, roots: tuple[Node, ...]) -> None:
         metrics = {bold: QFontMetricsF(self.text_font(bold)) for bold in (False, True)}
         self.boxes, top, self.area = {}, 2.0, QRectF(0, 0, 1, 1)
-        for path, node in visible_nodes(roots, self.folded):
-            lines = (*node.lines, node.verdict) if node.verdict else node.lines
-            if path in self.folded and not node.is_heading:
+        for path, node in visible_nodes(roots, self.collapsed):
+            lines = (*node.lines, *filter(None, (node.verdict, node.note)))
+            if path in self.collapsed and not node.is_heading:
                 lines = (*lines[:-1], f"{lines[-1]} … {counted(len(node.rules), 'rule')}")
-            width = max(
-                metrics[node.is_heading or line == node.verdict].horizontalAdvance(line)
-                for line in lines
-            )
+            width = max(metrics[node.is_bold(line)].horizontalAdvance(line) for line in lines)
             width += 2 * PADDING * (2 if node.children else 1)
             top += GAP if node.is_heading and top > 2 else 0
             area = QRectF(2 + INDENT * (len(path) - 1), top, width, LINE * len(lines) + 4)

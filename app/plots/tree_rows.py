@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 from engine.dataset.accuracy import percent
 from engine.plural import counted
+from engine.report.rules.forms import tally_lines
 from engine.report.rules.wording import Wording
-from engine.rules.clauses import Clause
+from engine.rules.clauses import Clause, clause_of
 from engine.rules.result import Analysis
+from engine.rules.summing_up import SummedRules
 from engine.rules.tree import Branch, factor
 
 Path = tuple[int, ...]
+NEUTRAL = -1  # in place of a class
 MOST_LINES = 6  # in one node: a KT rule can have a hundred conditions
 
 
@@ -22,6 +25,10 @@ class Node:
     rule: int | None = None
     verdict: str = ""  # a leaf's last line
     is_heading: bool = False
+    note: str = ""  # a last line in plain type
+
+    def is_bold(self, line: str) -> bool:
+        return line != self.note and (self.is_heading or line == self.verdict)
 
     @property
     def rules(self) -> list[int]:
@@ -52,9 +59,17 @@ def build_tree(analysis: Analysis, fold: int) -> tuple[Node, ...]:
             verdict = (
                 f"{rule_name(analysis, fold, branch.rule)} → {wording.outcome(target)}   "
                 f"covers {percent(score.coverage)}"
-            ) + f", {percent(score.accuracy)} right" * bool(score.frames)
+            ) + (f", {percent(score.accuracy)} right" if score.frames else "")
         children = tuple(node(child, target, "and") for child in branch.children)
         return Node(tuple(lines), target, children, branch.rule, verdict)
+
+    def summed(each: SummedRules) -> Node:
+        heading, *conditions = tally_lines(each.tally, wording, wording.brief)
+        asked = [*(wording.brief(clause_of(x, wording.quantizer)) for x in each.shared), heading]
+        lines = [f"{'and' if place else 'if'} {text}" for place, text in enumerate(asked)]
+        numbers = ", ".join(str(rule + 1) for rule in each.rules)
+        verdict = f"Rules {numbers} in short → {wording.outcome(each.target)}"
+        return Node((*lines, *(f"   • {x}" for x in conditions)), each.target, verdict=verdict)
 
     if rules.otherwise is not None:
         return tuple(
@@ -66,17 +81,20 @@ def build_tree(analysis: Analysis, fold: int) -> tuple[Node, ...]:
         own = {number: terms for number, terms in clauses.items() if targets[number] == target}
         heading = f"{wording.outcome(target)}: {counted(len(own), 'rule')}"
         if (recall := found.score.class_recall[target]) is not None:
-            heading += f"; {percent(recall)} of its frames get this class"
-        children = tuple(node(branch, target, "if") for branch in factor(own))
+            heading += f"; {percent(recall)} of its {analysis.contrast.unit}s get this class"
+        children = (
+            *(summed(each) for each in found.tallies if each.target == target),
+            *(node(branch, target, "if") for branch in factor(own)),
+        )
         roots.append(Node((heading,), target, children, is_heading=True))
     return tuple(roots)
 
 
 def visible_nodes(
-    nodes: tuple[Node, ...], folded: Collection[Path], above: Path = ()
+    nodes: tuple[Node, ...], collapsed: Collection[Path], above: Path = ()
 ) -> Iterator[tuple[Path, Node]]:
     for place, node in enumerate(nodes):
         path = (*above, place)
         yield path, node
-        if path not in folded:
-            yield from visible_nodes(node.children, folded, path)
+        if path not in collapsed:
+            yield from visible_nodes(node.children, collapsed, path)

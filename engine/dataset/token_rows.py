@@ -44,6 +44,7 @@ def token_dataset(
         variables += [
             Variable(each.name + CENTRED, each.feature, each.place, "speaker mean", each)
             for each in usable
+            if each.feature.name != "vot" and each.unit != "%"  # their zero means something
         ]
     x = _values(measured, variables)
     return Dataset(contrast, features, tuple(variables), x, measured.voices, measured.rate)

@@ -7,7 +7,9 @@ import numpy as np
 from engine.arrays import Bools
 from engine.dataset.model import Variable
 from engine.errors import PhonoscopeError
-from engine.features.token_catalogue import FAMILIES, Measure
+from engine.features.conditions import HIGHEST_RATE
+from engine.features.settings import ConditionSettings
+from engine.features.token_catalogue import FAMILIES, Measure, describe_measures
 from engine.network.ranking import measure_of
 from engine.network.settings import NetworkSettings
 
@@ -25,16 +27,24 @@ def allowed_variables(variables: Sequence[Variable], settings: NetworkSettings) 
                 f"cue such as cog, or one of: {FORMANTS}, {', '.join(FAMILIES)}, {STAND_INS}, "
                 f"{NEIGHBOURS}."
             )
-    allowed = np.array(
-        [
-            (not settings.only or not _names(each, False).isdisjoint(settings.only))
-            and _names(each, True).isdisjoint(settings.without)
-            for each in measures
-        ]
-    )
+    allowed = np.array([_allows(settings, each) for each in measures])
     if not allowed.any():
         raise PhonoscopeError("No measure of these tokens is left to use. Allow at least one.")
     return allowed
+
+
+def left_out(settings: NetworkSettings) -> set[str]:
+    """The families and groups that the settings leave out whole."""
+    names = {*FAMILIES, STAND_INS, NEIGHBOURS}
+    if not settings.only and names.issuperset(settings.without):
+        return set(settings.without)
+    measures = describe_measures(HIGHEST_RATE, ConditionSettings())
+    return names.difference(*(_names(x, True) for x in measures if _allows(settings, x)))
+
+
+def _allows(settings: NetworkSettings, measure: Measure) -> bool:
+    wanted = not settings.only or not _names(measure, False).isdisjoint(settings.only)
+    return wanted and _names(measure, True).isdisjoint(settings.without)
 
 
 def _names(measure: Measure, with_stand_ins: bool) -> set[str]:

@@ -115,7 +115,11 @@ class Pruning:
         left = np.bincount(owners, (self.folds[fold].network.w1 != 0).mean(axis=1), count)
         return left / np.maximum(np.bincount(owners, minlength=count), 1)
 
+    def ladder(self, fold: int) -> tuple[SmallNetwork, ...]:
+        """The one that the marker moves on: a fold's for frames, and the final one for tokens."""
+        return self.final or self.folds[fold].ladder
+
     def variables_kept(self, fold: int, inputs: int) -> set[int]:
         """The variables of the small network with that many inputs."""
-        cuts = self.folds[fold].ladder[inputs - 1].cuts
+        cuts = self.folds[fold].ladder[:inputs][-1].cuts
         return set(self.networks.folds[fold].quantizer.variables[cuts].tolist())

@@ -95,9 +95,8 @@ def screen(
     `independent` is as for `rank_families`, and `speakers` counts those of `training`.
     """
     values, y = training
-    twins = any(each.scaling != "none" for each in variables)
-    raw = np.array([each.scaling == "none" for each in variables])
-    weights = allowed * np.where(raw & twins, WEIGHT_BESIDE_TWIN, 1)
+    twins = {measure_of(each).name for each in variables if each.scaling != "none"}
+    weights = allowed * np.array([WEIGHT_BESIDE_TWIN if x.name in twins else 1 for x in variables])
     full, curve = train_full_network(training, validation, weights, random, progress)
     if len(y) > RANKED_TOKENS:
         sample = np.unique(balanced_rows(y, RANKED_TOKENS, random))

@@ -10,7 +10,7 @@ from engine.dataset.token_rows import speaker_means
 from engine.network.balance import balanced_accuracy
 from engine.network.ranking import measure_of
 from engine.rules.predictions import judge_frames
-from engine.rules.result import Analysis
+from engine.rules.result import Analysis, FinalRules
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,11 @@ def speakers_thresholds(dataset: Dataset, variable: int, cut: float) -> Floats:
     """What a cut on a centred variable comes to for each speaker, sorted; NaN with too few."""
     values = raw_values(dataset, variable)[:, None]
     return speaker_means(values, dataset.contrast.row_speakers)[:, 0] + cut
+
+
+def final_answers(analysis: Analysis, answer: FinalRules) -> Ints:
+    """The class that the final rules give each of the tokens that they were fitted on."""
+    return answer.form.classify(answer.quantizer.passes(analysis.dataset.x))
 
 
 def held_out_answers(analysis: Analysis) -> tuple[Ints, Ints]:

@@ -10,6 +10,7 @@ from tests.dataset.made_up import write_corpus
 @pytest.fixture
 def window(new_window, tmp_path):
     window = new_window(write_corpus(tmp_path / "speech"))
+    window.opened.workspace.set("contrast.unit", "frame")
     window.opened.workspace.set("network.hidden_units", 8)
     window.opened.workspace.set("rules.inputs", 4)
     window.opened.workspace.run(Stage.RULES)
@@ -22,16 +23,16 @@ def click(tree, box):
     QTest.mouseClick(tree.viewport(), Qt.MouseButton.LeftButton, pos=point)
 
 
-def test_the_tree_selects_folds_zooms_and_pans(window):
-    page = window.opened.bench.show_page("Rules")
+def test_the_tree_selects_collapses_zooms_and_pans(window):
+    page = window.opened.bench.show_page("Answer")
     settle(window)
-    tree, rules = page.tree, page.result().folds[0].rules.rules
+    tree, rules = page.view.tree, page.result().folds[0].rules.rules
     leaves = [box for box in tree.boxes.values() if box.node.rule is not None]
     assert sorted(box.node.rule for box in leaves) == list(range(len(rules)))
     tree.fit()
     click(tree, leaves[0])
-    assert page.table.selected_row == leaves[0].node.rule
-    assert f"Rule {leaves[0].node.rule + 1}:" in page.sentence.toPlainText()
+    assert page.view.table.selected_row == leaves[0].node.rule
+    assert f"Rule {leaves[0].node.rule + 1}:" in page.view.sentence.toPlainText()
     click(tree, tree.boxes[0,])
     assert {box.node.target for path, box in tree.boxes.items() if len(path) > 1} == {1}
     tree.zoom_by(4)
@@ -43,12 +44,12 @@ def test_the_tree_selects_folds_zooms_and_pans(window):
 
 
 def test_a_rule_leads_to_its_tokens_with_the_matching_frames_marked(window):
-    page = window.opened.bench.show_page("Rules")
-    page.tabs.setCurrentWidget(page.speech)
+    page = window.opened.bench.show_page("Answer")
+    page.view.setCurrentWidget(page.view.speech)
     settle(window)
-    analysis, scene = page.result(), page.speech.view.scene
-    labels = analysis.contrast.classes[analysis.folds[0].rules.rules[0].target]
-    assert {row[0] for row in page.speech.table.rows} == set(labels)
+    analysis, scene = page.result(), page.view.speech.view.scene
+    labels = analysis.contrast.classes[analysis.folds[0].rules.rules[0].target].labels
+    assert {row[0] for row in page.view.speech.table.rows} == set(labels)
     assert scene.picture is not None
     assert scene.marks
     start, end = scene.selection
@@ -71,13 +72,13 @@ def test_moving_the_marker_gives_that_network_s_rules_without_training(window):
 
 @pytest.mark.parametrize("method", ["short", "kt"])
 def test_other_methods_and_mfccs_fill_every_tab(window, method):
-    workspace, page = window.opened.workspace, window.opened.bench.show_page("Rules")
+    workspace, page = window.opened.workspace, window.opened.bench.show_page("Answer")
     workspace.set("features.kind", "mfcc")
     workspace.set("rules.method", method)
     workspace.set("rules.kt_budget", 20_000)
-    page.tabs.setCurrentWidget(page.conditions)
-    page.conditions.check.click()
+    page.view.setCurrentWidget(page.view.conditions)
+    page.view.conditions.check.click()
     settle(window)
-    assert len(page.table.rows) == len(page.result().folds[0].rules.targets)
-    assert page.conditions.shape.data is not None
-    assert all(1 / 8 <= row[-2] <= row[-1] <= 1 for row in page.conditions.table.rows)
+    assert len(page.view.table.rows) == len(page.result().folds[0].rules.targets)
+    assert page.view.conditions.shape.data is not None
+    assert all(1 / 8 <= row[-2] <= row[-1] <= 1 for row in page.view.conditions.table.rows)

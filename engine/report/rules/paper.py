@@ -37,6 +37,9 @@ def paper_sections(
             "By the names of the columns:",
             Listing(form_lines(answer.form, wording, logic=True)),
         ]
+    if len(analysis.contrast.classes) == 2 and answer.form.kind != "threshold":
+        simplest = form_lines(answer.simplest, wording, logic=notation == "logic")
+        rule += ["The best that one threshold can do:", Listing(simplest)]
     results: list[Block] = [" ".join(_accuracy(analysis, answer))]
     if analysis.found_something:
         results = [" ".join(_cue(analysis)), *results, tables.measures_table(analysis, answer)]

@@ -4,14 +4,16 @@ from engine.dataset.accuracy import Accuracy, percent
 from engine.dataset.model import Contrast
 from engine.dataset.query import describe_matches
 from engine.dataset.settings import ContrastSettings
-from engine.network.result import MODEL_NAMES, Pruning
+from engine.network.result import MODEL_NAMES, Networks, Pruning
 from engine.network.settings import NetworkSettings
 from engine.plural import counted
+from engine.report.measures.names import number
 from engine.report.rules.headline import METHOD_NAMES, finding, held_out
 from engine.report.rules.wording import span_of
-from engine.rules.result import Analysis
+from engine.rules.result import Analysis, Option
 
 __all__ = ["finding"]
+NAMED_CLASSES = 6
 DECAY_NAMES = {"l2": "L2", "l1": "L1", "group": "group"}
 
 
@@ -21,6 +23,59 @@ def one_split_caution(contrast: Contrast) -> str:
     if len(contrast.folds) > 1 or tested >= min(10, len(set(contrast.tokens.speakers))):
         return ""
     return f"This one split tests only {counted(tested, 'speaker')}: use folds before you publish."
+
+
+def scores_in_brief(analysis: Analysis) -> str:
+    """The figures that go under the headline."""
+    contrast, accuracy = analysis.contrast, analysis.accuracy
+    if analysis.answer is None:
+        return (
+            f"{contrast.title}. The network behind the rules scores {accuracy.frames}, and "
+            f"{percent(accuracy.balanced.value)} balanced; guessing scores "
+            f"{percent(accuracy.majority)}. Fidelity is {percent(analysis.score.fidelity.value)}. "
+            + one_split_caution(contrast)
+        )
+    recalls = zip(contrast.class_titles, accuracy.recalls, strict=True)
+    by_class = ", ".join(f"{percent(share, 0)} of {title}" for title, share in recalls)
+    return (
+        f"Balanced accuracy on held-out tokens: {accuracy.balanced}"
+        + (f"; {by_class}" if len(contrast.classes) <= NAMED_CLASSES else "")
+        + ". A network on all measures: "
+        f"{percent(analysis.networks.accuracy['continuous'].balanced.value)}."
+    )
+
+
+def describe_place(pruning: Pruning, fold: int, options: tuple[Option, ...], place: int) -> str:
+    """What a place of the marker gives, in validation figures alone."""
+    ladder = pruning.ladder(fold)
+    accuracy = ladder[place - 1].validation_accuracy
+    if pruning.final:
+        text = f"{counted(place, 'threshold')}: {percent(accuracy)} on validation tokens"
+        if place > 1:
+            change = 100 * (accuracy - ladder[place - 2].validation_accuracy)
+            text += f", {number(change, 'points', signed=True)} points for the last one"
+        return f"{text}."
+    text = f"{counted(place, 'input')}. On validation frames: {percent(accuracy)} right"
+    if options:
+        option = options[place - 1]
+        text += (
+            f", {percent(option.coverage)} covered by {counted(option.rules, 'rule')} of "
+            f"{option.conditions:.1f} conditions on average"
+        )
+    return f"{text}."
+
+
+def network_finding(networks: Networks) -> str:
+    """The headline of the Network page."""
+    contrast, scores = networks.contrast, networks.accuracy
+    full, quantized = (
+        percent(networks.headline(scores[x]).value) for x in ("continuous", "quantized")
+    )
+    weights = " with the classes weighted equally" if networks.weighs_equally else ""
+    score = f"{full} of test {contrast.unit}s{weights}, and {quantized} from yes-or-no inputs alone"
+    if not networks.found_something:
+        return f"The network does no better than guessing at {contrast.title}: {score}."
+    return f"The network gets {contrast.title} right in {score}."
 
 
 def pruning_finding(pruning: Pruning) -> str:

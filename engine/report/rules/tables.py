@@ -11,12 +11,13 @@ from engine.report.rules.rules_json import used_variables
 from engine.report.rules.wording import describe_scale, describe_variable
 from engine.report.tables import Column, Table, text_column
 from engine.report.token_columns import token_columns
+from engine.rules.cues import final_answers
 from engine.rules.model import NONE
 from engine.rules.predictions import SETS, Verdicts, judge_frames, judge_tokens
 from engine.rules.result import Analysis
 
 
-def token_table(analysis: Analysis, speakers: object = None) -> Table:
+def token_table(analysis: Analysis) -> Table:
     """A row for each token, with what its fold's network and rules say of it."""
     contrast = analysis.contrast
     if contrast.unit == "token":
@@ -31,7 +32,7 @@ def token_table(analysis: Analysis, speakers: object = None) -> Table:
     ]
 
 
-def frame_table(analysis: Analysis, speakers: object = None) -> Table:
+def frame_table(analysis: Analysis) -> Table:
     """A row for each frame, with the variables that the rules test."""
     contrast = analysis.contrast
     of_tokens = _token_columns(contrast)
@@ -69,7 +70,7 @@ def _measured_tokens(analysis: Analysis) -> Table:
         *_verdict_columns(contrast, judge_frames(analysis)),
     ]
     if answer := analysis.answer:
-        said = class_names(contrast, answer.form.classify(answer.quantizer.passes(dataset.x)))
+        said = class_names(contrast, final_answers(analysis, answer))
         meaning = "the final rule's class; it was fitted on these tokens, so this is no test"
         table.append(text_column("final_class", meaning, said))
     shown = [n for n, each in enumerate(dataset.variables) if each.scaling == "none" or n in used]

@@ -9,6 +9,7 @@ import numpy as np
 from engine.dataset.model import Variable
 from engine.network.result import Networks
 from engine.network.tallies import Tally
+from engine.report.measures.names import capitalised
 from engine.rules.clauses import Clause, clause_of, clauses_of
 from engine.rules.model import Rule
 
@@ -136,6 +137,17 @@ def describe_scale(variable: Variable) -> str:
     """Such as "Hz" or "Hz from the speaker's mean". Empty for a pure number as it is."""
     centred = "" if variable.scaling == "none" else " from the speaker's mean"
     return (unit_of(variable) + centred).strip()
+
+
+def short_title(variable: Variable) -> str:
+    """A token's variable where there is little room, such as "F3 at 50%"."""
+    return capitalised(describe_variable(variable))
+
+
+def axis_label(variable: Variable) -> str:
+    """Such as "F3 at 50% (Hz from the speaker's mean)"."""
+    scale = describe_scale(variable)
+    return f"{short_title(variable)} ({scale})" if scale else short_title(variable)
 
 
 def shown_name(variable: Variable) -> str:
