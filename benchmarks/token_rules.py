@@ -101,7 +101,9 @@ def main() -> None:
             rows.append(figures(analysis) | ({} if arguments.no_baselines else baselines(analysis)))
             if len(rows) == 1:
                 print(f"{name:<18}", *(f"{each:>8}" for each in rows[0]), " ranking")
-            first = [analysis.dataset.variables[x.variable] for x in analysis.networks.final.ranking]
+            first = [
+                analysis.dataset.variables[x.variable] for x in analysis.networks.final.ranking
+            ]
             names = [measure_of(each).name for each in first[:2]]
             misses += bool(expected) and not any(each.startswith(expected) for each in names)
             cells = (f"{each:8.1f}" for each in rows[-1].values())

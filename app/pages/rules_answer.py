@@ -44,7 +44,10 @@ def scatter_of(analysis: Analysis, across: int, up: int) -> Scatter:
     if (variables[across].feature.name, variables[up].feature.name) == ("formant1", "formant2"):
         across, up = up, across
     x, y = (distribution_of(analysis, each) for each in (across, up))
-    vowels = (variables[across].feature.name, variables[up].feature.name) == ("formant2", "formant1")
+    vowels = (variables[across].feature.name, variables[up].feature.name) == (
+        "formant2",
+        "formant1",
+    )
     return Scatter(
         *(x.values, y.values, x.classes, x.class_names, x.label, y.label),
         vowel_plot=vowels,
@@ -90,7 +93,10 @@ class RuleTab(QWidget):
         titles = [short_title(analysis.dataset.variables[each]) for each in self._variables]
         self.tree.show_tree(build_form_tree(analysis, self._answer))
         for chooser, items in (
-            (self.first, [*titles, f"One threshold: {titles[0]}"] if self._has_two_rules else titles),
+            (
+                self.first,
+                [*titles, f"One threshold: {titles[0]}"] if self._has_two_rules else titles,
+            ),
             (self.second, ["alone", *(f"against {each}" for each in titles)]),
         ):
             chooser.clear()
@@ -127,7 +133,9 @@ class RuleTab(QWidget):
         self.second.setEnabled(not alone)
         paired = not alone and place > 0 and self._variables[place - 1] != shown
         self.distribution.display(distribution_of(analysis, shown, alone=alone))
-        self.scatter.display(scatter_of(analysis, shown, self._variables[place - 1]) if paired else None)
+        self.scatter.display(
+            scatter_of(analysis, shown, self._variables[place - 1]) if paired else None
+        )
         self.distribution.setVisible(not paired)
         self.scatter.setVisible(paired)
         owners = self._answer.quantizer.variables
@@ -161,7 +169,14 @@ class TableAndPlot(QWidget):
 
     def show_table(self, tabular: Tabular) -> None:
         heading, *rows = tabular.rows
-        columns = [Column(x, "{}" if n >= tabular.text_columns else "", stretch=n == 0 and tabular.text_columns > 1) for n, x in enumerate(heading)]
+        columns = [
+            Column(
+                x,
+                "{}" if n >= tabular.text_columns else "",
+                stretch=n == 0 and tabular.text_columns > 1,
+            )
+            for n, x in enumerate(heading)
+        ]
         self.table.set_rows(rows, columns=columns)
         self.caption.setText(tabular.caption)
 

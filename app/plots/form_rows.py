@@ -26,20 +26,30 @@ def build_form_tree(analysis: Analysis, answer: FinalRules) -> tuple[Node, ...]:
         taken = f"{counted(int(here.sum()), 'token')}"
         if here.any():
             taken += f", {percent(float(np.mean(y[here] == target)), 0)} of them labelled so"
-        return Node(_wrapped(f"{opening} {wording.outcome(target)}"), target, is_heading=True, note=taken)
+        return Node(
+            _wrapped(f"{opening} {wording.outcome(target)}"), target, is_heading=True, note=taken
+        )
 
     def branches(node: int, opening: str) -> Iterator[Node]:
         question = form.nodes[node]
         assert isinstance(question, Question)
         heading, *conditions = tally_lines(question.tally, wording, wording.phrase)
         cuts = [cut for cut, _ in question.tally.answers]
-        below = [Node(_wrapped(x), NEUTRAL, rule=cut) for x, cut in zip(conditions, cuts, strict=False)]
+        below = [
+            Node(_wrapped(x), NEUTRAL, rule=cut) for x, cut in zip(conditions, cuts, strict=False)
+        ]
         if isinstance(form.nodes[question.yes], Question):
             below += branches(question.yes, "then, if")
         else:
             below.append(leaf(question.yes, "then"))
         own = None if conditions else cuts[0]
-        yield Node(_wrapped(f"{opening} {heading}"), NEUTRAL, tuple(below), own, is_heading=bool(conditions))
+        yield Node(
+            _wrapped(f"{opening} {heading}"),
+            NEUTRAL,
+            tuple(below),
+            own,
+            is_heading=bool(conditions),
+        )
         if isinstance(form.nodes[question.no], Question):
             yield from branches(question.no, "Otherwise, if")
         else:

@@ -83,7 +83,9 @@ def _of_answer(analysis: Analysis, answer: FinalRules) -> str:
     if variable.scaling != "none":
         cuts = speakers_thresholds(analysis.dataset, clause.variable, clause.high)
         unit = variable.feature.unit
-        limits += f" ({number(np.nanmin(cuts), unit)} to {amount(np.nanmax(cuts), unit)}, by speaker)"
+        limits += (
+            f" ({number(np.nanmin(cuts), unit)} to {amount(np.nanmax(cuts), unit)}, by speaker)"
+        )
     text = (
         f"{capitalised(this)} has {_lower(variable)} than {other}. {capitalised(limits)}, call it "
         f"{this}: right for {_whole(answer.simplest_accuracy)} of {_new_tokens(contrast)}."

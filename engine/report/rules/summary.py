@@ -8,11 +8,10 @@ from engine.network.result import MODEL_NAMES, Networks, Pruning
 from engine.network.settings import NetworkSettings
 from engine.plural import counted
 from engine.report.measures.names import number
-from engine.report.rules.headline import METHOD_NAMES, finding, held_out
+from engine.report.rules.headline import METHOD_NAMES, held_out
 from engine.report.rules.wording import span_of
 from engine.rules.result import Analysis, Option
 
-__all__ = ["finding"]
 NAMED_CLASSES = 6
 DECAY_NAMES = {"l2": "L2", "l1": "L1", "group": "group"}
 

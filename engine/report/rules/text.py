@@ -227,6 +227,3 @@ def _stability(analysis: Analysis, stability: Stability) -> Iterator[str]:
         rows.items(), key=lambda row: (row[0][0], -row[1].any_frame, -row[1].same_frame)
     ):
         yield f"{each.same_frame:>10}{each.any_frame:>11}  {text}"
-
-
-HOW_TO_READ = ()
