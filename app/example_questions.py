@@ -21,5 +21,12 @@ class ExampleQuestion:
 
 QUESTIONS = (
     ExampleQuestion("What tells /ɹ/ from /l/?", "Answer", ("R", "L")),
-    ExampleQuestion("What tells /s/ from /ʃ/?", "Answer", ("S", "SH")),
+    ExampleQuestion(
+        "How much longer is VOT in /p t k/ than in /b d ɡ/?", "Measures", ("P T K", "B D G")
+    ),
+    ExampleQuestion("How do the vowels of “beat” and “bit” differ?", "Measures", ("IY", "IH")),
+    ExampleQuestion(
+        "What does the vowel space look like?", "Measures", ("IY", "EH", "AE", "AA", "AO", "UW")
+    ),
+    ExampleQuestion("Which labels are probably wrong?", "Check labels"),
 )

@@ -17,6 +17,7 @@ from app.tours.measures import tour_measures
 from app.tours.network import tour_network
 from app.tours.pruning import tour_pruning
 from app.tours.rules import tour_rules
+from app.tours.start import tour_questions
 from app.tours.window import tour_export, tour_figures, tour_project_file
 from app.window import MainWindow
 
@@ -38,6 +39,7 @@ PARTS: tuple[Part, ...] = (
     tour_coding,
     tour_align,
     tour_project_file,
+    tour_questions,
 )
 
 

@@ -24,7 +24,6 @@ from app.workspace import Workspace
 from engine.project.stages import Project
 
 FORMER_TITLES = {"Contrast": "Question", "Rules": "Answer"}
-RulesPage.title = "Answer"
 
 # The short path: each step, followed by the pages that serve it.
 PATH: tuple[tuple[type[Page], ...], ...] = (
