@@ -2,16 +2,20 @@
 
 import json
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from engine.corpus import pairing
 from engine.corpus.labels.model import NotAligned
+from engine.corpus.listing import Entry
 from engine.corpus.model import ALIGNER_MARKER
 from engine.corpus.nearest import Places, closeness
 from engine.corpus.scan import open_corpus
 from engine.corpus.settings import CorpusSettings
 from engine.errors import PhonoscopeError
+from engine.progress import silent
 from tests.corpus import writers
 from tests.corpus.writers import (
     PHONES,
@@ -359,3 +363,15 @@ def test_labels_may_be_named_by_folder_and_file(tmp_path):
     make_files(tmp_path, "ann/1.wav", "bob/1.wav", "out/ann_1.TextGrid", "out/bob-1.TextGrid")
     pairs = {each.key: each.label_path.stem for each in open_corpus(tmp_path).recordings}
     assert pairs == {"ann/1": "ann_1", "bob/1": "bob-1"}
+
+
+def test_files_that_share_a_name_are_not_each_compared_with_all(monkeypatch):
+    compared = []
+    monkeypatch.setattr(pairing, "closeness", lambda *p: compared.append(p) or closeness(*p))
+    sounds, labels = (
+        [Entry(Path(k, f"s{n}", f"a.{k}")) for n in range(300)] for k in ("wav", "lab")
+    )
+    takes = pairing.Takes(sounds)
+    assert takes.pair(labels, silent) == []
+    assert all(take.sources[0].entry.folders[1] == take.folders[1] for take in takes.all)
+    assert len(compared) == 300

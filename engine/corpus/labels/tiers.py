@@ -83,11 +83,6 @@ def tier_choices(tiers: Sequence[Tier]) -> list[str]:
     return _choices(name_tiers(tiers))
 
 
-def speaker_of(tier: Tier) -> str:
-    """Whose the tier is, as far as it says by itself; empty if it does not."""
-    return name_tiers([tier])[0].speaker
-
-
 def _usable(named: NamedTier) -> bool:
     return not named.tier.is_points and len(named.tier.intervals) > 0
 
