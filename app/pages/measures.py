@@ -28,7 +28,9 @@ from engine.effects.description import Description, describe
 from engine.effects.result import Measures
 from engine.effects.shapes import outliers
 from engine.project.model import Stage, relevant_settings
-from engine.report.measures.summary import finding, notes
+from engine.report.measures.summary import cautions, finding
+
+MOST_ABREAST = 8  # classes for each speaker: there are no more colours
 
 
 class MeasuresPage(Page):
@@ -109,11 +111,12 @@ class MeasuresPage(Page):
         measures: Measures = description.measures
         self.showing = Showing(description, self.workspace.settings.display)
         self.set_finding(finding(description))
-        self.confounds.show_warnings(measures.selection.confounds, notes(description))
+        self.confounds.show_warnings(cautions(description))
         resonant, compared = measures.kinds <= {"vowel", "sonorant"}, bool(description.differences)
         offered = {
             tabs.VOWELS: resonant,
-            tabs.BY_SPEAKER: len(measures.speakers) > 1,
+            tabs.BY_SPEAKER: len(measures.speakers) > 1
+            and len(measures.selection.classes) <= MOST_ABREAST,
             tabs.DIFFERENCES: compared,
             tabs.MEANS: not compared,
             tabs.TRAJECTORIES: bool(measures.kinds & {"vowel", "sonorant"}),

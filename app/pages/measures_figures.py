@@ -75,6 +75,7 @@ class Showing:
             self.class_names,
             axis_label(description, across),
             axis_label(description, up),
+            ellipse_share=self.display.ellipses / 100,
         )
 
     def vowel_plot(self) -> Scatter:
@@ -94,6 +95,7 @@ class Showing:
             vowel_plot=True,
             title=f"Speaker {self.speaker}" if self.speaker else "",
             show_tokens=self.display.vowel_tokens,
+            ellipse_share=self.display.ellipses / 100,
         )
 
     def forest(self) -> Forest | None:

@@ -16,8 +16,8 @@ Every token of your classes, measured as a phonetician would. Nothing is trained
 of tokens will do. **Click a point or a row** to see and hear its token, and to exclude or correct \
 it. **N** and **P** step through the outliers of the figure on show, the farthest first.
 
-**Vowel plot.** Each label stands at its vowel's mean, in an ellipse that would hold 68% of a \
-normal cloud. With several speakers, choose Lobanov or Nearey, or one speaker.
+**Vowel plot.** Each label stands at its vowel's mean, in an ellipse that holds about the chosen \
+share of its tokens. With several speakers, choose Lobanov or Nearey, or one speaker.
 
 **Distribution.** The tokens, a box from the first to the third quartile with the median across \
 it, and their density. **By speaker** shows whether everyone makes the difference.
@@ -121,6 +121,13 @@ def add_views(form: Form, tab: Callable[[], str], shown: Callable[[], Descriptio
         {share: f"{share}% of the token" for share in (20, 50, 80)},
         "A diphthong's nucleus is near 20%, and its glide near 80%.",
         when=lambda _: tab() == VOWELS,
+    )
+    form.choice(
+        "display.ellipses",
+        "Ellipses",
+        {0: "None", 39: "39%: one standard deviation", 68: "68%", 95: "95%"},
+        "The share of a class's tokens that its ellipse would hold, if they were normal.",
+        when=lambda _: tab() in (VOWELS, SCATTER),
     )
     form.check(
         "display.vowel_tokens",

@@ -17,7 +17,7 @@ class TokenPane(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._view: TokenView | None = None
+        self.view: TokenView | None = None
         self._token: tuple[str, float] | None = None
         self._place = -1  # among the outliers
         self.caption = ElidedLabel(role="muted")
@@ -40,14 +40,14 @@ class TokenPane(QWidget):
         return next((at for at in rows if tokens.recordings[at] == recording), None)
 
     def open_token(self, tokens: Tokens, at: int, caption: str = "", *, play: bool = True) -> None:
-        if self._view is None:
-            self._view = TokenView(self._workspace)
-            self._room.addWidget(self._view, 1)
+        if self.view is None:
+            self.view = TokenView(self._workspace)
+            self._room.addWidget(self.view, 1)
         self._token = tokens.recordings[at], float(tokens.starts[at])
         self.caption.setText(caption)
-        self._view.show_token(*self._token)
+        self.view.show_token(*self._token)
         if play:
-            self._view.play()
+            self.view.play()
         self.changed.emit()
 
     def step(self, tokens: Tokens, outliers: list[int], by: int) -> None:
@@ -69,7 +69,7 @@ class TokenPane(QWidget):
         self.open_token(tokens, at, play=play)
 
     def shut(self) -> None:
-        if self._view is not None:
-            self._view.clear()
+        if self.view is not None:
+            self.view.clear()
         self._token, self._place = None, -1
         self.changed.emit()

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtGui import QFontMetricsF
 
-from app.plots.token_points import TokenPoints, faded, padded
+from app.plots.axis import LONGEST_UPRIGHT
+from app.plots.token_points import TokenPoints, about_points, faded, padded
 from engine.arrays import Floats, Ints
 from engine.effects.cells import cells_of, known_mean
 from engine.effects.shapes import box, density
@@ -27,6 +29,12 @@ class Distribution:
 
 
 class _Strips(TokenPoints[Distribution]):
+    def _add_tokens(
+        self, axes: pg.PlotItem, across: Floats, data: Distribution
+    ) -> list[tuple[str, None]]:
+        drawn = self.add_points(axes, np.column_stack([across, data.values]), data.classes)
+        return about_points(drawn, int(np.isfinite(data.values).sum()))
+
     def _finish(self, axes: pg.PlotItem, data: Distribution, names: Sequence[str]) -> None:
         for threshold in data.thresholds:
             pen = self.pen(self.colours.text, 1.5, dashed=True)
@@ -47,16 +55,26 @@ class DistributionPlot(_Strips):
     def draw(self, data: Distribution) -> None:
         axes = self.add_axes("", data.label, data.title, grid=True)
         across = data.classes - 0.23 + 0.13 * _jitter(len(data.values))
-        self.add_points(axes, np.column_stack([across, data.values]), data.classes)
+        names, legend = data.class_names, self._add_tokens(axes, across, data)
+        if self._too_long(names):
+            legend = [(f"{at}: {name}", None) for at, name in enumerate(names, 1)] + legend
+            names = [str(at + 1) for at in range(len(names))]
+        if legend:
+            self.add_legend(axes, legend)
         for index in range(len(data.class_names)):
             own = data.values[(data.classes == index) & np.isfinite(data.values)].astype(float)
             if curve := density(own):
                 self._add_density(axes, index, *curve)
             if len(own) >= FEWEST_FOR_BOX:
                 self._add_box(axes, index, box(own))
-        self._finish(axes, data, data.class_names)
+        self._finish(axes, data, names)
         if len(data.class_names) <= MOST_COUNTED:
             self._add_counts(axes, data)
+
+    def _too_long(self, names: Sequence[str]) -> bool:
+        """Whether the axis would cut a name short in print."""
+        widest = max(map(QFontMetricsF(self.text_font()).horizontalAdvance, names))
+        return widest > max((self.print_size[0] - 90) / len(names), LONGEST_UPRIGHT)
 
     def _add_counts(self, axes: pg.PlotItem, data: Distribution) -> None:
         low, high = axes.getViewBox().targetRange()[1]
@@ -106,12 +124,12 @@ class SpeakerPlot(_Strips):
         offsets = np.zeros(count) if apart else width * (np.arange(count) - (count - 1) / 2)
         centres = np.argsort(order)[:, None] + offsets
         across = centres[speakers, data.classes] + 0.32 * width * _jitter(len(speakers))
-        self.add_points(axes, np.column_stack([across, data.values]), data.classes)
+        about = self._add_tokens(axes, across, data)
         ends = centres[has][:, None] + np.array([-0.45, 0.45]) * width
         pen = self.pen(self.colours.text, 1.6)
         axes.plot(ends.ravel(), means[has].repeat(2), connect="pairs", pen=pen)
         legend = [(name, self.colours.of_class(at)) for at, name in enumerate(data.class_names)]
-        self.add_legend(axes, [*legend, ("Mean", pen)])
+        self.add_legend(axes, [*legend, ("Mean", pen), *about])
         self._finish(axes, data, names[order].tolist())
 
 

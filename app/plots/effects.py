@@ -34,8 +34,8 @@ class ForestPlot(Plot[Forest]):
         axes.addItem(pg.InfiniteLine(0, pen=self.pen(self.colours.muted, dashed=True)))
         legend = []
         kinds = (
-            (data.found, self.colours.accent, self.colours.accent, "● A finding"),
-            (~data.found, self.colours.muted, self.colours.background, "○ Could be chance"),
+            (data.found, self.colours.accent, self.colours.accent, "● Survives correction"),
+            (~data.found, self.colours.muted, self.colours.background, "○ Does not"),
         )
         for own, colour, fill, name in kinds:
             if own.any():

@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtGui import QFontMetricsF
 
-from app.plots.token_points import TokenPoints, faded, padded
+from app.plots.caption import Mark
+from app.plots.token_points import TokenPoints, about_points, faded, padded
 from engine.arrays import Floats, Ints
 from engine.effects.overlap import ellipse
 
-ELLIPSE_SHARE = 0.68
+FEW_CLASSES = 5
+FEWEST_FOR_STRAYS = 300  # tokens
+SMALLEST_FRAME = (400, 350)  # pixels, in print
 LONGEST_LABEL = 12  # letters; a longer name goes in the legend
 
 
@@ -28,6 +33,7 @@ class Scatter:
     boundary: tuple[float, float, float] | None = None  # a, b and c of the line ax + by = c
     title: str = ""
     show_tokens: bool = True
+    ellipse_share: float = 0.68  # of a normal cloud; 0 draws none
 
     @property
     def places(self) -> Floats:
@@ -36,56 +42,92 @@ class Scatter:
 
 
 class ScatterPlot(TokenPoints[Scatter]):
-    """Each class has its name at its mean, and an ellipse that holds 68% of a normal cloud."""
+    """Each class has its name at its mean, inside an ellipse that holds a share of its tokens."""
 
-    print_size = (480, 420)
+    print_size = (480, 440)
 
     def draw(self, data: Scatter) -> None:
         axes = self.add_axes(data.x_label, data.y_label, data.title)
         places = data.places
         known = np.isfinite(places).all(axis=1)
-        shown = places if data.show_tokens else np.full_like(places, np.nan)
-        self.add_points(axes, shown, data.classes)
-        labelled = max(map(len, data.class_names), default=0) <= LONGEST_LABEL
-        extents = [shown[known]]
-        for index, name in enumerate(data.class_names):
-            own = places[known & (data.classes == index)]
-            if len(own):
-                extents.append(self._add_class(axes, own, index, name if labelled else ""))
-        if not labelled:
-            colours = map(self.colours.of_class, range(len(data.class_names)))
-            self.add_legend(axes, list(zip(data.class_names, colours, strict=True)))
+        own = (places[known & (data.classes == index)] for index in range(len(data.class_names)))
+        clouds = {index: each for index, each in enumerate(own) if len(each)}
+        centres = {index: each.mean(axis=0) for index, each in clouds.items()}
+        outlines = self._add_ellipses(axes, clouds, data.ellipse_share)
+        shown = _without_strays(places[known] if data.show_tokens else places[:0])
+        across, up = np.vstack([shown, *centres.values(), *outlines]).T
+        ranges = np.array(
+            [padded(np.append(across, data.x_thresholds)), padded(np.append(up, data.y_thresholds))]
+        )
+        edged = np.clip(places, *ranges.T)  # so that a stray token can still be ringed
+        inside = (edged == places).all(axis=1)
+        drawn = self.add_points(axes, edged, data.classes, inside & data.show_tokens)
+        legend: list[tuple[str, Mark]] = []
+        if max(map(len, data.class_names), default=0) <= LONGEST_LABEL:
+            self._add_labels(axes, centres, data.class_names, np.ptp(ranges, axis=1))
+        else:
+            legend += [(name, self.colours.of_class(i)) for i, name in enumerate(data.class_names)]
+        if outlines:
+            legend.append((f"Ellipses: {data.ellipse_share:.0%}", None))
+        if data.show_tokens:
+            legend += about_points(drawn, int(known.sum()), int((known & ~inside).sum()))
+        if legend:
+            self.add_legend(axes, legend)
         self._add_lines(axes, data)
         for side in ("top", "right"):
             axes.showAxis(side)
             axes.getAxis(side).setStyle(showValues=False, tickLength=0)
         axes.invertX(data.vowel_plot)
         axes.invertY(data.vowel_plot)
-        across, up = np.concatenate(extents).T
-        axes.setRange(
-            xRange=padded(np.append(across, data.x_thresholds)),
-            yRange=padded(np.append(up, data.y_thresholds)),
-            padding=0,
-        )
+        axes.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
 
-    def _add_class(self, axes: pg.PlotItem, places: Floats, index: int, name: str) -> Floats:
-        """Draw a class's ellipse and name, and give the places that they reach."""
-        colour, centre = self.colours.of_class(index), places.mean(axis=0)
-        outline = ellipse(places, ELLIPSE_SHARE)
-        if outline is not None:
-            pen = self.pen(colour, 1.6, dashed=index // len(self.colours.classes) % 2 == 1)
-            fill = faded(colour, 0.08)
-            axes.addItem(pg.PlotCurveItem(*outline.T, pen=pen, fillLevel="enclosed", brush=fill))
-        if name:
-            label = self.add_text(axes, f"\N{THIN SPACE}{name}\N{THIN SPACE}", *centre)
-            font = self.text_font(bold=True)
-            font.setPixelSize(16 if len(name) <= 4 else 13)
-            label.setFont(font)
+    def _add_ellipses(
+        self, axes: pg.PlotItem, clouds: dict[int, Floats], share: float
+    ) -> list[Floats]:
+        outlines, few = [], len(clouds) <= FEW_CLASSES
+        for index, cloud in clouds.items():
+            outline = ellipse(cloud, share) if share else None
+            if outline is not None:
+                colour, dashed = (
+                    self.colours.of_class(index),
+                    index // len(self.colours.classes) % 2,
+                )
+                curve = pg.PlotCurveItem(
+                    *outline.T,
+                    pen=self.pen(colour, 1.6 if few else 1.1, dashed=bool(dashed)),
+                    fillLevel="enclosed" if few else None,
+                    brush=faded(colour, 0.08),
+                )
+                curve.setZValue(10)
+                axes.addItem(curve)
+                outlines.append(outline)
+        return outlines
+
+    def _add_labels(
+        self, axes: pg.PlotItem, centres: dict[int, Floats], names: Sequence[str], spans: Floats
+    ) -> None:
+        """A label that would hide another steps aside, and points at its mean."""
+        font = self.text_font(bold=True)
+        font.setPixelSize(16 if len(centres) <= FEW_CLASSES and max(map(len, names)) <= 4 else 13)
+        metrics, pixel = QFontMetricsF(font), spans / SMALLEST_FRAME
+        taken: list[tuple[Floats, Floats]] = []
+        for index, centre in centres.items():
+            text, colour = (
+                f"\N{THIN SPACE}{names[index]}\N{THIN SPACE}",
+                self.colours.of_class(index),
+            )
+            size = pixel * (metrics.horizontalAdvance(text), metrics.height())
+            place = _free_place(centre, size, taken)
+            taken.append((place, size))
+            if (place != centre).any():
+                line = axes.plot(*np.array([centre, place]).T, pen=self.pen(self.colours.text))
+                line.setZValue(40)
+            label = self.add_text(axes, text, *place)
             label.textItem.document().setDocumentMargin(0)
+            label.setFont(font)
             label.fill = pg.mkBrush(faded(self.colours.background, 0.85))
             label.border = self.pen(colour, 1.2)
             label.setZValue(50)
-        return centre[None] if outline is None else outline
 
     def _add_lines(self, axes: pg.PlotItem, data: Scatter) -> None:
         pen = self.pen(self.colours.text, 1.5, dashed=True)
@@ -97,3 +139,22 @@ class ScatterPlot(TokenPoints[Scatter]):
             ends = np.array(padded(data.x if b else data.y, 0.5))
             line = (ends, (c - a * ends) / b) if b else (np.full(2, c / a), ends)
             axes.addItem(pg.PlotCurveItem(*line, pen=pen), ignoreBounds=True)
+
+
+def _without_strays(places: Floats) -> Floats:
+    """The places but for the few, of many, that would squeeze all the others into a corner."""
+    if len(places) < FEWEST_FOR_STRAYS:
+        return places
+    low, high = np.percentile(places, [1, 99], axis=0)
+    room = 0.25 * (high - low)
+    return places[((places >= low - room) & (places <= high + room)).all(axis=1)]
+
+
+def _free_place(centre: Floats, size: Floats, taken: list[tuple[Floats, Floats]]) -> Floats:
+    """The nearest place to `centre` at which a box of that size overlaps none that is taken."""
+    steps = sorted(product(np.arange(-8, 9) / 4, repeat=2), key=lambda step: np.hypot(*step))
+    for step in steps:
+        place = centre + size * step
+        if all((np.abs(place - at) >= (size + other) / 2).any() for at, other in taken):
+            return place
+    return centre

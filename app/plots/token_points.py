@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 
 from app.plots.base import Plot
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 
 Data = TypeVar("Data")
 MOST_POINTS = 2500  # past this a cloud is only darker, and slow to draw
@@ -49,9 +49,11 @@ class TokenPoints(Plot[Data]):
             places = self._places[[row] if shown else []]
             self._ring.setData(pos=places[np.isfinite(places).all(axis=1)])
 
-    def add_points(self, axes: pg.PlotItem, places: Floats, classes: Ints) -> None:
-        """Draw `places` (tokens × 2), leaving out those with a NaN."""
-        rows = _thinned(places)
+    def add_points(
+        self, axes: pg.PlotItem, places: Floats, classes: Ints, wanted: Bools | bool = True
+    ) -> int:
+        """Draw the `wanted` of `places` (tokens × 2) that have no NaN, and give their number."""
+        rows = _thinned(places, np.flatnonzero(np.isfinite(places).all(axis=1) & wanted))
         size, opacity = np.interp(len(rows), (40, 400, 2000), (7, 5, 3.5)), 0.75
         if len(rows) > 150:
             opacity = 0.5 if len(rows) < 1200 else 0.38
@@ -70,6 +72,7 @@ class TokenPoints(Plot[Data]):
             self._ring.setZValue(100)
             axes.addItem(self._ring, ignoreBounds=True)
             self.mark(self._marked)
+        return len(rows)
 
     def token_at(self, event: QMouseEvent) -> int | None:
         """The row of the point under the pointer, if there is one."""
@@ -94,6 +97,16 @@ class TokenPoints(Plot[Data]):
                 self.picked.emit(row)
 
 
+def about_points(drawn: int, measured: int, beyond: int = 0) -> list[tuple[str, None]]:
+    """Entries for a legend that own up to the tokens that have no point."""
+    entries = []
+    if drawn + beyond < measured:
+        entries.append((f"Points: a sample of the {measured:,} tokens", None))
+    if beyond:
+        entries.append((f"Beyond the axes: {beyond:,}", None))
+    return entries
+
+
 def padded(values: Floats, share: float = 0.05) -> tuple[float, float]:
     """The range of the values that are not NaN, with a margin at each end."""
     known = values[np.isfinite(values)]
@@ -102,9 +115,8 @@ def padded(values: Floats, share: float = 0.05) -> tuple[float, float]:
     return low - room, high + room
 
 
-def _thinned(places: Floats) -> Ints:
+def _thinned(places: Floats, rows: Ints) -> Ints:
     """The rows to draw: all, or an even sample with the extremes of each axis."""
-    rows = np.flatnonzero(np.isfinite(places).all(axis=1))
     if len(rows) <= MOST_POINTS:
         return rows
     order = np.argsort(places[rows], axis=0)

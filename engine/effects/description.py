@@ -185,7 +185,7 @@ def describe(measures: Measures, settings: DisplaySettings = PLAIN) -> Descripti
         values,
         cells_of(values, speakers, classes, len(selection.classes)),
         usual,
-        compare_classes(values, speakers, classes, usual) if two else None,
+        compare_classes(values, speakers, classes, usual, measures.recording_of) if two else None,
         scores,
     )
 

@@ -6,14 +6,13 @@ from typing import Literal
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.effects.cells import (
-    LEVEL,
-    Cells,
-    cells_of,
-    known_mean,
-    known_variance,
-    margin,
-    ratio,
+from engine.effects.cells import LEVEL, Cells, cells_of, known_mean, ratio
+from engine.effects.t_tests import (
+    Test,
+    between_speakers,
+    over_recordings,
+    over_speakers,
+    over_tokens,
 )
 
 # "paired": each speaker's own difference is one observation. "groups": the classes have different
@@ -58,12 +57,6 @@ class Differences:
         return int(np.isfinite(self.p).sum())
 
 
-@dataclass(frozen=True, eq=False)
-class _Test:
-    margin: Floats
-    p: Floats
-
-
 def choose_design(speakers: Ints, classes: Ints) -> tuple[Design, Bools]:
     """How classes 0 and 1 are compared, and for each speaker whether they take part."""
     has = np.zeros((int(speakers.max(initial=-1)) + 1, 2), bool)
@@ -75,12 +68,16 @@ def choose_design(speakers: Ints, classes: Ints) -> tuple[Design, Bools]:
 
 
 def compare_classes(
-    values: Floats, speakers: Ints, classes: Ints, expected: Bools | None = None
+    values: Floats,
+    speakers: Ints,
+    classes: Ints,
+    expected: Bools | None = None,
+    recordings: Ints | None = None,
 ) -> Differences:
     """The differences between classes 0 and 1 in `values` (tokens × measures, NaN if undefined).
 
     `expected` marks measures, named before the data were seen, that share half of the 5% risk of
-    a false finding.
+    a false finding. `recordings` numbers each token's recording, which has one speaker.
     """
     design, compared = choose_design(speakers, classes)
     cells = cells_of(values, speakers, classes, 2)
@@ -99,17 +96,17 @@ def compare_classes(
         return adjust(np.where(testable, p, np.nan), expected)
 
     if design == "groups":
-        test = _between_speakers(cells, difference)
+        test = between_speakers(cells, difference)
         general = found = adjusted(test.p) < ALPHA
         agreeing = np.zeros_like(agreeing)
     else:
-        test = tokens = _over_tokens(cells, difference, within)
+        test = tokens = _within_speakers(values, speakers, classes, recordings, cells)
         # A handful of speakers cannot outlast a hundred measures, however plain the difference.
         # It is still a finding about them, if their tokens show it and none of them dissents.
         found = (adjusted(tokens.p) < ALPHA) & (agreeing == present[0])
         general = np.zeros_like(found)
         if design == "paired":
-            test = _over_speakers(own, difference)
+            test = over_speakers(own, difference)
             found &= test.p < ALPHA
             # Speakers who agree more closely than their tokens allow do so by luck.
             general = adjusted(np.maximum(test.p, np.nan_to_num(tokens.p))) < ALPHA
@@ -147,47 +144,18 @@ def _with_both(cells: Cells) -> Cells:
     return Cells(cells.counts * both, np.where(both, cells.means, np.nan), cells.squares * both)
 
 
-def _over_speakers(own: Floats, difference: Floats) -> _Test:
-    count = np.isfinite(own).sum(axis=0)
-    return _t_test(difference, ratio(known_variance(own), count), count - 1)
-
-
-def _between_speakers(cells: Cells, difference: Floats) -> _Test:
-    count, variances = (cells.counts > 0).sum(axis=0), known_variance(cells.means)
-    freedom = count.sum(axis=0) - 2
-    pooled = ratio((variances * (count - 1)).sum(axis=0), freedom)
-    student = _t_test(difference, pooled * ratio(np.ones(1), count).sum(axis=0), freedom)
-    return _welch(difference, ratio(variances, count), count - 1, student)
-
-
-def _over_tokens(cells: Cells, difference: Floats, within: Floats) -> _Test:
-    """The test of the mean difference in these very speakers, whose tokens are the sample."""
-    used, freedom = cells.counts > 0, cells.freedom.sum(axis=(0, 1))
-    weights = np.nan_to_num(ratio(used, cells.counts * used[:, 0].sum(axis=0) ** 2))
-    student = _t_test(difference, within * weights.sum(axis=(0, 1)), freedom)
-    alone = cells.counts < 2  # a lone token borrows the variance of the others
-    parts = weights * np.where(alone, within, cells.variances)
-    shape = (2 * len(parts), len(difference))
-    freedoms = np.where(alone, freedom, cells.freedom)
-    test = _welch(difference, parts.reshape(shape), freedoms.reshape(shape), student)
+def _within_speakers(
+    values: Floats, speakers: Ints, classes: Ints, recordings: Ints | None, cells: Cells
+) -> Test:
+    """The more cautious of the tests over tokens and, where there are enough, over recordings."""
+    difference = np.subtract(*known_mean(cells.means))
+    test = over_tokens(cells, difference)
+    if recordings is not None:
+        _, firsts, places = np.unique(recordings, return_index=True, return_inverse=True)
+        robust = over_recordings(
+            cells, cells_of(values, places, classes, 2), speakers[firsts], difference
+        )
+        margin = np.maximum(test.margin, np.nan_to_num(robust.margin))
+        test = Test(margin, np.maximum(test.p, np.nan_to_num(robust.p)))
     enough = (cells.counts.sum(axis=0) >= FEWEST_TOKENS).all(axis=0)
-    return _Test(np.where(enough, test.margin, np.nan), test.p)
-
-
-def _welch(difference: Floats, parts: Floats, freedoms: Ints, student: _Test) -> _Test:
-    """Welch's interval, with the larger of his p and Student's.
-
-    On skewed measures each test alone finds too much: Welch's when a small class happens to be
-    tight, and Student's when it holds an outlier.
-    """
-    variance = parts.sum(axis=0)
-    test = _t_test(difference, variance, ratio(variance**2, ratio(parts**2, freedoms).sum(axis=0)))
-    return _Test(test.margin, np.maximum(test.p, student.p))
-
-
-def _t_test(difference: Floats, variance: Floats, freedom: np.ndarray) -> _Test:
-    from scipy.special import stdtr
-
-    error = np.sqrt(variance)
-    p = 2 * stdtr(np.where(freedom > 0, freedom, np.nan), -np.abs(ratio(difference, error)))
-    return _Test(margin(error, freedom), p)
+    return Test(np.where(enough, test.margin, np.nan), test.p)

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from engine.arrays import Ints
 from engine.dataset.model import CorpusSummary
 from engine.dataset.selection import Selection
 from engine.features.phonetics import Alphabet, Kind, kind_of
@@ -27,6 +30,11 @@ class Measures:
     def kinds(self) -> set[Kind]:
         """The kinds of sound among the tokens."""
         return {kind_of(label, self.alphabet) for label in set(self.selection.tokens.labels)}
+
+    @property
+    def recording_of(self) -> Ints:
+        """For each token, a number that stands for its recording."""
+        return np.unique(self.selection.tokens.recordings, return_inverse=True)[1]
 
     @property
     def speakers(self) -> tuple[str, ...]:

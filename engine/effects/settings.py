@@ -18,6 +18,7 @@ class DisplaySettings:
     second_measure: str = ""  # across the scatter plot
     vowel_share: Literal[20, 50, 80] = 50  # per cent of the token, in the vowel plot
     vowel_speaker: str = ""  # whose vowels it shows; everyone's if there is no such speaker
+    ellipses: Literal[0, 39, 68, 95] = 68  # per cent of a normal cloud; 39 is one deviation
     vowel_tokens: bool = True  # without them the vowel plot has only means and ellipses
 
     def __post_init__(self) -> None:

@@ -105,6 +105,21 @@ def test_a_measure_that_most_tokens_lack_is_not_tested():
     assert found.interval[0, 0] > 0 and found.tested == 0 and not found.found[0]
 
 
+def test_recordings_that_differ_are_not_taken_for_classes_that_do():
+    rng, recordings = np.random.default_rng(12), np.repeat(np.arange(30), 10)
+    alone, classes, found = np.zeros(300, int), recordings % 2, []
+    for _ in range(100):
+        values = rng.normal(size=(30, 20))[recordings] + rng.normal(size=(300, 20))
+        tests = (compare_classes(values, alone, classes, None, by) for by in (None, recordings))
+        found.append([each.found.any() for each in tests])
+    naive, robust = np.mean(found, axis=0)
+    assert naive > 0.8 and robust <= 0.08
+    means = values.reshape(30, 10, 20).mean(axis=1)
+    expected = stats.ttest_ind(means[::2], means[1::2]).pvalue
+    robust = compare_classes(values, alone, classes, None, recordings)
+    assert robust.p == pytest.approx(expected)
+
+
 def test_holm_gives_the_worked_values():
     p = np.array([0.01, 0.04, np.nan, 0.03, 0.005])
     assert adjust(p) == pytest.approx([0.03, 0.06, np.nan, 0.06, 0.02], nan_ok=True)

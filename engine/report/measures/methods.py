@@ -7,6 +7,7 @@ from engine.effects.differences import Differences
 from engine.effects.normalising import SEMITONE_BASE
 from engine.effects.overlap import FEWEST_FOR_PILLAI
 from engine.effects.result import Measures
+from engine.effects.t_tests import LEAST_FREEDOM
 from engine.features.token_catalogue import METHODS, PLACES_METHOD, VOICES_METHOD
 from engine.plural import counted, joined_by_and
 from engine.report.rules.methods import corpus_choices
@@ -38,8 +39,8 @@ _DESIGNS = {
         "and Student's t tests."
     ),
     "tokens": (
-        "With both classes from only {speakers}, tokens were the unit of analysis and were taken "
-        "to be independent, so the results do not extend to other speakers. A difference has "
+        "With both classes from only {speakers}, tokens were the unit of analysis, so the "
+        "results do not extend to other speakers. A difference has "
         "Welch's 95% interval, and was tested by the more cautious of Welch's and Student's t "
         "tests."
     ),
@@ -138,6 +139,11 @@ def _statistics(description: Description, differences: Differences) -> Iterator[
         "tokens were tested, with the family-wise error rate held at 5% by Holm's method"
         f"{families if 0 < usual < differences.tested else ''}. Intervals are not adjusted."
     )
+    if differences.design != "groups":
+        yield (
+            "Over tokens, a standard error clustered by recording was used where it was more "
+            f"cautious and had at least {LEAST_FREEDOM} degrees of freedom."
+        )
     if differences.design == "paired":
         yield (
             "A difference had to survive this over speakers and over tokens. One that survived "

@@ -32,7 +32,11 @@ _IPA_OF_SAMPA = str.maketrans("AEIOUYVQM{}@&1236789:~", "ɑɛɪɔʊʏʌɒɯæʉ�
 
 def measure_title(description: Description, column: int) -> str:
     """A measure's short name for a figure or a table, such as "F2 at 50%"."""
-    text = description.columns[column].description
+    return abbreviated(description.columns[column].description)
+
+
+def abbreviated(text: str) -> str:
+    """A measure's description in the field's short forms, as a title."""
     for long, short in _SHORT.items():
         text = text.replace(long, short)
     return capitalised(re.sub(r"energy at (\S+) kHz relative to (\S+) kHz", r"\1 re \2 kHz", text))

@@ -1,10 +1,14 @@
 """The finding of the Measures stage in a sentence, and what the reader should beware of."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from engine.dataset.confounds import Confound
 from engine.effects.description import Description
 from engine.effects.differences import Differences
 from engine.effects.result import Measures
+from engine.effects.t_tests import LEAST_FREEDOM
 from engine.plural import counted, joined_by_and
 from engine.report.measures.names import amount, capitalised, number
 
@@ -43,19 +47,35 @@ def finding(description: Description) -> str:
 
 
 def warnings(description: Description) -> list[str]:
-    """The confounds, and then `notes`."""
+    """The messages of `cautions`."""
+    return [each.message for each in cautions(description)]
+
+
+def cautions(description: Description) -> list[Confound]:
+    """What changes the meaning of every figure, then the confounds, then lesser limits."""
+    first = [*_about_scaling(description), *_about_signal(description.measures)]
     confounds = description.measures.selection.confounds
-    return [*(each.message for each in confounds), *notes(description)]
+    return [*map(Confound, first), *confounds, *map(Confound, _limits(description))]
 
 
-def notes(description: Description) -> list[str]:
-    """What limits the result, but for its confounds."""
-    measures = description.measures
-    said = [*_about_scaling(description), *_about_speakers(description), *measures.selection.notes]
+def _about_signal(measures: Measures) -> Iterator[str]:
     if measures.shuffled:
-        said.insert(0, "The classes were shuffled, as a control: nothing should be found.")
-    if measures.corpus.problems:
-        said.append(f"Left out as unreadable: {counted(len(measures.corpus.problems), 'file')}.")
+        yield "The classes were shuffled, as a control: nothing should be found."
+    if measures.corpus.synthetic:
+        yield "This is synthetic speech with model-made labels, and no evidence about human speech."
+    if measures.condition.kind != "clean":
+        yield f"These are measures of {measures.condition.describe()}, made from the recordings."
+
+
+def _limits(description: Description) -> list[str]:
+    measures = description.measures
+    said = [
+        *_about_speakers(description),
+        *_about_recordings(description),
+        *measures.selection.notes,
+    ]
+    if unread := {each.file for each in measures.corpus.problems}:
+        said.append(f"Left out as unreadable: {counted(len(unread), 'file')}.")
     if unheard := [each.speaker for each in measures.measured.voices if not each.vowels]:
         said.append(
             f"No voiced vowel was found to set the formant ceiling and pitch range of "
@@ -166,6 +186,22 @@ def _about_speakers(description: Description) -> list[str]:
     return [
         f"The differences leave out {counted(len(left), 'speaker')} with tokens of only one class: "
         f"{_some(left)}. Their tokens are still in the tables and the plots."
+    ]
+
+
+def _about_recordings(description: Description) -> list[str]:
+    differences, recordings = description.differences, description.measures.recording_of
+    if differences is None or differences.design != "tokens" or not description.found:
+        return []
+    first, second = (set(recordings[description.classes == index].tolist()) for index in (0, 1))
+    count = len(first | second)
+    if first & second or count >= min(
+        LEAST_FREEDOM + 2 * differences.compared.sum(), len(recordings)
+    ):
+        return []
+    return [
+        f"The tokens come from {count} recordings, none of which has both classes. The difference "
+        "may be one between the recordings."
     ]
 
 

@@ -1,0 +1,119 @@
+"""The Measures page, worked as a user would."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
+
+from app.driver import settle
+from app.plots.saving import figure_svg
+from engine.dataset.confounds import Confound
+from engine.dataset.query import ClassSpec, Match
+from resources import EXAMPLE_CORPUS
+
+
+@pytest.fixture
+def open_page(new_window, monkeypatch):
+    monkeypatch.setattr("app.widgets.token_view.TokenView.play", lambda _: None)
+
+    def make(*classes):
+        window = new_window(EXAMPLE_CORPUS)
+        window.resize(1280, 720)
+        window.opened.workspace.set("contrast.classes", classes)
+        page = window.opened.bench.show_page("Measures")
+        page.run_button.click()
+        settle(window)
+        return window, page
+
+    return make
+
+
+def tokens_of(page):
+    return page.showing.description.measures.selection.tokens
+
+
+def test_a_point_opens_its_token_which_can_be_excluded_and_restored(open_page):
+    window, page = open_page(("IY",), ("AA",))
+    assert page.tab == "Vowel plot"
+    plot, count = page.views[page.tab], len(tokens_of(page))
+    box = plot.ci.getItem(0, 0).getViewBox()
+    assert box.xInverted() and box.yInverted()
+    row = int(np.nanargmax(plot.data.x))
+    at = plot.mapFromScene(box.mapViewToScene(QPointF(*plot.data.places[row])))
+    QTest.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    settle(window)
+    assert page.pane.isVisible() and page.pane.row_in(tokens_of(page)) == row
+    page.pane.view.excluded.click()
+    settle(window)
+    assert len(tokens_of(page)) == count - 1 and page.pane.row_in(tokens_of(page)) is None
+    page.workspace.undo()
+    settle(window)
+    page.show_tab("Tokens")
+    settle(window)
+    assert len(tokens_of(page)) == count and page.views["Tokens"].selected_row == row
+    assert page.pane.isVisible()
+
+
+def test_keys_step_through_the_outliers_and_excluding_one_skips_none(open_page):
+    window, page = open_page(("S",), ("F",))
+    assert page.tab == "Distribution"
+    page.workspace.set("display.measure", "duration_ms")
+
+    def press(key):
+        QTest.keyClick(page.tabs, key)
+        settle(window)
+        row = page.pane.row_in(tokens_of(page))
+        return (
+            None if row is None else (tokens_of(page).recordings[row], tokens_of(page).starts[row])
+        )
+
+    first, second = press(Qt.Key.Key_N), press(Qt.Key.Key_N)
+    assert first != second and press(Qt.Key.Key_P) == first
+    page.pane.view.excluded.click()
+    settle(window)
+    assert page.pane.row_in(tokens_of(page)) is None and press(Qt.Key.Key_N) == second
+    assert press(Qt.Key.Key_Escape) is None and not page.pane.isVisible()
+
+
+def test_one_click_removes_a_confound_and_a_scale_measures_nothing_again(open_page):
+    window, page = open_page(("S",), ("Z",))
+    page.confounds.show_warnings([Confound("Mostly final.", Match("position", ("final",), False))])
+    assert "final" in tokens_of(page).column("position")
+    page.confounds.banners[0].findChild(QPushButton).click()
+    settle(window)
+    assert "final" not in tokens_of(page).column("position")
+    measures = page.result()
+    page.workspace.set("display.normalisation", "centred")
+    settle(window)
+    assert page.result() is measures and "speaker's mean" in page.views[page.tab].data.label
+
+
+def test_a_speakers_ceiling_can_be_changed_and_taken_back(open_page):
+    window, page = open_page(("IY",), ("IH",))
+    page.show_tab("Speakers")
+    view = page.views["Speakers"]
+    view.table.select_row(1)
+    before = list(view.table.rows)
+    view.boxes["formant_ceiling"].setValue(7500)
+    settle(window)
+    assert view.table.rows[0] == before[0] and view.table.selected_row == 1
+    assert 7500 in view.table.rows[1] and view.table.rows[1][-1] == "you"
+    view.reset.click()
+    settle(window)
+    assert view.table.rows == before
+
+
+def test_every_figure_draws_for_any_tokens_and_shows_names_as_text(open_page):
+    window, page = open_page(("ZH",))
+    first = Match("recording", (tokens_of(page).recordings[0],))
+    lone, empty = (
+        ClassSpec(("ZH",), "<b>&", (first,)),
+        ClassSpec(("S",), "", (Match("word", ("?",)),)),
+    )
+    for classes in ((lone,), (lone, empty), (lone, ("OY",)), (("M",), ("N",), ("L",))):
+        page.workspace.set("contrast.classes", classes)
+        settle(window)
+        drawings = {title: figure_svg(plot) for title, plot in page.figures().items()}
+        assert ("&lt;b&gt;&amp;" in drawings["Distribution"]) == (classes[0] is lone)
+    assert {"Vowel plot", "Trajectories", "Distribution by speaker"} <= set(drawings)
