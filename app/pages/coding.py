@@ -14,6 +14,7 @@ from app.widgets.blend_view import BlendView
 from app.widgets.tabs import LazyTabs
 from app.workspace import Workspace
 from engine.dataset.codes_table import CodesTable, read_codes
+from engine.dataset.edits import Edits, TokenKey
 from engine.errors import PhonoscopeError
 from engine.fusion.coding.importing import merge_codes, settings_for
 from engine.fusion.coding.result import Coding, with_predictions_stored
@@ -108,8 +109,9 @@ class CodingPage(Page):
     def sync(self) -> None:
         super().sync()
         # Every key puts the predictions behind the codes. The desk says so, and nothing jumps.
-        if made := self.project.made_with.get(Stage.CODING):
-            settings = replace(self.workspace.settings, edits=made.settings.edits)
+        made, now = self.project.made_with.get(Stage.CODING), self.workspace.settings
+        if made and _new_labels(made.settings.edits) == _new_labels(now.edits):
+            settings = replace(now, edits=made.settings.edits)
             if replace(self.project, settings=settings).is_current(Stage.CODING):
                 self.stale_banner.say("")
 
@@ -174,3 +176,7 @@ class CodingPage(Page):
     def _fill_blend(self, view: BlendView) -> None:
         coding = self.result()
         view.show_blend(coding.predictions.blend if coding and coding.predictions else None)
+
+
+def _new_labels(edits: Edits) -> dict[TokenKey, str]:
+    return {each.token: each.label for each in edits.corrections if each.label}

@@ -95,6 +95,7 @@ def _add_column(form: Form) -> None:
             _change(workspace, "coding.column", text)
 
     line = _line("", store)
+    line.setStyleSheet("border: none; padding: 0; min-height: 0; background: transparent")
     box.setLineEdit(line)
     box.textActivated.connect(lambda text: store(clean_label(text)))
 

@@ -12,6 +12,7 @@ from engine.fusion.coding.result import Coding
 from engine.fusion.coding.scores import Tally, calibration_error, score_coding
 from engine.report.listening import HELD_OUT
 
+MOST_ROWS = 6  # of codes, in view at once
 COUNT = "{:,}"
 INTERVAL = "with Wilson's 95% interval."
 
@@ -42,8 +43,8 @@ class AccuracyView(QWidget):
         below.addWidget(self.note, 2)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 8, 8, 6)
-        layout.addWidget(self.table, 1)
-        layout.addLayout(below, 3)
+        layout.addWidget(self.table)
+        layout.addLayout(below, 1)
 
     def show_coding(self, coding: Coding) -> None:
         if coding.predictions is None:
@@ -56,6 +57,8 @@ class AccuracyView(QWidget):
                 for e in scores.by_code
             ]
         )
+        rows = min(len(scores.by_code), MOST_ROWS) * self.table.rowHeight(0)
+        self.table.setFixedHeight(rows + self.table.horizontalHeader().sizeHint().height() + 8)
         self.plot.display(scores.bins)
         self.note.setText(
             f"Cross-validated {HELD_OUT[coding.predictions.held_out]}. Always giving the commonest "

@@ -68,7 +68,7 @@ class ListeningDesk(QWidget):
         self.table.setMinimumWidth(200)
         self._grid = QGridLayout()
         self._grid.setSpacing(6)
-        halves = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        halves = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
         halves.addWidget(self.view)
         halves.addWidget(self.table)
         halves.setSizes([480, 360])

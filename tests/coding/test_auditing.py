@@ -64,7 +64,7 @@ def test_corrected_textgrids_open_as_the_corrected_corpus(spoilt, audit, tmp_pat
         e.other_tiers["checked"].labels for e in again.recordings if "checked" in e.other_tiers
     ]
     assert sorted(sum(notes, ())) == ["excluded", "was a", "was f", "was s"]
-    assert summary.describe_decisions(audit, edits) == "4 of 100 heard: 3 relabelled, 1 excluded"
+    assert summary.describe_decisions(audit, edits) == "4 of 16 heard: 3 relabelled, 1 excluded"
 
 
 def test_a_textgrid_keeps_its_other_tiers_and_its_own_times(tmp_path):

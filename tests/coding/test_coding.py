@@ -1,4 +1,5 @@
 import json
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -60,6 +61,7 @@ def test_the_command_predicts_the_rest_and_keeps_the_codes_apart(merged, truth, 
 def test_the_command_names_what_is_wrong(merged, truth, tmp_path, capfd, options, cause):
     codes, out = write_codes(tmp_path / "codes.csv", list(truth.items())[:6]), tmp_path / "out"
     assert main(["code", str(merged.root), *options, "--codes", codes, "--out", str(out)]) == 2
+    sys.stderr.flush()
     assert cause in capfd.readouterr().err
     assert not out.exists()
 

@@ -32,7 +32,7 @@ from engine.progress import Progress, part, silent
 MOST_TOKENS, MOST_SOUNDS = 500_000, 250
 FEWEST_TO_JUDGE = 3  # tokens of the sound among those that the classifiers trained on
 FEWEST_TO_START = 6  # tokens of each of two sounds
-FEWEST_LISTED = 100
+LISTED_OF_FEW = 100  # a small corpus lists more than a tenth, if so many are in doubt
 TRAINED_ON, BLENDED_ON, FUSED_AT_ONCE = 12_000, 30_000, 10_000  # tokens
 
 
@@ -72,8 +72,9 @@ def audit_labels(
     )
     own, rivals, theirs = _own_and_rival(blend, opinions, classes, part(progress, 0.98, 1))
     own[~judged] = np.nan
-    listed = rank_suspects(own, theirs, classes)[: max(FEWEST_LISTED, -(-len(tokens) // 10))]
     agreed = own >= theirs
+    count = max(-(-len(tokens) // 10), min(np.count_nonzero(~agreed), LISTED_OF_FEW))
+    listed = rank_suspects(own, theirs, classes)[:count]
     return Audit(
         source=CorpusSummary.of(corpus),
         settings=settings,

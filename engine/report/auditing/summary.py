@@ -20,25 +20,26 @@ ENOUGH_OF_A_SPEAKER = 50  # tokens
 
 def finding(audit: Audit) -> str:
     """How many labels are clearly contradicted, and how many are listed."""
-    count = audit.clear_count
-    some = f"{count:,} ({percent(count / audit.token_count)})" if count else "none"
+    some = f"{audit.clear_count:,}" if audit.clear_count else "none"
     return (
-        f"For {some} of the {audit.token_count:,} tokens, another label is at least {CLEAR_ODDS} "
-        f"times as likely. Listen from the top of the {len(audit.suspects):,} most doubtful: an "
-        "unusual token ranks high too."
+        f"Another label fits at least {CLEAR_ODDS} times better for {some} of the "
+        f"{audit.token_count:,} tokens. A rightly labelled but unusual token can look "
+        f"wrong too, so listen from the top of the {len(audit.suspects):,} most doubtful."
     )
 
 
 def warnings(audit: Audit) -> list[str]:
     """What limits the check, the gravest first."""
     found = []
-    if audit.blend.accuracy < WEAK_AGREEMENT or audit.token_count < FEW_TOKENS:
+    if audit.token_count < FEW_TOKENS:
         found.append(
-            f"The classifiers learn from only {counted(audit.token_count, 'token')} and agree with "
-            f"{percent(audit.blend.accuracy, 0)} of the labels, so many suspects will be right."
-            if audit.token_count < FEW_TOKENS
-            else f"The classifiers agree with only {percent(audit.blend.accuracy, 0)} of the "
-            "labels. Many suspects will be right, unless all labels are out of step with the audio."
+            f"The classifiers learn from only {counted(audit.token_count, 'token')}, so many "
+            "suspects will be labelled rightly."
+        )
+    elif audit.blend.accuracy < WEAK_AGREEMENT:
+        found.append(
+            f"The classifiers agree with only {percent(audit.blend.accuracy, 0)} of the labels. "
+            "Check that the labels are in step with the audio. If so, many suspects will be right."
         )
     shares = {
         e.name: e.agreed / e.tokens for e in audit.by_speaker if e.tokens >= ENOUGH_OF_A_SPEAKER

@@ -84,8 +84,8 @@ def methods(coding: Coding) -> str:
         f"Of {counted(len(coding.tokens), 'token')} of {coding.spec.query}, "
         f"{scores.accuracy.count:,} "
         f"had a code in the column {quoted(coding.column)} ({counts}). Phonoscope {VERSION} "
-        f"predicted the others from {coding.condition.describe()}, using neither words nor the "
-        "identity of any phone. It fused extremely randomised trees on the tokens' measures, a "
+        f"predicted the others from {coding.condition.describe()}, with neither words nor "
+        "phone labels as inputs. It fused extremely randomised trees on the tokens' measures, a "
         "logistic regression on MFCCs and cues over each third of the token and 60 ms on either "
         "side, and a least-squares SVM on both, all scaled by speaker. "
         f"{describe_weights(blend)} The weights and the calibration were fitted to out-of-fold "
@@ -128,6 +128,8 @@ def _about_codes(scores: CodingScores) -> Iterator[str]:
 
 def _about_rest(coding: Coding, scores: CodingScores) -> Iterator[str]:
     assert coding.predictions is not None
+    if coding.condition.kind != "clean":
+        yield f"The classifiers heard {coding.condition.describe()}, as the project is set."
     if scores.expected is None:
         return
     gap, rest = scores.expected - scores.coded_sureness, len(coding.tokens) - scores.accuracy.count
