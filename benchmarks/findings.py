@@ -5,6 +5,7 @@ python -m benchmarks.findings CORPORA
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -57,7 +58,7 @@ def trials_of(description: Description) -> dict[str, Callable[[], Trial]]:
         "false: one speaker's tokens halved": lambda: split(tokens, of_speakers(1, first)),
         "false: recordings halved": lambda: split(recordings, first),
         "false: one speaker's recordings halved": lambda: split(recordings, of_speakers(1, first)),
-        **{f"real: {count} speakers": lambda count=count: real(count) for count in (1, 2, 3, 4)},  # type: ignore[misc]
+        **{f"real: {count} speakers": partial(real, count) for count in (1, 2, 3, 4)},
     }
 
 

@@ -66,6 +66,11 @@ class MeasuresPage(Page):
         """The title of the tab on show."""
         return self.tabs.tabText(self.tabs.currentIndex()) if self.showing else ""
 
+    @property
+    def description(self) -> Description | None:
+        """What the page shows, which follows a new result after a moment."""
+        return self.showing.description if self.showing else None
+
     def show_tab(self, title: str) -> None:
         self.tabs.setCurrentIndex(self._titles.index(title))
 
@@ -85,7 +90,7 @@ class MeasuresPage(Page):
         measures, display = self.result(), self.workspace.settings.display
         if measures is None:
             return {}
-        shown = self.showing.description if self.showing else None
+        shown = self.description
         if shown is None or shown.measures is not measures or shown.scaling != display.scaling:
             self._show(describe(measures, display))
         self.tabs.fill_all()
@@ -179,9 +184,7 @@ class MeasuresPage(Page):
 
     def _add_controls(self) -> None:
         tabs.add_scales(self.form, self.advanced)
-        tabs.add_views(
-            self.form, lambda: self.tab, lambda: self.showing and self.showing.description
-        )
+        tabs.add_views(self.form, lambda: self.tab, lambda: self.description)
         back, on = partial(self.step_outliers, -1), partial(self.step_outliers, 1)
         tip = "Open the tokens that lie far from their class, the farthest first. Keys: P and N."
         steppers = row(button("Previous", back), button("Next", on))

@@ -69,7 +69,5 @@ class TokenPane(QWidget):
         self.open_token(tokens, at, play=play)
 
     def shut(self) -> None:
-        if self.view is not None:
-            self.view.clear()
         self._token, self._place = None, -1
         self.changed.emit()

@@ -101,7 +101,7 @@ class Description:
         starts = np.array([_head_start(each) for each in self.columns])
         score = np.nan_to_num(size) * starts
         keys = (self._custom(), -starts, -score, beside, ~self.usual, patchy & ~found, ~found)
-        order = np.lexsort(keys)
+        order = np.lexsort(np.array(keys))
         return order[defined.sum(axis=0)[order] > 0]
 
     @cached_property

@@ -61,9 +61,9 @@ def choose_design(speakers: Ints, classes: Ints) -> tuple[Design, Bools]:
     """How classes 0 and 1 are compared, and for each speaker whether they take part."""
     has = np.zeros((int(speakers.max(initial=-1)) + 1, 2), bool)
     has[speakers, classes] = True
-    both = has.all(axis=1)
+    both = has[:, 0] & has[:, 1]
     if 2 * both.sum() < has.sum(axis=0).min():
-        return "groups", has.any(axis=1)
+        return "groups", has[:, 0] | has[:, 1]
     return "paired" if both.sum() >= FEWEST_PAIRED else "tokens", both
 
 

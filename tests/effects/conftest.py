@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from engine.corpus.scan import open_corpus
@@ -10,8 +12,19 @@ from tests.window.fixtures import answers, new_window, no_leaks  # noqa: F401
 
 
 @pytest.fixture(scope="session")
-def example():
-    return open_corpus(EXAMPLE_CORPUS)
+def folder(tmp_path_factory):
+    """Eight recordings of each of the example's speakers."""
+    made = tmp_path_factory.mktemp("corpus")
+    for speaker in (each for each in EXAMPLE_CORPUS.iterdir() if each.is_dir()):
+        (made / speaker.name).mkdir()
+        for path in sorted(speaker.iterdir())[:16]:
+            shutil.copy(path, made / speaker.name)
+    return made
+
+
+@pytest.fixture(scope="session")
+def example(folder):
+    return open_corpus(folder)
 
 
 @pytest.fixture(scope="session")

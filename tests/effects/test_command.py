@@ -26,8 +26,8 @@ def measured(out, *words):
     return json.loads((out / "results.json").read_text(encoding="utf-8")), rows
 
 
-def test_the_effects_follow_from_the_table(tmp_path):
-    results, rows = measured(tmp_path)
+def test_the_effects_follow_from_the_table(tmp_path, folder):
+    results, rows = measured(tmp_path, folder)
     assert results["classes"] == ["F V", "S Z"] and results["found"]
     assert {row["vot_ms"] for row in rows} == {""}
 
@@ -44,8 +44,8 @@ def test_the_effects_follow_from_the_table(tmp_path):
     assert sum(sum(each["tokens"]) for each in results["speakers"]) == len(rows)
 
 
-def test_normalising_adds_columns_and_a_speaker_can_have_their_own_ceiling(tmp_path):
-    classes = ("--class", "IY", "--class", "IH")
+def test_normalising_adds_columns_and_a_speaker_can_have_their_own_ceiling(tmp_path, folder):
+    classes = (folder, "--class", "IY", "--class", "IH")
     plain, raw = measured(tmp_path / "plain", *classes)
     own = ("--formant-ceiling", "john=7000", "--pitch-range", "john=60-200")
     results, rows = measured(tmp_path / "own", *classes, *own, "--normalise", "lobanov")
@@ -71,8 +71,8 @@ def test_normalising_adds_columns_and_a_speaker_can_have_their_own_ceiling(tmp_p
         ("--vowels --class S", "either"),
     ],
 )
-def test_a_mistake_is_named_and_nothing_is_written(tmp_path, capsys, words, cause):
-    assert main(["measure", *words.split(), "--out", str(tmp_path / "out")]) == 2
+def test_a_mistake_is_named_and_nothing_is_written(tmp_path, capsys, folder, words, cause):
+    assert main(["measure", str(folder), *words.split(), "--out", str(tmp_path / "out")]) == 2
     assert cause in capsys.readouterr().err and not (tmp_path / "out").exists()
 
 

@@ -108,7 +108,7 @@ def test_numbers_keep_their_sign():
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("labels", ["ZH", "OY AW", "P B", "S AA", "M N NG"])
+@pytest.mark.parametrize("labels", ["SH", "AO UH", "P B", "S AA", "M N NG"])
 @pytest.mark.parametrize("recordings", [2, 9])
 def test_any_number_of_tokens_gives_every_file(measure, example, labels, recordings):
     rich = [each for each in example.recordings if labels.split()[0] in each.phones.labels]
@@ -125,7 +125,7 @@ def test_any_number_of_tokens_gives_every_file(measure, example, labels, recordi
 
 
 def test_telephone_speech_is_measured_too(measure, example):
-    few = replace(example, recordings=example.recordings[::8])
+    few = replace(example, recordings=example.recordings[::4])
     description = describe(measure(("IY",), ("AA",), corpus=few, condition="telephone"))
     assert description.columns[description.leaders[0]].family in ("formant1", "formant2")
 

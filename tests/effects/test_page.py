@@ -10,15 +10,14 @@ from app.driver import settle
 from app.plots.saving import figure_svg
 from engine.dataset.confounds import Confound
 from engine.dataset.query import ClassSpec, Match
-from resources import EXAMPLE_CORPUS
 
 
 @pytest.fixture
-def open_page(new_window, monkeypatch):
+def open_page(new_window, monkeypatch, folder):
     monkeypatch.setattr("app.widgets.token_view.TokenView.play", lambda _: None)
 
     def make(*classes):
-        window = new_window(EXAMPLE_CORPUS)
+        window = new_window(folder)
         window.resize(1280, 720)
         window.opened.workspace.set("contrast.classes", classes)
         page = window.opened.bench.show_page("Measures")
@@ -84,6 +83,7 @@ def test_one_click_removes_a_confound_and_a_scale_measures_nothing_again(open_pa
     settle(window)
     assert "final" not in tokens_of(page).column("position")
     measures = page.result()
+    page.workspace.set("display.measure", "cog_50")
     page.workspace.set("display.normalisation", "centred")
     settle(window)
     assert page.result() is measures and "speaker's mean" in page.views[page.tab].data.label
@@ -105,13 +105,13 @@ def test_a_speakers_ceiling_can_be_changed_and_taken_back(open_page):
 
 
 def test_every_figure_draws_for_any_tokens_and_shows_names_as_text(open_page):
-    window, page = open_page(("ZH",))
+    window, page = open_page(("SH",))
     first = Match("recording", (tokens_of(page).recordings[0],))
     lone, empty = (
-        ClassSpec(("ZH",), "<b>&", (first,)),
+        ClassSpec(("SH",), "<b>&", (first,)),
         ClassSpec(("S",), "", (Match("word", ("?",)),)),
     )
-    for classes in ((lone,), (lone, empty), (lone, ("OY",)), (("M",), ("N",), ("L",))):
+    for classes in ((lone,), (lone, empty), (lone, ("AO",)), (("M",), ("N",), ("L",))):
         page.workspace.set("contrast.classes", classes)
         settle(window)
         drawings = {title: figure_svg(plot) for title, plot in page.figures().items()}

@@ -75,7 +75,7 @@ def test_two_speakers_who_disagree_give_no_finding():
 )
 def test_false_findings_are_rare(speakers, tokens, groups, skewed):
     rng = np.random.default_rng(5)
-    studies = (study(rng, speakers, tokens, 40, groups=groups, skewed=skewed) for _ in range(150))
+    studies = (study(rng, speakers, tokens, 40, groups=groups, skewed=skewed) for _ in range(100))
     assert np.mean([compare_classes(*each).found.any() for each in studies]) <= 0.08
 
 

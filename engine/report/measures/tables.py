@@ -27,6 +27,11 @@ def token_table(description: Description) -> Table:
     bursts, onsets = measured.vot_marks.T
     numbers = [
         *own,
+        Column(
+            "measured_from",
+            "its start, with any closure that is labelled apart",
+            measured.spans[:, 0].round(9),
+        ),
         Column("burst_time", "where VOT begins, in seconds into the audio", bursts.round(6)),
         Column("onset_time", "where it ends, at the onset of voicing", onsets.round(6)),
         *scaled,

@@ -16,6 +16,7 @@ from engine.report.measures.tables import class_deviations, means_table, token_t
 from engine.report.sheets import column_guide, csv_bytes
 
 MEASURES_BY_CLASS = 4
+OF_VOWELS = ("formant1_50", "formant2_50", "formant3_50", "duration_ms")
 
 
 def measures_files(description: Description) -> dict[str, Callable[[Progress], str | bytes]]:
@@ -89,8 +90,7 @@ def _differences(description: Description, differences: Differences) -> list[str
 def _classes(description: Description) -> list[str]:
     columns, deviations = description.leaders[:MEASURES_BY_CLASS], class_deviations(description)
     if description.measures.kinds == {"vowel"}:
-        names = ("formant1_50", "formant2_50", "formant3_50", "duration_ms")
-        columns = [description.column_of(name) for name in names]
+        columns = [description.column_of(name) for name in OF_VOWELS]
     rows = [
         [
             each.title,
