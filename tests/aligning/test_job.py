@@ -81,7 +81,7 @@ def test_speakers_tiers_become_speakers(tmp_path, example):
 
 def test_a_long_plain_transcript_gets_past_speech_that_it_leaves_out(tmp_path, example):
     path, chosen = tmp_path / "talk" / "long.wav", example[:18]
-    turns = joined(path, chosen)
+    turns = joined(path, chosen, gap=1.0)
     assert turns[-1][1] > 45
     kept = [at for at in range(len(chosen)) if at != 5]
     path.with_suffix(".txt").write_text("\n".join(turns[at][2] for at in kept))
@@ -89,7 +89,8 @@ def test_a_long_plain_transcript_gets_past_speech_that_it_leaves_out(tmp_path, e
     true = np.concatenate([chosen[at].words.starts + turns[at][0] for at in kept])
     found = tiers_of(tmp_path / "out" / "long.TextGrid")["words"].starts
     assert np.mean(np.abs(found - true) < 0.15) > 0.9
-    assert any(start < turns[5][1] and end > turns[5][0] for start, end in record.poor)
+    assert record.poor
+    assert all(start < turns[5][1] and end > turns[5][0] for start, end in record.poor)
 
 
 def test_the_speaker_is_heard_on_their_own_channel_at_any_rate(tmp_path, example):

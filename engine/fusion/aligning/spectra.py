@@ -23,7 +23,8 @@ MARGIN = 10  # frames read beyond a block, for the windows and the resampler
 # The English model's own front end: samples in a window, bands, and their limits in Hz.
 BROAD = (410, 25, 130, 6_800)
 FINE = (128, 16, 0, 7_600)
-DEPTH = 1e-7  # of the speech's power: anything fainter is as good as digital silence
+DEAD = 1e-9  # of the loudest frame's power: anything fainter is digital silence
+DEPTH = 1e-7  # of the speech's power, added so that a band with nothing in it stays level
 LEAST_GAIN = 0.05
 NEAR_SPEECH = 15  # frames
 
@@ -65,6 +66,7 @@ def measure_spectra(
         rows = slice(first, min(first + BLOCK, count))
         if own[max(0, first - BLOCK // 10) : rows.stop + BLOCK // 10].any():
             broad[rows], fine[rows] = _band_powers(audio, rows)
+    own = _fill_digital_silence(broad, fine, own)
     speech = _near_speech(broad.sum(axis=1), own)
     for powers in (broad, fine):
         powers += DEPTH * powers[speech].mean() + 1e-20
@@ -115,6 +117,22 @@ def _mel_filters(width: int, bands: int, lowest: int, highest: int) -> Floats:
     bins = np.arange(size // 2 + 1)
     filters = np.array([np.interp(bins, corners[at : at + 3], (0, 1, 0)) for at in range(bands)])
     return (filters.T / filters.sum(axis=1)).astype(np.float32)
+
+
+def _fill_digital_silence(broad: Floats, fine: Floats, own: Bools) -> Bools:
+    """Put the speaker's quietest frames in its place, and return their frames without it.
+
+    No model has heard the zeros that editing leaves, and would not take them for a pause.
+    """
+    power = broad.sum(axis=1)
+    dead = power <= DEAD * power[own].max()
+    live = np.flatnonzero(own & ~dead)
+    if not len(live):
+        return own
+    quietest = live[np.argsort(power[live], kind="stable")[: len(live) // 30 + 1]]
+    stand_ins = np.random.default_rng(0).choice(quietest, np.count_nonzero(dead))
+    broad[dead], fine[dead] = broad[stand_ins], fine[stand_ins]
+    return own & ~dead
 
 
 def _near_speech(power: Floats, own: Bools) -> Bools:

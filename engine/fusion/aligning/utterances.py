@@ -15,8 +15,8 @@ from engine.fusion.aligning.viterbi import best_path, expected_starts
 from engine.progress import Progress
 
 LONGEST_WHOLE = 3_000  # frames that are aligned in one piece
-WINDOW, KEPT = 2_000, 1_300  # of a longer utterance: frames searched, and those then settled
-MOST_PHONES = 400  # that a window can hold
+WINDOW, KEPT = 1_600, 1_200  # of a longer utterance: frames searched, and those then settled
+MOST_PHONES = 200  # that are sought in one window
 TOO_SHORT = "The audio is too short for all that the transcript says."
 
 
@@ -51,7 +51,7 @@ def align_utterance(
         if frame and said:
             said[0] = replace(said[0], pause_cost=0.0, shortest_pause=1)
         placed = _align(heard, said, acoustics, finish=last)
-        count, kept = (len(said), len(heard)) if last else _settled(placed.segments)
+        count, kept = (len(said), len(heard)) if last else _settled(placed.segments, len(said))
         segments += [
             Segment(frame + each.start, frame + min(each.end, kept), each.label, done + each.word)
             for each in placed.segments
@@ -72,11 +72,12 @@ def _as_many_as_fit(words: Sequence[Word]) -> Sequence[Word]:
     return words[: int(np.searchsorted(sizes, MOST_PHONES)) + 1]
 
 
-def _settled(segments: list[Segment]) -> tuple[int, int]:
+def _settled(segments: list[Segment], sought: int) -> tuple[int, int]:
     """How many words, and frames, the rest of the window could no longer change."""
-    early = [each for each in segments if each.start < KEPT]
+    # The last word that was sought lacks the context of the next.
+    early = [each for each in segments if each.start < KEPT and each.word < max(sought - 1, 1)]
     if not early:
-        return 0, KEPT - 50
+        return 0, max(1, round(min([KEPT, *(each.start for each in segments)])) - 50)
     end = max(each.end for each in segments if each.word == early[-1].word)
     return early[-1].word + 1, max(round(end), 1)
 
