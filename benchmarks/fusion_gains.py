@@ -1,14 +1,14 @@
-"""What fusion gains on test speakers, over several seeds, in the paper's two set-ups.
+"""What fusion gains on test speakers, over several seeds.
 
-python -m benchmarks.fusion_gains [timit-sample | librispeech-mfa] [--seeds N]
+python -m benchmarks.fusion_gains [timit-sample | librispeech-mfa] [--set-up NAME] [--seeds N ...]
 
-Each seed draws its own test speakers. The two set-ups share their first network, as they would
-in two runs of `phonoscope fuse` with that seed.
+Each seed draws its own test speakers, and is one run of `phonoscope fuse` with that seed.
 """
 
 import argparse
 import time
 from dataclasses import replace
+from operator import methodcaller
 from pathlib import Path
 
 import numpy as np
@@ -16,28 +16,18 @@ import numpy as np
 from engine.corpus.scan import open_corpus
 from engine.corpus.settings import CorpusSettings
 from engine.fusion.gains import draw_clusters, paired_gain
-from engine.fusion.job import fuse_ensemble, train_ensemble
+from engine.fusion.job import run_fusion
 from engine.fusion.request import FusionRequest
-from engine.fusion.result import MEAN, STACKING, UNWEIGHTED_PRODUCT
-from engine.fusion.settings import FusionSettings
+from engine.fusion.settings import FusionSettings, four_views
 
 CORPORA = Path(__file__).parents[2] / "shared" / "corpora"
 PHONE_MAPS = {"timit-sample": "timit39", "librispeech-mfa": "no-stress"}
 EXCLUDED = {"timit-sample": ("sa*",), "librispeech-mfa": ()}
-MODELS = ("ann", "svm", "adaboost", "ann", "ann")
-SET_UPS = {"three kinds": [0, 1, 2], "three networks": [0, 3, 4]}
-
-
-def subset(ensemble, members):
-    material = ensemble.speech.material
-    settings = replace(material.settings, models=tuple(MODELS[each] for each in members))
-    return replace(
-        ensemble,
-        speech=replace(ensemble.speech, material=replace(material, settings=settings)),
-        classifiers=tuple(ensemble.classifiers[each] for each in members),
-        validation=ensemble.validation[members],
-        test=ensemble.test[members],
-    )
+SET_UPS = {
+    "four-views": four_views(),
+    "three-kinds": FusionSettings(),
+    "three-networks": FusionSettings(models=("ann",) * 3),
+}
 
 
 def pooled_gain(results, rival):
@@ -53,40 +43,35 @@ def pooled_gain(results, rival):
     return paired_gain(saved, phones, draw_clusters(len(keys), seed=0))
 
 
-def best_on_validation(result):
-    return max(result.of_kind("single"), key=lambda each: each.validation)
-
-
 def scores(result):
-    baselines = [result.system(name) for name in (MEAN, UNWEIGHTED_PRODUCT, STACKING)]
-    systems = [*result.of_kind("single"), result.best_single, *baselines, result.chosen]
-    return [100 * each.test for each in systems]
+    named = {each.name: each for each in result.systems if each.kind != "uninorm"}
+    named |= {"best single": result.best_single, "chosen": result.chosen}
+    return {name: 100 * each.test for name, each in named.items()}
+
+
+def listed(figures):
+    return ", ".join(f"{name} {value:.1f}" for name, value in figures.items())
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", nargs="?", choices=PHONE_MAPS, default="timit-sample")
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--set-up", choices=SET_UPS, default="four-views")
+    parser.add_argument("--paper", action="store_true", help="use the paper's search")
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(11, 16))
     arguments = parser.parse_args()
-    name = arguments.corpus
+    name, results = arguments.corpus, []
     corpus = open_corpus(CORPORA / name, CorpusSettings(exclude=EXCLUDED[name]))
-    fusion = FusionSettings(models=MODELS, phone_map=PHONE_MAPS[name])
-    results = {set_up: [] for set_up in SET_UPS}
-    print("Test accuracy: three singles, the best, mean, product, stacking, the chosen uninorm")
-    for seed in range(arguments.seeds):
-        ensemble = train_ensemble(corpus, FusionRequest(fusion=fusion, seed=seed))
-        for set_up, members in SET_UPS.items():
-            result = fuse_ensemble(subset(ensemble, members))
-            results[set_up].append(result)
-            figures = "  ".join(f"{each:.1f}" for each in scores(result))
-            print(f"seed {seed}, {set_up:14}  {figures}  {result.chosen.name}", flush=True)
-    for set_up, own in results.items():
-        means = "  ".join(f"{each:.1f}" for each in np.mean([scores(r) for r in own], axis=0))
-        print(f"mean,   {set_up:14}  {means}")
-        print(f"  gain over the best single: {pooled_gain(own, lambda r: r.best_single)}")
-        print(f"  over the best on validation: {pooled_gain(own, best_on_validation)}")
-        print(f"  gain over the plain mean:  {pooled_gain(own, lambda r: r.system(MEAN))}")
-    print(f"{time.process_time():.0f} s of processor time")
+    fusion = replace(SET_UPS[arguments.set_up], phone_map=PHONE_MAPS[name], paper=arguments.paper)
+    for seed in arguments.seeds:
+        results.append(result := run_fusion(corpus, FusionRequest(fusion.full(), seed=seed)))
+        print(f"seed {seed}: {listed(scores(result))} ({result.chosen.name})", flush=True)
+    every = [scores(each) for each in results]
+    print(f"mean: {listed({key: np.mean([own[key] for own in every]) for key in every[0]})}")
+    print(f"gain over the best single: {pooled_gain(results, lambda r: r.best_single)}")
+    for rival in (each.name for each in results[0].of_kind("baseline")):
+        print(f"gain over {rival}: {pooled_gain(results, methodcaller('system', rival))}")
+    print(f"{time.process_time() / len(results):.0f} s of processor time a run")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from benchmarks.fusion_gains import CORPORA
 from engine.corpus.scan import open_corpus
 from engine.fusion.job import run_fusion
 from engine.fusion.request import FusionRequest
-from engine.fusion.settings import FusionSettings
+from engine.fusion.settings import FusionSettings, four_views
 
 
 def measure(name, fusion):
@@ -41,3 +41,4 @@ def measure(name, fusion):
 if __name__ == "__main__":
     measure("Quick", FusionSettings().quick())
     measure("Default", FusionSettings())
+    measure("Four views", four_views())

@@ -19,6 +19,7 @@ from engine.corpus.settings import CorpusSettings
 from engine.fusion.generators import GENERATORS
 from engine.fusion.job import train_ensemble
 from engine.fusion.request import FusionRequest
+from engine.fusion.scoring import Scorer
 from engine.fusion.search import draw_trials, search
 from engine.fusion.settings import FusionSettings
 
@@ -66,7 +67,8 @@ def main():
     arguments = parser.parse_args()
     corpus = open_corpus(CORPORA / "timit-sample", CorpusSettings(exclude=("sa*",)))
     settings = FusionSettings(phone_map="timit39", trials=arguments.trials)
-    scorer = train_ensemble(corpus, FusionRequest(fusion=settings)).scorer("validation")
+    ensemble = train_ensemble(corpus, FusionRequest(fusion=settings))
+    scorer = Scorer(ensemble.validation, ensemble.material.phones)
     with threadpool_limits(1):
         for generator in GENERATORS:
             measure(generator, scorer, settings, arguments.checked)

@@ -1,25 +1,19 @@
 """`phonoscope fuse`: train phone classifiers, fuse them with uninorms, and score them."""
 
 import argparse
-from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
+from app.commands import options, query_options
 from app.commands.corpus_options import corpus_settings
-from app.commands.options import (
-    ProgressPrinter,
-    add_class_option,
-    add_shared_options,
-    check_out_folder,
-    chosen_classes,
-)
-from engine.dataset.settings import ContrastSettings, SplitSettings
+from engine.dataset.settings import SplitSettings
 from engine.errors import PhonoscopeError
-from engine.fusion.settings import KINDS, FusionSettings
+from engine.fusion.settings import KINDS, OUT_OF_FOLD_TRIALS, FusionSettings
 from engine.project.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_shared_options(parser)
+    options.add_shared_options(parser)
     add = parser.add_argument
     add(
         "--models",
@@ -28,13 +22,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="two or more of ann, svm and adaboost, with commas between; a name may repeat "
         "(default: all three)",
     )
-    add("--trials", type=int, metavar="N", help="random trials a generator (default: 10000)")
+    add(
+        "--views",
+        choices=("same", "mixed"),
+        default="same",
+        help="mixed gives each classifier different inputs, and chooses the weights on the "
+        "training speakers too, out of fold; try it with --models ann,ann,ann,ann (default: same)",
+    )
+    add(
+        "--paper",
+        action="store_true",
+        help="the paper's search: three t-norm generators, weights that sum to one, and the "
+        "highest validation score wins",
+    )
+    add(
+        "--trials",
+        type=int,
+        metavar="N",
+        help=f"random trials a generator (default: {FusionSettings.trials}, or "
+        f"{OUT_OF_FOLD_TRIALS} out of fold)",
+    )
     add(
         "--phone-map",
         choices=("timit39", "no-stress"),
         help="fold TIMIT's 61 phones into 39, or drop stress digits (default: neither)",
     )
-    add_class_option(
+    query_options.add_query_options(
         parser,
         'fuse for a contrast and not for all phones: one class, such as "f v"; give it twice '
         "or more",
@@ -42,14 +55,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--neutral",
         choices=("fixed", "tuned", "prior"),
-        default="fixed",
         help="free the sum of the weights, and tune ν or set it to each phone's prior "
-        "(default: fixed, where the weights sum to one)",
+        "(default: fixed, where the weights sum to one; prior with --views mixed)",
     )
     add(
         "--selection",
         choices=("cautious", "best"),
-        default="cautious",
         help="favour even weights unless others lead by more than chance, or take the best "
         "validation score as the paper does (default: cautious)",
     )
@@ -57,7 +68,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--calibration",
         choices=("paper", "softmax"),
-        default="paper",
         help="how AdaBoost's scores become probabilities (default: paper)",
     )
     add(
@@ -76,32 +86,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from engine.corpus.scan import open_corpus
-    from engine.fusion.job import TRAINED_AT, fuse_ensemble, train_ensemble
+    from engine.fusion.hearing import hear
     from engine.progress import part
-    from engine.project.stages import Project, Stage
+    from engine.project.model import Project, Stage
+    from engine.project.stages import run_to
     from engine.project.storage import EXTENSION, save_project
     from engine.report.fusion.files import write_posteriors, write_report
     from engine.report.fusion.summary import finding, warnings
 
-    settings = _settings(arguments)
-    settings.fusion.check_enough_models()
-    check_out_folder(arguments.out)
-    with ProgressPrinter() as progress:
-        corpus = open_corpus(arguments.corpus.absolute(), settings.corpus, part(progress, 0, 0.02))
-        ensemble = train_ensemble(corpus, settings.fusion_request, part(progress, 0.02, TRAINED_AT))
-        result = fuse_ensemble(ensemble, part(progress, TRAINED_AT, 1))
-        arrays = arguments.out / "posteriors.npz"
+    project = Project(arguments.corpus.absolute(), _settings(arguments))
+    project.settings.fusion.check_enough_models()
+    options.check_out_folder(arguments.out)
+    _warn_of_idle_options(arguments, project.settings)
+    with options.ProgressPrinter() as progress:
+        project = query_options.with_codes(project, arguments, part(progress, 0, 0))
+        project = run_to(project, Stage.FUSION, part(progress, 0, 0.96))
+        corpus, result = project.result(Stage.CORPUS), project.result(Stage.FUSION)
+        pieces = result.material.sets["test"] if arguments.arrays else ()
+        test = hear(corpus, result.material, result.classifiers, pieces, part(progress, 0.96, 1))
+    with options.writing_results(arguments, "fuse") as folder:
+        save_project(project, folder / f"analysis{EXTENSION}")
+        write_report(result, folder)
         if arguments.arrays:
-            write_posteriors(result, ensemble.test, arrays)
-        else:
-            with suppress(OSError):
-                arrays.unlink()  # an earlier run's would pass for this one's
-        project = Project(corpus.root, settings).with_result(Stage.CORPUS, corpus)
-        save_project(
-            project.with_result(Stage.FUSION, result), arguments.out / f"analysis{EXTENSION}"
-        )
-        write_report(result, arguments.out)
+            write_posteriors(result, test, folder / "posteriors.npz")
     print(finding(result))
     for warning in warnings(result):
         print(f"Warning: {warning}")
@@ -109,28 +116,49 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _settings(arguments: argparse.Namespace) -> Settings:
-    if arguments.classes and arguments.phone_map:
+    contrast = query_options.contrast_settings(arguments)
+    if contrast.classes and arguments.phone_map:
         raise PhonoscopeError(
             "--class names the corpus's own labels, so it cannot be used with --phone-map."
         )
     fusion = FusionSettings(
         models=tuple(arguments.models.lower().replace(",", " ").split()),
-        scope="contrast" if arguments.classes else "phones",
-        phone_map=arguments.phone_map or "none",
-        neutral=arguments.neutral,
-        selection=arguments.selection,
+        scope="contrast" if contrast.classes else "phones",
+        views=arguments.views,
+        paper=arguments.paper,
         refine=arguments.refine,
-        calibration=arguments.calibration,
+        **_given(arguments, "phone_map", "neutral", "selection", "calibration"),
     )
-    sizes = {"trials": arguments.trials, "training_frames": arguments.training_frames}
-    fusion = replace(
-        fusion.quick() if arguments.quick else fusion,
-        **{name: value for name, value in sizes.items() if value is not None},
-    )
+    fusion = fusion.quick() if arguments.quick else fusion.full()
     return Settings(
         corpus=corpus_settings(arguments),
-        contrast=ContrastSettings(classes=chosen_classes(arguments)),
+        contrast=contrast,
         split=SplitSettings(test_set=arguments.test_set),
-        fusion=fusion,
+        fusion=replace(fusion, **_given(arguments, "trials", "training_frames")),
         seed=arguments.seed,
     )
+
+
+def _given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def _warn_of_idle_options(arguments: argparse.Namespace, settings: Settings) -> None:
+    fusion = settings.fusion
+    given = _given(arguments, "neutral", "selection", "refine", "calibration")
+    overruled = {
+        f"--{name}": value
+        for name, value in given.items()
+        if value != getattr(fusion.effective, name)
+    }
+    options.warn_idle(overruled, "with --paper")
+    if "adaboost" not in fusion.models:
+        options.warn_idle({"--calibration": arguments.calibration}, "without adaboost in --models")
+    elif "ann" not in fusion.models and arguments.calibration == "paper":
+        options.warn_idle({"--calibration paper": True}, "without ann in --models")
+    if arguments.trials and arguments.training_frames and "adaboost" not in fusion.models:
+        options.warn_idle({"--quick": arguments.quick}, "with --trials and --training-frames")
+    if fusion.scope == "phones":
+        options.warn_idle({option: True for option, _ in arguments.query}, "without --class")
+    if not settings.fusion_request.contrast.columns:
+        options.warn_idle({"--codes": arguments.codes}, "without a --class that has a query")

@@ -17,10 +17,15 @@ Different classifiers make different mistakes. This step trains several, merges 
 probabilities with a *uninorm*, a kind of weighted mean, and tests whether that recognises phones \
 better. It does not need the rules, nor they it.
 
+**Set-up.** Classifiers that hear the same inputs make the same errors. So by default four \
+networks each get their own *view*: MFCCs, phonetic cues, slow movements of mel bands, and the \
+MFCCs of a short stretch. The paper's two set-ups are in the same list.
+
 **Results.** Accuracy is 1 − (substitutions + deletions + insertions) / phones. The weights are \
-chosen on the validation speakers, so trust the Test column. A gain whose interval includes 0 \
+chosen without the test speakers, so trust the Test column. A gain whose interval includes 0 \
 could be chance. If the plain mean does as well, the gain comes from combining the classifiers, \
-not from the uninorm.
+not from the uninorm. *Mean over priors* shows how much comes from allowing for how common each \
+phone is.
 
 **Weight triangles.** One for each *generator*, the formula behind a uninorm. At a corner, that \
 classifier has all the weight; in the middle they share it equally. Brighter is more accurate. A \
@@ -48,7 +53,7 @@ class FusionPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._live: dict[str, Trials] = {}  # the running search, by generator
-        self._planned = workspace.settings.fusion.trials
+        self._planned = workspace.settings.fusion
         self.controls = FusionControls(self.form, self.advanced)
         self.results, self.triangles = ResultsView(), TrianglesView()
         self.traces, self.confusions = TracesView(workspace), ConfusionView()
@@ -69,7 +74,7 @@ class FusionPage(Page):
         return bool(self._live) or self.project.fusion is not None
 
     def run(self) -> None:
-        self._live, self._planned = {}, self.workspace.settings.fusion.trials
+        self._live, self._planned = {}, self.workspace.settings.fusion
         super().run()
 
     def refresh(self) -> None:
@@ -79,7 +84,7 @@ class FusionPage(Page):
         self.set_finding(summary.finding(result))
         self.set_warnings(summary.warnings(result))
         searches = {each.generator: each for each in result.searches}
-        self.triangles.show_trials(searches, result.material.settings.trials)
+        self.triangles.show_trials(searches, result.material.settings)
         for view in (self.results, self.traces, self.confusions):
             view.show_result(result)
             self.tabs.setTabEnabled(self.tabs.indexOf(view), True)

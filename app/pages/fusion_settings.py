@@ -1,17 +1,24 @@
 """The Fusion page's column of settings."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
 
 from app.widgets.form import Form
-from engine.fusion.settings import KINDS, MOST_CLASSIFIERS, FusionSettings
+from engine.fusion.settings import MOST_CLASSIFIERS, FusionSettings, four_views
 from engine.project.settings import Settings
 
-SET_UPS = {"Network, SVM and AdaBoost": KINDS, "Three networks": ("ann",) * 3}
-EFFORTS = {"Full": FusionSettings(), "Quick look": FusionSettings().quick()}
-SIZES = ("trials", "training_frames", "boosting_rounds")
+SET_UPS = {
+    "Four views": four_views(),
+    "Paper: three kinds": FusionSettings(paper=True),
+    "Paper: three networks": FusionSettings(models=("ann",) * 3, paper=True),
+}
+VIEWS = {"Each its own way": "mixed", "All the same MFCCs": "same"}
+EFFORTS = {"Full": FusionSettings.full, "Quick look": FusionSettings.quick}
+METHOD = ("models", "views", "paper", "neutral", "selection", "refine", "calibration")
 KIND_LABELS = {
     "ann": ("Networks", "Sigmoid networks. Each starts from its own random weights."),
     "svm": ("SVMs", "Support-vector machines with an RBF kernel."),
@@ -25,10 +32,16 @@ class FusionControls(QObject):
     def __init__(self, form: Form, advanced: Form) -> None:
         super().__init__(form)
         self._workspace = form.workspace
-        self.set_up, self.effort = _presets(list(SET_UPS)), _presets(list(EFFORTS))
+        self.set_up, self.views, self.effort = map(_presets, (SET_UPS, VIEWS, EFFORTS))
         self.set_up.textActivated.connect(self._choose_set_up)
+        self.views.textActivated.connect(self._choose_views)
         self.effort.textActivated.connect(self._choose_effort)
-        form.add(self.set_up, "Classifiers", "The paper's two set-ups. Or count your own below.")
+        form.add(
+            self.set_up,
+            "Set-up",
+            "Four networks that each hear the speech their own way gain most. The paper's two "
+            "set-ups come with its own search. Or count your own classifiers below.",
+        )
         self.counts = {}
         for kind, (label, tip) in KIND_LABELS.items():
             self.counts[kind] = box = QDoubleSpinBox(decimals=0, maximum=MOST_CLASSIFIERS)
@@ -36,6 +49,13 @@ class FusionControls(QObject):
             box.setFixedWidth(96)
             box.valueChanged.connect(self._store_counts)
             form.add(box, label, tip, beside=True)
+        form.add(
+            self.views,
+            "They hear the speech",
+            "Classifiers with the same inputs make the same errors. Hearing it their own ways, "
+            "they get MFCCs, phonetic cues, mel bands and so on, and their weights are chosen on "
+            "the training speakers too, out of fold.",
+        )
         _add_task(form)
         form.add(self.effort, "Effort", "A quick look trains on less speech and tries fewer mixes.")
         _add_advanced(advanced)
@@ -46,24 +66,37 @@ class FusionControls(QObject):
             if box.value() != fusion.models.count(kind):
                 with QSignalBlocker(box):
                     box.setValue(fusion.models.count(kind))
-        _show_match(self.set_up, [fusion.models == each for each in SET_UPS.values()])
-        _show_match(self.effort, [_sizes(fusion) == _sizes(each) for each in EFFORTS.values()])
+        method = _values(fusion.effective, METHOD)
+        _show_match(
+            self.set_up, [_values(each.effective, METHOD) == method for each in SET_UPS.values()]
+        )
+        _show_match(self.views, [fusion.views == each for each in VIEWS.values()])
+        _show_match(self.effort, [effort(fusion) == fusion for effort in EFFORTS.values()])
 
     def _choose_set_up(self, name: str) -> None:
-        self._workspace.set("fusion.models", SET_UPS[name])
+        self._change(**_values(SET_UPS[name], METHOD))
+
+    def _choose_views(self, name: str) -> None:
+        self._change(views=VIEWS[name])
 
     def _choose_effort(self, name: str) -> None:
-        fusion = replace(self._workspace.get("fusion"), **_sizes(EFFORTS[name]))
-        self._workspace.set("fusion", fusion)
+        self._workspace.set("fusion", EFFORTS[name](self._workspace.settings.fusion))
+
+    def _change(self, **values: Any) -> None:
+        """The effort stays what it was, though its number of trials depends on the search."""
+        before = self._workspace.settings.fusion
+        after = replace(before, **values)
+        kept = (effort(after) for effort in EFFORTS.values() if effort(before) == before)
+        self._workspace.set("fusion", next(kept, after))
 
     def _store_counts(self) -> None:
         models = tuple(kind for kind, box in self.counts.items() for _ in range(round(box.value())))
         self._workspace.set("fusion.models", models)
 
 
-def _presets(names: list[str]) -> QComboBox:
+def _presets(names: Iterable[str]) -> QComboBox:
     box = QComboBox(placeholderText="Your own")
-    box.addItems(names)
+    box.addItems(list(names))
     return box
 
 
@@ -71,8 +104,12 @@ def _show_match(box: QComboBox, matches: list[bool]) -> None:
     box.setCurrentIndex(matches.index(True) if any(matches) else -1)
 
 
-def _sizes(fusion: FusionSettings) -> dict[str, int]:
-    return {name: getattr(fusion, name) for name in SIZES}
+def _values(fusion: FusionSettings, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(fusion, name) for name in names}
+
+
+def _own_search(settings: Settings) -> bool:
+    return not settings.fusion.paper
 
 
 def _boosts(settings: Settings) -> bool:
@@ -83,9 +120,9 @@ def _add_task(form: Form) -> None:
     form.choice(
         "fusion.scope",
         "Recognise",
-        {"phones": "Every phone", "contrast": "The contrast's classes"},
-        "Every phone, or only the classes of the Contrast page, found among all other phones in "
-        "running speech. That page's filters do not apply here.",
+        {"phones": "Every phone", "contrast": "The question's classes"},
+        "Every phone, or only the classes of the Question page, found among all other phones in "
+        "running speech. Tokens that its filters drop are left out.",
     )
     form.choice(
         "fusion.phone_map",
@@ -97,6 +134,12 @@ def _add_task(form: Form) -> None:
 
 
 def _add_advanced(form: Form) -> None:
+    form.check(
+        "fusion.paper",
+        "The paper's search",
+        "Three t-norm generators, weights that sum to one, and the highest score on the "
+        "validation set wins.",
+    )
     form.number(
         "fusion.trials",
         "Trials",
@@ -110,19 +153,28 @@ def _add_advanced(form: Form) -> None:
         {"cautious": "Favour even weights", "best": "Highest score (paper)"},
         "On a small validation set, the highest score is mostly luck. Favouring even weights "
         "makes uneven ones win only with a clear lead.",
+        when=_own_search,
     )
     form.check(
         "fusion.refine",
         "Refine the best mix",
         "After the random trials, try mixes close to the best. On a small validation set this "
         "mostly fits chance.",
+        when=_own_search,
     )
     form.choice(
         "fusion.neutral",
         "Neutral element ν",
-        {"fixed": "None: weights sum to 1", "tuned": "Tuned", "prior": "Each phone's prior"},
+        {
+            "auto": "Automatic",
+            "fixed": "None: weights sum to 1",
+            "tuned": "Tuned",
+            "prior": "Each phone's prior",
+        },
         "The probability that counts as no opinion. It matters only once the weights may sum to "
-        "more or less than one.",
+        "more or less than one. Automatic is each phone's prior where the classifiers hear the "
+        "speech their own ways, and otherwise none.",
+        when=_own_search,
     )
     form.number(
         "fusion.training_frames",
@@ -145,5 +197,5 @@ def _add_advanced(form: Form) -> None:
         {"paper": "Scaled like the network's", "softmax": "A fitted softmax"},
         "The paper scales AdaBoost's scores to the spread of the network's outputs. With no "
         "network, the softmax is always used.",
-        when=_boosts,
+        when=lambda settings: _boosts(settings) and _own_search(settings),
     )

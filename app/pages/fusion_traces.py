@@ -19,9 +19,9 @@ from engine.corpus.model import Corpus, Recording
 from engine.errors import PhonoscopeError
 from engine.features.conditions import samples_under
 from engine.fusion import traces
-from engine.fusion.decoder import NOTHING
+from engine.fusion.hearing import hear
 from engine.fusion.result import FusionResult, Piece
-from engine.fusion.segments import cut
+from engine.fusion.segments import cut, has_frames
 from engine.report.fusion import summary
 
 FIRST_SPAN = 3.0
@@ -86,7 +86,14 @@ class TracesView(QWidget):
         self._choose_recording()
 
     def _choose_recording(self) -> None:
-        self._pieces = [piece for piece, _ in cut(self._recordings[self.recording.currentIndex()])]
+        assert self._result is not None
+        recording, phones = (
+            self._recordings[self.recording.currentIndex()],
+            self._result.material.phones,
+        )
+        self._pieces = [piece for piece, _ in cut(recording)]
+        if recording.key in phones.exceptions:
+            self._pieces = [each for each in self._pieces if has_frames(recording, each, phones)]
         self.part.clear()
         self.part.addItems([f"{each.start:,.0f}–{each.end:,.0f} s" for each in self._pieces])
         self.part.setVisible(len(self._pieces) > 1)
@@ -100,11 +107,10 @@ class TracesView(QWidget):
         self.status.setText("Classifying…" if self._pieces else "It has no labelled frames.")
         if result is None or corpus is None or not self._pieces:
             return
-        recording = self._recordings[self.recording.currentIndex()]
         piece, system = self._pieces[self.part.currentIndex()], self.system.currentIndex()
 
         def work(job: Job) -> traces.Decoding:
-            heard = traces.classify_piece(result, corpus, recording, piece, job)
+            (heard,) = hear(corpus, result.material, result.classifiers, [piece], job)
             return traces.decode_piece(result, result.systems[system], heard)
 
         self._workspace.tasks.aside(self, work, self._show, on_error=self._failed)
@@ -121,8 +127,10 @@ class TracesView(QWidget):
             spoken = scene.recording.phones
             token = int(np.searchsorted(spoken.starts, time)) - 1
             if token >= 0 and time < spoken.ends[token]:
-                phone = self._result.material.phones.of_label.get(spoken.labels[token], NOTHING)
-                if phone not in (NOTHING, self.phone.currentIndex()):
+                phone = int(
+                    self._result.material.phones.of_tokens(scene.recording, np.r_[token])[0]
+                )
+                if phone >= 0 and phone != self.phone.currentIndex():
                     self.phone.setCurrentIndex(phone)
                     self._redraw()
 

@@ -14,10 +14,15 @@ from engine.dataset.accuracy import percent
 from engine.fusion import maps
 from engine.fusion.gains import Gain
 from engine.fusion.mixes import Trials
-from engine.fusion.result import FusionResult, System
+from engine.fusion.result import MEAN_OVER_PRIORS, STACKING, FusionResult, System
+from engine.fusion.settings import FusionSettings
 from engine.report.fusion import summary
 
 MOST_PHONES_SHOWN = 24
+BASELINES = {
+    MEAN_OVER_PRIORS: "It is the plain mean, divided by the square root of each phone's prior.",
+    STACKING: "It is a logistic regression on the classifiers' log probabilities.",
+}
 CLICK_HINT = (
     "Each point shows the best trial near that mix; click it for its weights and score. A ring "
     "marks each winner. By default, an uneven mix wins only if it leads by more than chance."
@@ -59,7 +64,9 @@ class ResultsView(QWidget):
         columns = [
             Column("System", stretch=True),
             Column("Kind", tip="A classifier alone, a simple way to combine them, or a uninorm."),
-            Column("Validation", percent, "Flatters whatever was fitted on the validation set."),
+            Column(
+                "Validation", percent, "On the speech that chose the weights, so it flatters them."
+            ),
             Column("Test", percent, "1 − (substitutions + deletions + insertions) / phones."),
             _gain_column("Over best single", "Gain on the best classifier on the test set."),
             _gain_column("Over plain mean", "Gain on the classifiers' mean probability."),
@@ -76,7 +83,8 @@ class ResultsView(QWidget):
         self.table.set_rows(
             [
                 (
-                    summary.title(each.system.name) + " (chosen)" * (each.system is result.chosen),
+                    summary.system_title(result, each.system)
+                    + (" (chosen)" if each.system is result.chosen else ""),
                     each.system.kind,
                     each.system.validation,
                     each.system.test,
@@ -94,8 +102,9 @@ class ResultsView(QWidget):
         edits = ", ".join(f"{name} {count:,}" for name, count in system.edits.items())
         mix = system.contender.mix
         weights = "" if mix is None else f" Weights: {summary.describe_mix(mix, 0)}."
+        what = f" {BASELINES[system.name]}" if system.name in BASELINES else ""
         self.details.setText(
-            f"{summary.title(system.name)}: {edits}; penalty {system.penalty:.2f}.{weights}"
+            f"{summary.title(system.name)}: {edits}; penalty {system.penalty:.2f}.{weights}{what}"
         )
 
 
@@ -121,16 +130,22 @@ class TrianglesView(QWidget):
         self.plot.picked.connect(self._pick, Qt.ConnectionType.QueuedConnection)
         stacked(self, self._corner_row, self.plot, self.readout, stretch=self.plot)
 
-    def show_trials(self, trials: dict[str, Trials], planned: int) -> None:
-        names = next(iter(trials.values())).classifiers
+    def show_trials(self, trials: dict[str, Trials], settings: FusionSettings) -> None:
+        """Draw the trials so far, by generator, of a search with these settings."""
+        names = summary.classifier_titles(settings)
         if names != self._names:
             self._names, self._corners = names, tuple(range(min(3, len(names))))
             for place, box in enumerate(self.corner_boxes):
                 box.clear()
-                box.addItems([summary.title(name) for name in names])
+                box.addItems(list(names))
                 box.setCurrentIndex(place)
             self._corner_row.setVisible(len(names) > 3)
-        self.plot.display(Searches(trials, planned, self._corners, self._surviving_pick(trials)))
+        picked = self._surviving_pick(trials)
+        self.plot.display(
+            Searches(
+                trials, settings.trials, self._corners, picked, settings.generators, titles=names
+            )
+        )
 
     def _surviving_pick(self, trials: dict[str, Trials]) -> tuple[str, int] | None:
         """The picked trial, if the search has only grown since it was picked."""

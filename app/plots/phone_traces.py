@@ -42,7 +42,8 @@ class PhoneTraces:
         bold = plot.pen(plot.colours.text, 2)
         axes.plot(self.times, self.fused, pen=bold, connect=joined)
         coloured = plot.pen(plot.colours.of_class(1), 2)
-        plot.add_legend(axes, [*legend, (self.title, bold), ("the same, from 0 to 1", coloured)])
+        plot.add_legend(axes, [*legend, (self.title, bold), ("the same, right axis", coloured)])
+        plot.add_second_axis("Probability", 0, 1, plot.colours.of_class(1))
         path = pg.arrayToQPath(self.times, self.fused, connect=joined)
 
         def paint(painter: QPainter, area: QRectF) -> None:

@@ -34,10 +34,11 @@ class Searches:
     picked: tuple[str, int] | None = None  # a generator and a row
     generators: tuple[str, ...] = tuple(GENERATORS)  # each gets a triangle
     score: str = ACCURACY  # what the trials' accuracy stands for
+    titles: tuple[str, ...] = ()  # of all the classifiers, where their names say too little
 
     @property
     def corner_titles(self) -> list[str]:
-        names = next(iter(self.trials.values())).classifiers
+        names = self.titles or next(iter(self.trials.values())).classifiers
         return [title(names[corner]) for corner in self.corners]
 
 

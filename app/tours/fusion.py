@@ -1,14 +1,16 @@
 """The self-test of the Fusion page."""
 
+from dataclasses import replace
+
 from app.pages.fusion import FusionPage
 from app.tours.base import Tour, expect
 from engine.dataset.accuracy import percent
-from engine.fusion.settings import FusionSettings
+from engine.fusion.settings import four_views
 from engine.project.stages import Stage
 
 
 def tour_fusion(tour: Tour) -> str:
-    small = FusionSettings(scope="contrast", trials=300, training_frames=2_000, boosting_rounds=40)
+    small = replace(four_views(), scope="contrast", trials=200, training_frames=2_000)
     tour.workspace.set("fusion", small)
     page = tour.visit(FusionPage, run=True)
     accuracy = tour.project.result(Stage.FUSION).chosen.test

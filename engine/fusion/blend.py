@@ -10,11 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.fusion.classifiers import FLOOR
 from engine.fusion.gains import Gain, draw_clusters, paired_gain
 from engine.fusion.generators import GENERATORS, uninorm
-from engine.fusion.mixes import SMALLEST, Trials, softmax
-from engine.fusion.search import RANGES
+from engine.fusion.mixes import FLOOR, RANGES, SMALLEST, Trials, softmax
 from engine.progress import Progress, silent
 
 FOLDS = 5  # of groups, to score a mix on rows that did not choose it

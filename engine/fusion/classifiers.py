@@ -7,12 +7,11 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.fusion.adaboost import BoostedTrees
-from engine.fusion.mixes import softmax, sum_to_one
+from engine.fusion.mixes import FLOOR, softmax, sum_to_one
 from engine.fusion.svm import SupportVectors
 from engine.network.mlp import Network
 from engine.progress import Progress, silent
 
-FLOOR = 1e-6  # no classifier can veto a phone
 SCALES = np.geomspace(0.1, 10, 41).tolist()  # tried as 1 / temperature
 BLOCK = 500  # frames at a time, which bounds memory and the wait for Cancel
 
@@ -34,13 +33,17 @@ class Calibration:
 class Classifier:
     model: Network | SupportVectors | BoostedTrees
     calibration: Calibration
+    view: str = "mfcc"  # a key of `VIEWS`
+    spreads: Floats | None = None  # that its inputs are divided by
 
     def scores(self, x: Floats, progress: Progress = silent) -> Floats:
-        """frames × phones, before calibration."""
+        """Frames × learnt phones, before calibration."""
         blocks = []
         for start in range(0, len(x), BLOCK):
             progress(start / len(x), "Classifying held-out speech")
             block = x[start : start + BLOCK]
+            if self.spreads is not None:
+                block = block / self.spreads
             if isinstance(self.model, Network):
                 blocks.append(-np.logaddexp(0, -self.model.logits(block)))
             else:
@@ -48,6 +51,7 @@ class Classifier:
         return np.concatenate(blocks)
 
     def probabilities(self, x: Floats, progress: Progress = silent) -> Floats:
+        """Frames × learnt phones, from frames × the inputs of its view."""
         return self.calibration.apply(self.scores(x, progress))
 
     def like(self, scores: Floats, network_outputs: Floats) -> "Classifier":

@@ -74,4 +74,5 @@ def scored_strings(phones: Ints, unscored: int = NOTHING) -> tuple[Ints, Ints]:
 
 
 def scored_string(phones: Ints, unscored: int = NOTHING) -> Ints:
+    """One string of phones, with repeats merged and `unscored` dropped."""
     return scored_strings(phones.reshape(-1, 1), unscored)[0][:, 0]

@@ -29,6 +29,7 @@ class Gain:
 
 
 def points(share: float) -> str:
+    """A difference between shares as signed points, such as "+1.7"."""
     return f"{100 * share:+.1f}".replace("-", "−") if share else "0.0"
 
 
@@ -46,6 +47,7 @@ class Bootstrap:
         self._draws = draw_clusters(self.count, result.material.seed)
 
     def gain(self, system: System, over: System) -> Gain:
+        """What `system` gains on `over`, in test accuracy."""
         phones, errors = self.tally(system)
         return paired_gain(self.tally(over)[1] - errors, phones, self._draws)
 
@@ -60,13 +62,13 @@ class Bootstrap:
 
 
 def draw_clusters(count: int, seed: int) -> Floats:
-    """How often each resample holds each cluster."""
+    """Resamples × clusters: how often each resample holds each cluster."""
     even = np.full(count, 1 / count)
     return np.random.default_rng(seed).multinomial(count, even, RESAMPLES).astype(float)
 
 
 def paired_gain(saved: Ints, phones: Ints, draws: Floats) -> Gain:
-    """From the errors that each cluster saved and the phones that it holds."""
+    """The gain, from the errors that each cluster saved and the phones that it holds."""
     value = float(saved.sum() / phones.sum())
     if np.count_nonzero(phones) < FEWEST_CLUSTERS:
         return Gain(value)

@@ -18,6 +18,7 @@ GENERATORS = {
     "generalized-dombi": ("alpha", "gamma"),
     "aggregative": (),
 }
+T_NORMS = ("product", "dombi", "generalized-dombi")  # with α above 0; those of the paper
 
 
 def uninorm(

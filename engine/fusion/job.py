@@ -1,63 +1,101 @@
-"""The fusion job: train the classifiers, search on the validation set, and only then test."""
+"""The fusion job: train the classifiers, search on held-out speech, and only then test."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.corpus.model import Corpus
+from engine.fusion.classifiers import Classifier
 from engine.fusion.dataset import gather_speech
-from engine.fusion.generators import GENERATORS
+from engine.fusion.hearing import Heard, hear
+from engine.fusion.mixes import Trials
+from engine.fusion.out_of_fold import hear_out_of_fold
 from engine.fusion.request import FusionRequest
-from engine.fusion.result import MEAN, STACKING, UNWEIGHTED_PRODUCT, Contender, FusionResult, System
+from engine.fusion.result import (
+    MEAN,
+    MEAN_OVER_PRIORS,
+    STACKING,
+    UNWEIGHTED_PRODUCT,
+    Contender,
+    FusionResult,
+    Material,
+    System,
+)
+from engine.fusion.scoring import Scorer
 from engine.fusion.search import OnTrials, search
 from engine.fusion.stacking import fit_stacking
-from engine.fusion.training import Ensemble, train_classifiers
+from engine.fusion.training import train_classifiers, training_notes
 from engine.progress import Progress, one_blas_thread, part, silent
 
 TRAINED_AT = 0.65  # of the progress bar
+SCANT_TOKENS = 200  # to choose weights on
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """Trained classifiers, and what they make of held-out speech."""
+
+    material: Material
+    classifiers: tuple[Classifier, ...]
+    validation: tuple[Heard, ...]  # then the out-of-fold pieces, if there are any
+    test: tuple[Heard, ...]
 
 
 def run_fusion(
     corpus: Corpus,
-    settings: FusionRequest,
+    request: FusionRequest,
     progress: Progress = silent,
     on_trials: OnTrials | None = None,
 ) -> FusionResult:
-    """`on_trials` gets a generator's trials so far, each time that the search has scored more."""
-    ensemble = train_ensemble(corpus, settings, part(progress, 0, TRAINED_AT))
+    """Every single classifier, baseline and uninorm, trained and scored on `corpus`.
+
+    `on_trials` gets a generator's trials so far, each time that the search has scored more.
+    """
+    ensemble = train_ensemble(corpus, request, part(progress, 0, TRAINED_AT))
     return fuse_ensemble(ensemble, part(progress, TRAINED_AT, 1), on_trials)
 
 
 @one_blas_thread()
-def train_ensemble(
-    corpus: Corpus, settings: FusionRequest, progress: Progress = silent
-) -> Ensemble:
-    settings.fusion.check_enough_models()
-    speech = gather_speech(corpus, settings, part(progress, 0, 0.08))
-    return train_classifiers(speech, part(progress, 0.08, 1))
+def train_ensemble(corpus: Corpus, request: FusionRequest, progress: Progress = silent) -> Ensemble:
+    """The first half of `run_fusion`: the classifiers, with their held-out probabilities."""
+    request.fusion.check_enough_models()
+    speech = gather_speech(corpus, request, part(progress, 0, 0.08))
+    material = speech.material
+    trained_at = 0.55 if material.settings.out_of_fold else 0.88
+    classifiers = train_classifiers(speech, part(progress, 0.08, trained_at))
+    folds: tuple[Heard, ...] = ()
+    if material.settings.out_of_fold:
+        folds = hear_out_of_fold(corpus, speech, part(progress, trained_at, 0.88))
+    validation, test = (
+        hear(corpus, material, classifiers, material.sets[name], part(progress, *span))
+        for name, span in (("validation", (0.88, 0.92)), ("test", (0.92, 1)))
+    )
+    notes = [*material.notes, *training_notes(speech)]
+    if (count := _tokens(validation) + _tokens(folds)) < SCANT_TOKENS:
+        notes.append(f"The weights were chosen on only {count} tokens, so largely by chance.")
+    material = replace(material, notes=tuple(notes), out_of_fold_tokens=_tokens(folds))
+    return Ensemble(material, classifiers, validation + folds, test)
 
 
 @one_blas_thread()
 def fuse_ensemble(
     ensemble: Ensemble, progress: Progress = silent, on_trials: OnTrials | None = None
 ) -> FusionResult:
-    material, reporter = ensemble.speech.material, _Reporter(progress)
-    validation, test = (ensemble.scorer(name, reporter.again) for name in ("validation", "test"))
-    searches = []
-    for index, generator in enumerate(GENERATORS):
-        step = part(reporter, 0.2 * index, 0.2 * (index + 1))
+    """The second half of `run_fusion`: the search, and every system's scores."""
+    material, reporter = ensemble.material, _Reporter(progress)
+    settings, searches = material.settings, []
+    validation, test = (
+        Scorer(own, material.phones, reporter.again) for own in (ensemble.validation, ensemble.test)
+    )
+    share = 0.8 / len(settings.generators)
+    for index, generator in enumerate(settings.generators):
+        step = part(reporter, share * index, share * (index + 1))
         step(0, f"Searching {generator}")
         random = np.random.default_rng([material.seed, index])
-        searches.append(search(generator, validation, material.settings, random, step, on_trials))
+        searches.append(search(generator, validation, settings, random, step, on_trials))
     reporter(0.8, "Fitting the stacking baseline")
-    labels = ensemble.speech.sets["validation"].y
-    coefficients = fit_stacking(ensemble.validation, labels, reporter.again)
-    contenders = [
-        *(Contender(name, "single", index) for index, name in enumerate(material.settings.names)),
-        Contender(MEAN, "baseline"),
-        Contender(UNWEIGHTED_PRODUCT, "baseline"),
-        Contender(STACKING, "baseline", coefficients=coefficients),
-        *(Contender(own.generator, "uninorm", mix=own.take([own.winner])) for own in searches),
-    ]
-    systems = []
+    contenders, systems = list(_contenders(material, validation, searches)), []
     for index, contender in enumerate(contenders):
         reporter(0.82 + 0.18 * index / len(contenders), f"Scoring {contender.name}")
         if (mix := contender.mix) is None:
@@ -66,6 +104,27 @@ def fuse_ensemble(
             penalty, accuracy = float(mix.penalty[0]), float(mix.accuracy[0])
         systems.append(System(contender, penalty, accuracy, test.alignment(contender, penalty)))
     return FusionResult(material, ensemble.classifiers, tuple(systems), tuple(searches))
+
+
+def _tokens(pieces: tuple[Heard, ...]) -> int:
+    return sum(len(each.reference) for each in pieces)
+
+
+def _contenders(material: Material, scorer: Scorer, searches: list[Trials]) -> Iterator[Contender]:
+    for index, name in enumerate(material.settings.names):
+        yield Contender(name, "single", index)
+    yield Contender(MEAN, "baseline")
+    # Priors help any system, so a uninorm that uses them needs a rival that does too.
+    if material.settings.views == "mixed" and material.settings.neutral == "prior":
+        yield Contender(MEAN_OVER_PRIORS, "baseline")
+    yield Contender(UNWEIGHTED_PRODUCT, "baseline")
+    posteriors = np.concatenate([each.posteriors for each in scorer.pieces], axis=1)
+    labels = np.concatenate([each.labels for each in scorer.pieces])
+    yield Contender(
+        STACKING, "baseline", coefficients=fit_stacking(posteriors, labels, scorer.check)
+    )
+    for own in searches:
+        yield Contender(own.generator, "uninorm", mix=own.take([own.winner]))
 
 
 class _Reporter:

@@ -35,6 +35,7 @@ def shares(trials: Trials, classifiers: tuple[int, ...]) -> Floats:
 
 
 def best_in_tiles(trials: Trials, classifiers: tuple[int, ...], side: int) -> Tiles:
+    """The triangle of three classifiers, with `side` tiles along each edge."""
     floors = (shares(trials, classifiers) * side * (1 - 1e-9)).astype(int)
     rows = _best_of_each(floors @ [side * side, side, 1], trials.accuracy)
     upright = floors[rows].sum(axis=1) == side - 1

@@ -9,6 +9,9 @@ import numpy as np
 from engine.arrays import Floats
 from engine.fusion.generators import GENERATORS, uninorm
 
+# Each is drawn evenly on a logarithmic scale.
+RANGES = {"alpha": (0.1, 3.0), "gamma": (0.01, 100.0), "nu": (0.005, 0.995)}
+FLOOR = 1e-6  # no classifier can veto a phone
 SMALLEST = 1e-30  # a fused value of 0 has no logarithm, and a frame of zeros cannot be scaled
 
 
@@ -36,9 +39,11 @@ class Trials:
         return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
 
     def take(self, rows: Any) -> "Trials":
+        """Just those trials."""
         return replace(self, **{name: each[rows] for name, each in self._columns().items()})
 
     def followed_by(self, other: "Trials") -> "Trials":
+        """These trials and then the other's, of the same search."""
         mine, theirs = self._columns(), other._columns()
         joined: dict[str, Any] = {name: np.concatenate([mine[name], theirs[name]]) for name in mine}
         return replace(self, **joined)
@@ -50,6 +55,7 @@ class Trials:
 
     @property
     def merit(self) -> Floats:
+        """What the trials are ranked by: accuracy, less the price of uneven weights."""
         return self.accuracy - self.caution * self.unevenness
 
     @property
@@ -87,13 +93,15 @@ class Trials:
 
 
 def sum_to_one(values: Floats) -> Floats:
+    """`values`, scaled to sum to one along the last axis."""
     return values / values.sum(axis=-1, keepdims=True)
 
 
 def softmax(scores: Floats) -> Floats:
+    """Probabilities along the last axis, from their logarithms plus any constant."""
     return sum_to_one(np.exp(scores - scores.max(axis=-1, keepdims=True)))
 
 
 def stacked_scores(coefficients: Floats, logs: Floats) -> Floats:
-    """`coefficients` holds each phone's weight for each classifier, then its bias."""
+    """Frames × phones, from `logs` as classifiers × frames × phones, and `fit_stacking`'s rows."""
     return np.einsum("cp,cfp->fp", coefficients[:-1], logs) + coefficients[-1]

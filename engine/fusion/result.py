@@ -1,11 +1,13 @@
 """What a fusion run found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.corpus.model import Recording
+from engine.dataset.edits import token_key
 from engine.features.settings import ConditionSettings
 from engine.fusion.classifiers import Classifier
 from engine.fusion.decoder import NOTHING
@@ -13,6 +15,9 @@ from engine.fusion.mixes import SMALLEST, Trials, softmax, stacked_scores, sum_t
 from engine.fusion.settings import FusionSettings
 
 MEAN, UNWEIGHTED_PRODUCT, STACKING = "mean", "unweighted-product", "stacking"
+MEAN_OVER_PRIORS = "mean-over-priors"
+PRIOR_POWER = 0.5  # dividing by the whole prior lets rare phones in too easily
+LEFT_OUT = -2  # in place of a token's phone: its frames count as unlabelled
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,20 @@ class PhoneSet:
     learnt: Ints  # the phones that the classifiers know
     priors: Floats  # each phone's share of the training frames
     unscored: int  # the class of all phones outside a contrast, or NOTHING
+    # By recording, the tokens whose label does not tell their phone, because of a query or a
+    # correction: rows of the start in milliseconds and the phone, in order of time.
+    exceptions: dict[str, Ints] = field(default_factory=dict)
+
+    def of_tokens(self, recording: Recording, tokens: Ints) -> Ints:
+        """The phone of each of these intervals of the recording, or NOTHING, or LEFT_OUT."""
+        spoken = recording.phones
+        found = np.array([self.of_label.get(spoken.labels[i], NOTHING) for i in tokens], np.intp)
+        if recording.key in self.exceptions:
+            starts, phones = self.exceptions[recording.key].T
+            own = [token_key(recording.key, start)[1] for start in spoken.starts[tokens]]
+            places = np.searchsorted(starts, own).clip(max=len(starts) - 1)
+            found = np.where(starts[places] == own, phones[places], found)
+        return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +63,12 @@ class Material:
     phones: PhoneSet
     sets: dict[str, tuple[Piece, ...]]  # "train", "validation" and "test"
     rate: int
-    scaling: dict[str, Floats]  # for each speaker, the mean and the spread of each MFCC
+    scaling: dict[str, Floats]  # for each speaker, the mean and the spread of each feature
     split: str  # in words
     notes: tuple[str, ...]  # what was left out, cut or drawn at random
     corpus_name: str
     synthetic: bool
+    out_of_fold_tokens: int = 0  # of the training speakers, scored beside the validation set
 
     def speakers(self, name: str) -> list[str]:
         return sorted({piece.speaker for piece in self.sets[name]})
@@ -65,13 +85,15 @@ class Contender:
     coefficients: Floats | None = None  # for stacking
 
     def probabilities(self, posteriors: Floats, priors: Floats) -> Floats:
-        """From classifiers × frames × phones to frames × phones."""
+        """Frames × phones, from classifiers × frames × phones and each phone's prior."""
         if self.classifier is not None:
             return posteriors[self.classifier]
         if self.mix is not None:
             return sum_to_one(self.mix.fuse_frames(posteriors, priors)[:, 0])
         if self.name == MEAN:
             return sum_to_one(posteriors.mean(axis=0))
+        if self.name == MEAN_OVER_PRIORS:
+            return sum_to_one(posteriors.mean(axis=0) / priors**PRIOR_POWER)
         logs = np.log(posteriors)
         if self.coefficients is None:
             return np.maximum(softmax(logs.sum(axis=0)), SMALLEST)

@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.fusion.decoder import Paths, decode, scored_string, scored_strings
 from engine.fusion.edits import align, edit_distances
+from engine.fusion.hearing import Heard
 from engine.fusion.mixes import Trials
 from engine.fusion.result import Contender, PhoneSet
 
@@ -20,32 +21,35 @@ MOST_VALUES = 250_000  # fused at once: more would fall out of the processor's c
 class Scorer:
     """The classifiers' probabilities for one set, with its reference strings."""
 
-    posteriors: Floats  # classifiers × frames × phones
-    edges: Ints
-    references: tuple[Ints, ...]
+    pieces: tuple[Heard, ...]
     phones: PhoneSet
-    check: Callable[[], None]  # called between pieces, so that the work can be cancelled
+    check: Callable[[], None] = lambda: None  # called between pieces, to allow for cancelling
 
-    def pieces(self) -> Iterator[tuple[Floats, Ints]]:
-        for start, end, reference in zip(self.edges, self.edges[1:], self.references, strict=False):
+    @property
+    def token_count(self) -> int:
+        return sum(len(each.reference) for each in self.pieces)
+
+    def posteriors(self) -> Iterator[Floats]:
+        """Yield each piece's probabilities, as classifiers × frames × phones."""
+        for each in self.pieces:
             self.check()
-            yield self.posteriors[:, start:end], reference
+            yield each.posteriors
 
     def accuracy(self, paths: list[Paths]) -> Floats:
         """The accuracy of each of several decodings, given as one `Paths` for each piece."""
         errors = np.sum(
             [
-                edit_distances(reference, *scored_strings(own.phones, self.phones.unscored))
-                for own, reference in zip(paths, self.references, strict=True)
+                edit_distances(piece.reference, *scored_strings(own.phones, self.phones.unscored))
+                for own, piece in zip(paths, self.pieces, strict=True)
             ],
             axis=0,
         )
-        return 1 - errors / sum(len(each) for each in self.references)
+        return 1 - errors / self.token_count
 
     def decode_trials(self, trials: Trials) -> list[Paths]:
         """The full search's decoding of a few trials: every phone in every frame."""
         paths = []
-        for posteriors, _ in self.pieces():
+        for posteriors in self.posteriors():
             _, frames, phones = posteriors.shape
             scores = np.empty((frames, len(trials), phones))
             step = max(1, MOST_VALUES // scores[0].size // 4)
@@ -66,12 +70,14 @@ class Scorer:
         """Rows of piece, reference phone and decoded phone."""
         rows = []
         for piece, paths in enumerate(self._decode(contender, np.array([penalty]))):
-            pairs = align(self.references[piece], scored_string(paths.phones, self.phones.unscored))
+            pairs = align(
+                self.pieces[piece].reference, scored_string(paths.phones, self.phones.unscored)
+            )
             rows.append(np.column_stack([np.full(len(pairs), piece, np.int32), pairs]))
         return np.concatenate(rows)
 
     def _decode(self, contender: Contender, penalties: Floats) -> list[Paths]:
         return [
             decode(np.log(contender.probabilities(each, self.phones.priors))[:, None], penalties)
-            for each, _ in self.pieces()
+            for each in self.posteriors()
         ]

@@ -14,19 +14,18 @@ from engine.arrays import Floats
 from engine.fusion.decoder import Paths
 from engine.fusion.generators import GENERATORS
 from engine.fusion.lattice import Lattice
-from engine.fusion.mixes import Trials, sum_to_one
+from engine.fusion.mixes import RANGES, Trials, sum_to_one
 from engine.fusion.result import Contender
 from engine.fusion.scoring import MOST_VALUES, Scorer
 from engine.fusion.settings import FusionSettings
 from engine.progress import Progress, silent
 
-# Each is drawn evenly on a logarithmic scale.
-RANGES = {"alpha": (0.1, 3.0), "gamma": (0.01, 100.0), "nu": (0.005, 0.995)}
 PENALTY_SPREAD = 1.5  # a trial's penalty lies within this factor of the equal mix's
 # Chance moves the scores of similar mixes apart by about 0.17 / √phones. At this multiple of
 # 1 / √phones, leaving out one of three classifiers must gain one and a half times that.
 CAUTION = 1.5
 PILOTS = 48
+OUT_OF_FOLD_PILOTS = 12  # a pilot takes five times as long there
 SCREENED_AT_ONCE = 1_000
 REPORTS = 10  # a generator, so that drawing keeps up with the search
 DECODED_AT_ONCE = 16
@@ -47,7 +46,9 @@ def search(
 ) -> Trials:
     """All the trials with their accuracies. `on_trials` gets those scored so far."""
     batch = draw_trials(generator, scorer, settings, random)
-    lattices = _build_lattices(scorer, batch)
+    lattices = _build_lattices(
+        scorer, batch, OUT_OF_FOLD_PILOTS if settings.out_of_fold else PILOTS
+    )
     scored = batch.take(slice(0))
     steps = REFINEMENT_STEPS if settings.refine else ()
     each_step = max(1, settings.trials // 10)
@@ -82,8 +83,9 @@ def _with_tuned_winner(scorer: Scorer, trials: Trials) -> Trials:
 def draw_trials(
     generator: str, scorer: Scorer, settings: FusionSettings, random: np.random.Generator
 ) -> Trials:
-    count, classifiers = settings.trials, len(scorer.posteriors)
-    phones = sum(map(len, scorer.references))
+    """Random mixes with their penalties, not yet scored."""
+    settings = settings.effective
+    count, classifiers = settings.trials, len(scorer.pieces[0].posteriors)
 
     def draw(low: float, high: float) -> Floats:
         return np.exp(random.uniform(np.log(low), np.log(high), count))
@@ -92,14 +94,15 @@ def draw_trials(
         return draw(*RANGES[name]) if name in GENERATORS[generator] else np.ones(count)
 
     sums = np.ones(count) if settings.neutral == "fixed" else draw(0.5, classifiers)
-    signs = random.choice([-1, 1], count) if "alpha" in GENERATORS[generator] else 1
+    either_sign = "alpha" in GENERATORS[generator] and not settings.paper
+    signs = random.choice([-1, 1], count) if either_sign else 1
     # A larger sum of weights sharpens the probabilities, by as much as the sum at most.
     spread = draw(1 / PENALTY_SPREAD, PENALTY_SPREAD) * sums ** random.random(count)
     trials = Trials(
         generator,
         settings.neutral,
         settings.names,
-        caution=CAUTION / phones**0.5 if settings.selection == "cautious" else 0.0,
+        caution=CAUTION / scorer.token_count**0.5 if settings.selection == "cautious" else 0.0,
         weights=random.dirichlet(np.ones(classifiers), count) * sums[:, None],
         alpha=signs * parameter("alpha"),
         gamma=parameter("gamma"),
@@ -136,8 +139,8 @@ def _near(centres: Trials, step: float, random: np.random.Generator) -> Trials:
     return replace(centres, weights=weights, exact=np.zeros(len(centres), bool), **moved)  # type: ignore[arg-type]
 
 
-def _build_lattices(scorer: Scorer, trials: Trials) -> list[Lattice]:
-    pilots = trials.take(slice(PILOTS))
+def _build_lattices(scorer: Scorer, trials: Trials, count: int) -> list[Lattice]:
+    pilots = trials.take(slice(count))
     # Each classifier leads one more pilot, so that the corners of the triangle are covered.
     pilots = pilots.followed_by(trials.take(trials.weights.argmax(axis=0)))
     found: list[list[Paths]] = [
@@ -149,7 +152,7 @@ def _build_lattices(scorer: Scorer, trials: Trials) -> list[Lattice]:
 
 def _screen(scorer: Scorer, lattices: list[Lattice], trials: Trials) -> Floats:
     paths, step = [], max(1, MOST_VALUES // len(trials) // 4)
-    for lattice, (posteriors, _) in zip(lattices, scorer.pieces(), strict=True):
+    for lattice, posteriors in zip(lattices, scorer.posteriors(), strict=True):
         values = posteriors[:, lattice.cell_frames, lattice.cell_phones].astype(np.float32)
         priors = scorer.phones.priors[lattice.cell_phones]
         scores = np.empty((len(priors), len(trials)), np.float32)

@@ -6,19 +6,17 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.corpus.model import Recording
-from engine.features.frames import FRAMES_PER_SECOND, frame_count, frame_times
+from engine.features.frames import FRAMES_PER_SECOND, frame_count
 from engine.fusion.decoder import NOTHING, scored_string
-from engine.fusion.result import PhoneSet, Piece
+from engine.fusion.result import LEFT_OUT, PhoneSet, Piece
 
 LONGEST_WHOLE = 40 * FRAMES_PER_SECOND
 PIECE_FRAMES = 20 * FRAMES_PER_SECOND
-CONTEXT = np.array([-8, -5, -2, 0, 2, 5, 8])  # the frames that a classifier sees, from its own
 
 
 def cut(recording: Recording) -> list[tuple[Piece, int]]:
     """Each piece with its number of labelled frames. A long recording is cut between phones."""
-    times = frame_times(frame_count(recording.audio.seconds))
-    frames, tokens = labelled_frames(recording, times)
+    frames, tokens = labelled_frames(recording, 0, recording.audio.seconds)
     if not len(frames):
         return []
     parts = math.ceil(len(frames) / PIECE_FRAMES) if len(frames) > LONGEST_WHOLE else 1
@@ -27,7 +25,7 @@ def cut(recording: Recording) -> list[tuple[Piece, int]]:
     # Only a label that lasts over two seconds, which is no phone, is ever divided.
     between = even - token_starts <= 2 * FRAMES_PER_SECOND
     cuts = np.where(between, token_starts, even)
-    cut_times = np.where(between, recording.phones.starts[tokens[even]], times[frames[even]])
+    cut_times = np.where(between, recording.phones.starts[tokens[even]], centres(frames[even]))
     edges = [0.0, *cut_times.tolist(), recording.audio.seconds]
     return [
         (Piece(recording.key, recording.speaker, edges[index], edges[index + 1]), size)
@@ -35,36 +33,47 @@ def cut(recording: Recording) -> list[tuple[Piece, int]]:
     ]
 
 
-def labelled_frames(
-    recording: Recording, times: Floats, start: float = 0.0, end: float = np.inf
-) -> tuple[Ints, Ints]:
+def centres(frames: Ints) -> Floats:
+    """The frames' times in seconds."""
+    return (frames + 0.5) / FRAMES_PER_SECOND
+
+
+def labelled_frames(recording: Recording, start: float, end: float) -> tuple[Ints, Ints]:
     """The frames from `start` to `end` whose centres lie in a label, and the token of each."""
-    frames = np.arange(*np.searchsorted(times, [start, end]))
-    tokens = np.searchsorted(recording.phones.starts, times[frames], "right") - 1
-    inside = times[frames] < np.r_[recording.phones.ends, -np.inf][tokens]
+    stop = min(math.ceil(end * FRAMES_PER_SECOND), frame_count(recording.audio.seconds))
+    frames = np.arange(int(start * FRAMES_PER_SECOND), stop)
+    times = centres(frames)
+    tokens = np.searchsorted(recording.phones.starts, times, "right") - 1
+    inside = (times >= start) & (
+        times < np.r_[recording.phones.ends, -np.inf].clip(max=end)[tokens]
+    )
     return frames[inside], tokens[inside]
 
 
-def phones_in(recording: Recording, piece: Piece, of_label: dict[str, int]) -> tuple[Ints, Ints]:
+def frames_in(recording: Recording, piece: Piece, phones: PhoneSet) -> tuple[Ints, Ints]:
+    """The piece's frames that are classified, and the phone of each."""
+    frames, tokens = labelled_frames(recording, piece.start, piece.end)
+    spoken, places = np.unique(tokens, return_inverse=True)
+    labels = phones.of_tokens(recording, spoken)[places]
+    return frames[labels != LEFT_OUT], labels[labels != LEFT_OUT]
+
+
+def has_frames(recording: Recording, piece: Piece, phones: PhoneSet) -> bool:
+    """Whether anything is left of the piece to classify."""
+    return len(frames_in(recording, piece, phones)[0]) > 0
+
+
+def phones_in(recording: Recording, piece: Piece, phones: PhoneSet) -> tuple[Ints, Ints]:
     """The phone of each token in the piece, and its number of frames, which can be 0."""
     spoken = recording.phones
     own = np.flatnonzero((spoken.ends > piece.start) & (spoken.starts < piece.end))
     edges = np.clip([spoken.starts[own], spoken.ends[own]], piece.start, piece.end)
     first, stop = np.ceil(edges * FRAMES_PER_SECOND - 0.5).astype(np.intp)
-    return np.array([of_label.get(spoken.labels[i], NOTHING) for i in own], np.intp), stop - first
+    labels = phones.of_tokens(recording, own)
+    return labels[labels != LEFT_OUT], (stop - first)[labels != LEFT_OUT]
 
 
 def reference_string(recording: Recording, piece: Piece, phones: PhoneSet) -> Ints:
-    spoken, _ = phones_in(recording, piece, phones.of_label)
+    """The piece's phones as they are scored: with repeats merged, and unscored ones dropped."""
+    spoken, _ = phones_in(recording, piece, phones)
     return scored_string(spoken[spoken != NOTHING], phones.unscored)
-
-
-def windows(mfcc: Floats, frames: Ints) -> Floats:
-    """frames × context × coefficients; the first and last frames stand in past the ends."""
-    return mfcc[np.clip(frames[:, None] + CONTEXT, 0, len(mfcc) - 1)]
-
-
-def as_inputs(unscaled: Floats, scaling: Floats) -> Floats:
-    """Windows scaled by a speaker's mean and spread, as frames × inputs."""
-    scaled = ((unscaled - scaling[0]) / scaling[1]).astype(np.float32)
-    return scaled.reshape(len(scaled), math.prod(scaled.shape[1:]))

@@ -5,9 +5,11 @@ from typing import Literal
 
 from engine.choices import check_choices, check_range
 from engine.errors import PhonoscopeError
+from engine.fusion.generators import GENERATORS, T_NORMS
 
 KINDS = ("ann", "svm", "adaboost")
 MOST_CLASSIFIERS = 8
+OUT_OF_FOLD_TRIALS = 1_000  # each is scored on some five times as much speech
 
 
 @dataclass(frozen=True)
@@ -17,13 +19,16 @@ class FusionSettings:
     phone_map: Literal["none", "timit39", "no-stress"] = "none"  # the whole phone set only
     trials: int = 10_000  # for each generator
     # "fixed" is the paper's way: the weights sum to one, so ν cancels. The others free the sum.
-    neutral: Literal["fixed", "tuned", "prior"] = "fixed"
+    # "auto" is "prior" with mixed views, and otherwise "fixed".
+    neutral: Literal["fixed", "tuned", "prior", "auto"] = "auto"
     # "best" is the paper's way: the highest validation score wins, however slight its lead.
     selection: Literal["cautious", "best"] = "cautious"
     refine: bool = False  # after the random trials, search around the best one
     calibration: Literal["paper", "softmax"] = "paper"  # of AdaBoost; "paper" needs a network
     training_frames: int = 60_000  # past this, evenly spaced frames are used
     boosting_rounds: int = 1_000
+    views: Literal["same", "mixed"] = "same"  # "mixed" gives each classifier other inputs
+    paper: bool = False  # the paper's own search, whatever the settings above say of it
 
     def __post_init__(self) -> None:
         check_choices(self)
@@ -38,7 +43,7 @@ class FusionSettings:
         check_range("The number of boosting rounds", self.boosting_rounds, 10, 10_000)
 
     def check_enough_models(self) -> None:
-        """Not checked on creation: a user who is choosing classifiers passes through one."""
+        """Refuse fewer than two. A user who is still choosing them may pass through one."""
         if len(self.models) < 2:
             raise PhonoscopeError(
                 "Fusion needs at least two classifiers. Choose another kind as well, "
@@ -46,8 +51,39 @@ class FusionSettings:
             )
 
     def quick(self) -> "FusionSettings":
-        """A first look: less speech, fewer trees and fewer trials."""
-        return replace(self, trials=1_000, training_frames=8_000, boosting_rounds=300)
+        """These settings for a first look: less speech, fewer trees and fewer trials."""
+        trials = 300 if self.out_of_fold else 1_000
+        return replace(self, trials=trials, training_frames=8_000, boosting_rounds=300)
+
+    def full(self) -> "FusionSettings":
+        """These settings with the usual amounts of speech, trees and trials."""
+        usual = FusionSettings()
+        return replace(
+            self,
+            trials=OUT_OF_FOLD_TRIALS if self.out_of_fold else usual.trials,
+            training_frames=usual.training_frames,
+            boosting_rounds=usual.boosting_rounds,
+        )
+
+    @property
+    def effective(self) -> "FusionSettings":
+        """The settings as they are run, with what `paper` and "auto" stand for written out."""
+        if self.paper:
+            return replace(
+                self, neutral="fixed", selection="best", refine=False, calibration="paper"
+            )
+        if self.neutral == "auto":
+            return replace(self, neutral="prior" if self.views == "mixed" else "fixed")
+        return self
+
+    @property
+    def out_of_fold(self) -> bool:
+        """Whether the search also scores the training speakers, out of fold."""
+        return self.views == "mixed" and not self.paper
+
+    @property
+    def generators(self) -> tuple[str, ...]:
+        return T_NORMS if self.paper else tuple(GENERATORS)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -58,3 +94,8 @@ class FusionSettings:
             else kind
             for index, kind in enumerate(self.models)
         )
+
+
+def four_views() -> FusionSettings:
+    """The set-up that gains most: four networks, each of which hears the speech its own way."""
+    return FusionSettings(models=("ann",) * 4, views="mixed").full()

@@ -14,7 +14,10 @@ SHRINKAGE = 300.0
 
 
 def fit_stacking(posteriors: Floats, y: Ints, check: Callable[[], None]) -> Floats:
-    """Fit on held-out frames. Returns each phone's weight for each classifier, then its bias."""
+    """Each phone's weight for each classifier, then its bias, as (classifiers + 1) × phones.
+
+    `posteriors` are held-out classifiers × frames × phones, and `y` is each frame's phone.
+    """
     from scipy.optimize import minimize
 
     logs, y = np.log(posteriors[:, y != NOTHING]), y[y != NOTHING]

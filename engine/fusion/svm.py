@@ -37,6 +37,7 @@ class SupportVectors:
         return support - support.transpose(0, 2, 1) + self.biases
 
     def scores(self, x: Floats) -> Floats:
+        """Log probabilities, frames × phones."""
         return couple(self.margins(x), self.slope)
 
     def with_fitted_slope(self, x: Floats, y: Ints, progress: Progress) -> "SupportVectors":
@@ -66,6 +67,7 @@ def frames_a_phone(y: Ints) -> int:
 def train_svm(
     x: Floats, y: Ints, count: int, random: np.random.Generator, progress: Progress
 ) -> SupportVectors:
+    """Machines for all pairs of `count` phones, from frames × inputs and each frame's phone."""
     limit, gamma = frames_a_phone(y), WIDTH / x.shape[1]
     # Rounded first, so that the stored vectors are the very ones that it was trained on.
     groups = [

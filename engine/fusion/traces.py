@@ -6,25 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.corpus.model import Corpus, Intervals, Recording
-from engine.errors import PhonoscopeError
-from engine.features.extraction import measure_recordings
+from engine.corpus.model import Intervals
 from engine.features.frames import FRAMES_PER_SECOND
-from engine.fusion import segments as cutting
-from engine.fusion.classifiers import for_fusion
 from engine.fusion.decoder import NOTHING, decode, scored_string
 from engine.fusion.edits import align
-from engine.fusion.result import FusionResult, Piece, System
-from engine.progress import Progress, silent
-
-
-@dataclass(frozen=True, eq=False)
-class Heard:
-    """The classifiers' probabilities for the labelled frames of one piece."""
-
-    times: Floats
-    posteriors: Floats  # classifiers × frames × phones
-    reference: Ints
+from engine.fusion.hearing import Heard
+from engine.fusion.result import FusionResult, System
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,38 +38,8 @@ def roles(result: FusionResult) -> defaultdict[str, list[str]]:
     return found
 
 
-def classify_piece(
-    result: FusionResult,
-    corpus: Corpus,
-    recording: Recording,
-    piece: Piece,
-    progress: Progress = silent,
-) -> Heard:
-    material, phones = result.material, result.material.phones
-    if recording.speaker not in material.scaling:
-        raise PhonoscopeError("The speakers have changed since this fusion. Run it again.")
-    ((_, measured),) = measure_recordings(
-        corpus,
-        [recording],
-        material.condition,
-        seed=material.seed,
-        rate=material.rate,
-        progress=progress,
-    )
-    frames, _ = cutting.labelled_frames(recording, measured.times, piece.start, piece.end)
-    if not len(frames):
-        raise PhonoscopeError("This recording has changed since the fusion. Run it again.")
-    windows = cutting.windows(measured.mfcc, frames)
-    x = cutting.as_inputs(windows, material.scaling[recording.speaker])
-    posteriors = [
-        for_fusion(each.probabilities(x, progress), phones.learnt, len(phones.names))
-        for each in result.classifiers
-    ]
-    reference = cutting.reference_string(recording, piece, phones)
-    return Heard(measured.times[frames], np.array(posteriors), reference)
-
-
 def decode_piece(result: FusionResult, system: System, heard: Heard) -> Decoding:
+    """The system's probabilities for a piece, its phones in time, and their alignment."""
     phones = result.material.phones
     probabilities = system.contender.probabilities(heard.posteriors, phones.priors)
     paths = decode(np.log(probabilities)[:, None], np.array([system.penalty]))

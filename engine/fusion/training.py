@@ -1,78 +1,64 @@
 """Train and calibrate the classifiers. The test set is only ever classified."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.fusion.adaboost import train_adaboost
-from engine.fusion.classifiers import Calibration, Classifier, for_fusion
-from engine.fusion.dataset import Frames, Speech
-from engine.fusion.scoring import Scorer
+from engine.fusion.classifiers import Calibration, Classifier
+from engine.fusion.dataset import Examples, Speech
 from engine.fusion.settings import KINDS
 from engine.fusion.svm import frames_a_phone, train_svm
+from engine.fusion.views import VIEWS, views_of
 from engine.network.training import Recipe, train_network
 from engine.progress import Progress, part, silent
 
 SLOPE_FRAMES = 2_000  # held-out frames, to fit the one slope of the SVM's sigmoid
+SMALLEST_SPREAD = 1e-3  # an input that never moves must not be blown up
 
-Examples = tuple[Floats, Ints]
-
-
-@dataclass(frozen=True, eq=False)
-class Ensemble:
-    """Trained classifiers with their probabilities, as classifiers × frames × phones."""
-
-    speech: Speech
-    classifiers: tuple[Classifier, ...]
-    validation: Floats
-    test: Floats
-
-    def scorer(self, name: str, check: Callable[[], None] = lambda: None) -> Scorer:
-        """For the "validation" or the "test" set."""
-        frames, phones = self.speech.sets[name], self.speech.material.phones
-        return Scorer(getattr(self, name), frames.edges, frames.references, phones, check)
+InputsAndPhones = tuple[Floats, Ints]
 
 
-def train_classifiers(speech: Speech, progress: Progress = silent) -> Ensemble:
-    material = speech.material
-    models, phones = material.settings.models, material.phones
-    training, held_out = (_examples(speech.sets[n], phones.learnt) for n in ("train", "validation"))
+def train_classifiers(speech: Speech, progress: Progress = silent) -> tuple[Classifier, ...]:
+    """One calibrated classifier for each of the settings' models, in their order."""
+    material, settings = speech.material, speech.material.settings
+    models, views, learnt = settings.models, views_of(settings), material.phones.learnt
     trained: dict[int, Classifier] = {}
-    outputs = {
-        name: np.empty((len(models), len(speech.sets[name].x), len(phones.names)))
-        for name in ("validation", "test")
-    }
-    network = None
+    network_outputs = None
     # Networks go first, since the paper calibrates AdaBoost against one.
     for done, index in enumerate(sorted(range(len(models)), key=lambda i: models[i] != "ann")):
-        kind, step = models[index], part(progress, done / len(models), (done + 1) / len(models))
+        kind, view = models[index], views[index]
+        step = part(progress, done / len(models), (done + 1) / len(models))
         random = np.random.default_rng(
             [material.seed, KINDS.index(kind), models[:index].count(kind)]
         )
-        classifier = _train(kind, speech, training, held_out, random, part(step, 0, 0.8))
-        if kind == "ann":
-            network = network or classifier
-        else:
-            scores = classifier.scores(held_out[0], part(step, 0.8, 0.84))
-            if kind == "adaboost" and network and material.settings.calibration == "paper":
-                classifier = classifier.like(scores, network.probabilities(held_out[0]))
+        (x, y), (held_x, held_y) = (
+            _known(each, view, learnt) for each in (speech.training, speech.validation)
+        )
+        spreads = None
+        if VIEWS[view].form != "frames":  # sums and differences have spreads of their own
+            spreads = np.maximum(x.std(axis=0), SMALLEST_SPREAD)
+            x, held_x = x / spreads, held_x / spreads
+        classifier = _train(kind, speech, (x, y), (held_x, held_y), random, part(step, 0, 0.94))
+        if kind != "ann":
+            scores = classifier.scores(held_x, part(step, 0.94, 0.99))
+            if (
+                kind == "adaboost"
+                and network_outputs is not None
+                and settings.calibration == "paper"
+            ):
+                classifier = classifier.like(scores, network_outputs)
             else:
-                classifier = classifier.with_temperature(
-                    scores, held_out[1], part(step, 0.84, 0.85)
-                )
-        trained[index] = classifier
-        for name, start, end in (("validation", 0.85, 0.9), ("test", 0.9, 1)):
-            probabilities = classifier.probabilities(speech.sets[name].x, part(step, start, end))
-            outputs[name][index] = for_fusion(probabilities, phones.learnt, len(phones.names))
-    notes = (*material.notes, *_notes(speech, training[1]))
-    speech = replace(speech, material=replace(material, notes=notes))
-    return Ensemble(speech, tuple(trained[index] for index in sorted(trained)), **outputs)
+                classifier = classifier.with_temperature(scores, held_y, part(step, 0.99, 1))
+        elif network_outputs is None:
+            network_outputs = classifier.probabilities(held_x)
+        trained[index] = replace(classifier, view=view, spreads=spreads)
+    return tuple(trained[index] for index in sorted(trained))
 
 
 def network_recipe(frames: int) -> Recipe:
-    """More speech gets more hidden units, up to the paper's 2,000, and needs less noise."""
+    """How to train on so many frames: more get more units, up to 2,000, and less noise."""
     return Recipe(
         hidden_units=int(np.clip(round(2.5 * frames**0.5, -1), 100, 2_000)),
         input_noise=min(0.8, 10 * frames**-0.25),
@@ -84,17 +70,17 @@ def network_recipe(frames: int) -> Recipe:
     )
 
 
-def _examples(frames: Frames, learnt: Ints) -> Examples:
+def _known(examples: Examples, view: str, learnt: Ints) -> InputsAndPhones:
     """The frames of learnt phones, with the phones numbered as the classifiers number them."""
-    known = np.isin(frames.y, learnt)
-    return frames.x[known], np.searchsorted(learnt, frames.y[known])
+    known = np.isin(examples.labels, learnt)
+    return examples.inputs[view][known], np.searchsorted(learnt, examples.labels[known])
 
 
 def _train(
     kind: str,
     speech: Speech,
-    training: Examples,
-    held_out: Examples,
+    training: InputsAndPhones,
+    held_out: InputsAndPhones,
     random: np.random.Generator,
     progress: Progress,
 ) -> Classifier:
@@ -116,7 +102,10 @@ def _train(
     return Classifier(machine, replace(plain, offsets=lost))
 
 
-def _notes(speech: Speech, y: Ints) -> list[str]:
+def training_notes(speech: Speech) -> list[str]:
+    """Where the classifiers were not trained quite as asked, in sentences."""
+    labels = speech.training.labels
+    y = labels[np.isin(labels, speech.material.phones.learnt)]
     settings, notes = speech.material.settings, []
     if "svm" in settings.models and np.bincount(y).max() > (limit := frames_a_phone(y)):
         notes.append(

@@ -1,9 +1,14 @@
+import json
+
 import numpy as np
 import pytest
 
+from app.plots.saving import figure_svg
+from app.widgets.blend_view import BlendView
 from engine.fusion.blend import Blend, choose_blend
 from engine.fusion.mixes import softmax
 from engine.project.codec import Decoder, Encoder
+from engine.report.fusion.blend import blend_json
 
 NAMES = ("Sharp", "Timid", "Useless")
 
@@ -58,3 +63,20 @@ def test_a_stored_blend_fuses_alike():
     arrays = {k: np.concatenate([a.ravel() for a in v]) for k, v in encoder.arrays.items()}
     again = Decoder(encoder.objects, arrays, None).decode(stored, Blend)
     assert np.array_equal(again.fuse(values), blend.fuse(values))
+
+
+@pytest.mark.parametrize("count", [2, 4])
+def test_the_view_shows_the_gains_and_the_heaviest_classifiers(no_leaks, count):
+    values, labels, _ = experts(200, 2, 4)
+    names = ("Sharp", "Timid <b>", "Useless", "Again-2")[:count]
+    blend = choose_blend(values[[0, 1, 2, 1][:count]], labels, names, np.arange(200) % 3)
+    view = BlendView()
+    view.show_blend(blend)
+    assert "too few speakers" in view.finding.text()
+    assert [row[2] for row in view.table.rows[:count]] == list(
+        np.mean(values.argmax(2) == labels, axis=1)[[0, 1, 2, 1][:count]]
+    )
+    assert "Useless" not in view.plot.data.corner_titles
+    assert "Sharp" in figure_svg(view.plot)
+    assert json.loads(json.dumps(blend_json(blend)))["classifiers"] == list(names)
+    view.deleteLater()

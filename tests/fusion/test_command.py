@@ -46,9 +46,9 @@ def folder(corpus, tmp_path_factory):
     return root
 
 
-@pytest.mark.parametrize("neutral", ["fixed", "prior"])
-def test_the_files_let_anyone_check_the_figures(folder, tmp_path, neutral):
-    options = f"--models ann,adaboost,ann --quick --trials 9 --arrays --neutral {neutral}"
+@pytest.mark.parametrize("more", ["--paper", "--views mixed"])
+def test_the_files_let_anyone_check_the_figures(folder, tmp_path, more):
+    options = f"--models ann,adaboost,ann --quick --trials 9 --arrays {more}"
     words = ["fuse", str(folder), "--out", str(tmp_path), "--training-frames", "1000"]
     assert main(words + options.split()) == 0
     found = json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))
@@ -64,20 +64,36 @@ def test_the_files_let_anyone_check_the_figures(folder, tmp_path, neutral):
     assert singles == ["ann-1", "adaboost", "ann-2"]
     assert not np.allclose(arrays["ann-1"], arrays["ann-2"])
     assert found["chosen"] == max(uninorms, key=lambda each: each["validation"])["name"]
+    if more == "--paper":
+        assert [each["name"] for each in uninorms] == ["product", "dombi", "generalized-dombi"]
+        assert all(each["alpha"] > 0 for each in uninorms)
+        assert all(sum(each["weights"]) == pytest.approx(1) for each in uninorms)
     for system in uninorms:
         expected = by_the_formula(system, [arrays[name] for name in singles])
         assert expected.shape[1] == len(found["phones"])
         np.testing.assert_allclose(arrays[system["name"]], expected, atol=1e-9)
     project = load_project(tmp_path / "analysis.phonoscope")
     assert project.is_current(Stage.FUSION)
+    if more == "--paper":
+        for trials in project.fusion.searches:
+            assert (
+                trials.alpha.min() > 0 and trials.accuracy[trials.winner] == trials.accuracy.max()
+            )
     assert fusion_text(project.fusion) == (tmp_path / "fusion.txt").read_text(encoding="utf-8")
 
 
-def test_an_earlier_runs_arrays_do_not_stay(folder, tmp_path):
-    (tmp_path / "posteriors.npz").write_bytes(b"old")
-    options = ["--models", "ann,ann", "--trials", "1", "--training-frames", "1000"]
-    assert main(["fuse", str(folder), "--out", str(tmp_path), *options]) == 0
-    assert not (tmp_path / "posteriors.npz").exists()
+def test_other_work_moves_aside_and_idle_options_are_named(folder, tmp_path, capsys):
+    for name in ("rules.txt", "results.json", "analysis.phonoscope"):
+        (tmp_path / name).write_text("old")
+    options = (
+        "--models ann,ann --trials 1 --training-frames 1000 --quick --paper --refine "
+        "--neutral tuned --selection best --calibration paper --if word=she"
+    )
+    assert main(["fuse", str(folder), "--out", str(tmp_path), *options.split()]) == 0
+    idle = {line.split()[1] for line in capsys.readouterr().err.splitlines() if "no effect" in line}
+    assert idle == {"--quick", "--refine", "--neutral", "--calibration", "--if"}
+    assert not (tmp_path / "rules.txt").exists()
+    assert (tmp_path / "earlier-1" / "analysis.phonoscope").read_text() == "old"
 
 
 @pytest.mark.parametrize(

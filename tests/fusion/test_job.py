@@ -10,10 +10,12 @@ from engine.dataset.settings import ContrastSettings
 from engine.errors import Cancelled, PhonoscopeError
 from engine.fusion import dataset, maps, traces
 from engine.fusion.dataset import gather_speech
+from engine.fusion.hearing import hear
 from engine.fusion.job import run_fusion, train_ensemble
 from engine.fusion.phones import map_labels
 from engine.fusion.request import FusionRequest
-from engine.fusion.result import Contender
+from engine.fusion.result import Contender, PhoneSet
+from engine.fusion.scoring import Scorer
 from engine.fusion.segments import cut, phones_in
 from engine.fusion.settings import FusionSettings
 from engine.report.fusion import summary
@@ -44,7 +46,9 @@ def test_every_kind_of_classifier_learns_and_fusion_holds_its_own(result):
 
 def test_a_uninorms_validation_score_is_that_of_its_mix(result, ensemble):
     for system, trials in zip(result.of_kind("uninorm"), result.searches, strict=True):
-        again = ensemble.scorer("validation").alignment(system.contender, system.penalty)
+        again = Scorer(ensemble.validation, result.material.phones).alignment(
+            system.contender, system.penalty
+        )
         assert replace(system, alignment=again).test == pytest.approx(system.validation)
         assert trials.accuracy[trials.winner] == system.validation
 
@@ -60,14 +64,13 @@ def test_nothing_is_learnt_from_the_test_speakers_labels(corpus, result):
 
 
 def test_traces_repeat_the_scored_decoding_and_work_on_training_speech(corpus, result):
-    recordings = {each.key: each for each in corpus.recordings}
     piece = result.material.sets["test"][1]
-    heard = traces.classify_piece(result, corpus, recordings[piece.key], piece)
+    (heard,) = hear(corpus, result.material, result.classifiers, [piece])
     for system in result.systems:
         decoding = traces.decode_piece(result, system, heard)
         assert list(decoding.decoded.labels) == result.strings(system, "decoded")[1]
     piece = result.material.sets["train"][0]
-    heard = traces.classify_piece(result, corpus, recordings[piece.key], piece)
+    (heard,) = hear(corpus, result.material, result.classifiers, [piece])
     assert traces.decode_piece(result, result.chosen, heard).errors < len(heard.reference) / 2
 
 
@@ -143,8 +146,9 @@ def test_cancel_stops_each_phase(corpus, phase):
 def test_large_sets_are_sampled_and_say_so(corpus, monkeypatch):
     monkeypatch.setattr(dataset, "MOST_FRAMES", {"validation": 1000, "test": 1000})
     speech = gather_speech(corpus, small())
-    assert len(speech.sets["train"].x) == pytest.approx(2000, abs=20)
-    assert max(len(speech.sets[name].x) for name in ("validation", "test")) <= 1000
+    assert len(speech.training.labels) == pytest.approx(2000, abs=20)
+    assert len(speech.validation.labels) <= 1000
+    assert sum(each.end - each.start for each in speech.material.sets["test"]) < 13
     notes = " ".join(speech.material.notes)
     assert "The test set is a random" in notes and "evenly spaced" in notes
 
@@ -158,7 +162,8 @@ def test_an_hour_is_cut_between_phones_with_none_lost(corpus):
     pieces, sizes = zip(*cut(hour), strict=True)
     assert min(sizes) > 1700 and max(sizes) < 2300
     assert sum(sizes) == pytest.approx(edges[-1] * 100, abs=1)
-    spoken = np.concatenate([phones_in(hour, each, {"a": 0, "sil": 1})[0] for each in pieces])
+    two = PhoneSet(("a", "sil"), {"a": 0, "sil": 1}, np.arange(2), np.ones(2) / 2, -1)
+    spoken = np.concatenate([phones_in(hour, each, two)[0] for each in pieces])
     assert np.count_nonzero(spoken == 0) == 34_999
 
 
@@ -179,9 +184,11 @@ def test_each_network_reaches_48_percent_on_timit(corpora):
     timit = open_corpus(corpora / "timit-sample", CorpusSettings(exclude=("sa*",)))
     fusion = FusionSettings(models=("ann", "ann"), phone_map="timit39")
     ensemble = train_ensemble(timit, FusionRequest(fusion=fusion))
-    assert len(ensemble.speech.material.phones.names) == 39
+    assert len(ensemble.material.phones.names) == 39
     for index in range(2):
         network = Contender("ann", "single", index)
-        penalty, _ = ensemble.scorer("validation").tune_penalty(network)
-        _, wanted, heard = ensemble.scorer("test").alignment(network, penalty).T
+        penalty, _ = Scorer(ensemble.validation, ensemble.material.phones).tune_penalty(network)
+        _, wanted, heard = (
+            Scorer(ensemble.test, ensemble.material.phones).alignment(network, penalty).T
+        )
         assert 1 - np.sum(wanted != heard) / np.sum(wanted >= 0) >= 0.48

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from app.driver import pause, settle, wait_until
 from app.pages.registry import project_figures
 from app.plots.saving import figure_svg
+from engine.fusion.settings import FusionSettings
 from engine.project.settings import Settings
 from engine.project.stages import Project, Stage
 from engine.project.storage import save_project
@@ -78,7 +79,7 @@ def test_more_than_three_classifiers_let_the_user_pick_the_corners(window, resul
     view, trials = window.opened.bench.page.triangles, result.searches[0]
     names = ("ann-1", "ann-2", "svm", "adaboost")
     four = replace(trials, classifiers=names, weights=trials.weights[:, [0, 1, 2, 0]])
-    view.show_trials({"product": four}, 300)
+    view.show_trials({"product": four}, FusionSettings(models=("ann", "ann", "svm", "adaboost")))
     choose(view.corner_boxes[0], 3)
     assert view.plot.data.corner_titles == ["AdaBoost", "Network 2", "SVM"]
     choose(view.corner_boxes[2], 3)
@@ -105,10 +106,19 @@ def test_the_search_fills_in_a_curve_and_cancel_brings_back_the_earlier_result(w
 
 def test_the_controls_set_the_classifiers_and_one_alone_is_refused(window):
     page, workspace = window.opened.bench.page, window.opened.workspace
-    page.controls.set_up.textActivated.emit("Three networks")
+    page.controls.set_up.textActivated.emit("Paper: three networks")
     page.controls.effort.textActivated.emit("Quick look")
     assert workspace.settings.fusion.names == ("ann-1", "ann-2", "ann-3")
     assert (workspace.settings.fusion.trials, page.controls.effort.currentIndex()) == (1000, 1)
+    assert workspace.settings.fusion.paper
+    page.controls.set_up.textActivated.emit("Four views")
+    fusion = workspace.settings.fusion
+    assert (fusion.views, fusion.paper, fusion.trials, len(fusion.models)) == (
+        "mixed",
+        False,
+        300,
+        4,
+    )
     page.controls.counts["ann"].setValue(1)
     page.run_button.click()
     settle(window)

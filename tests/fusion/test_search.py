@@ -5,6 +5,7 @@ import pytest
 
 from engine.fusion import maps
 from engine.fusion.generators import GENERATORS
+from engine.fusion.scoring import Scorer
 from engine.fusion.search import draw_trials, search
 from tests.fusion.conftest import small
 
@@ -12,14 +13,17 @@ MODELS = ("svm", "ann", "adaboost")
 
 
 def run(ensemble, generator, on_trials=None, **changes):
-    settings, scorer = small(models=MODELS, **changes).fusion, ensemble.scorer("validation")
+    settings, scorer = (
+        small(models=MODELS, **changes).fusion,
+        Scorer(ensemble.validation, ensemble.material.phones),
+    )
     return search(generator, scorer, settings, np.random.default_rng(0), on_trials=on_trials)
 
 
 @pytest.mark.parametrize("generator", GENERATORS)
 def test_the_screened_search_finds_the_full_searchs_winner(ensemble, generator):
     scorer, settings = (
-        ensemble.scorer("validation"),
+        Scorer(ensemble.validation, ensemble.material.phones),
         small(models=MODELS, trials=200, selection="best").fusion,
     )
     drawn = draw_trials(generator, scorer, settings, np.random.default_rng(0))
@@ -54,11 +58,11 @@ def test_refinement_adds_trials_near_the_best_and_reports_as_it_goes(ensemble):
 
 @pytest.mark.parametrize(("lead", "wins"), [(0.009, False), (0.011, True)])
 def test_on_600_phones_dropping_a_classifier_must_gain_a_point(ensemble, lead, wins):
-    scorer = ensemble.scorer("validation")
+    scorer = Scorer(ensemble.validation, ensemble.material.phones)
     drawn = draw_trials("product", scorer, small(trials=2).fusion, np.random.default_rng(0))
     trials = replace(
         drawn,
-        caution=drawn.caution * (sum(map(len, scorer.references)) / 600) ** 0.5,
+        caution=drawn.caution * (scorer.token_count / 600) ** 0.5,
         weights=np.array([[1 / 3, 1 / 3, 1 / 3], [0.5, 0.5, 0]]),
         accuracy=np.array([0.5, 0.5 + lead]),
     )

@@ -1,34 +1,37 @@
 """The files that `phonoscope fuse` writes."""
 
 import json
-import textwrap
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.dataset.accuracy import percent
 from engine.files import replacing, write_text
+from engine.fusion.hearing import Heard
 from engine.fusion.result import FusionResult
+from engine.report import layout
 from engine.report.fusion import summary
 from engine.version import VERSION
 
 FORMAT = 1
-WIDTH = 96
 
 
 def write_report(result: FusionResult, folder: Path) -> None:
+    """Write fusion.txt and results.json."""
     write_text(folder / "fusion.txt", fusion_text(result))
     write_text(folder / "results.json", json.dumps(fusion_json(result), allow_nan=False) + "\n")
 
 
-def write_posteriors(result: FusionResult, test: Floats, path: Path) -> None:
-    """`test` holds the classifiers' probabilities, as classifiers × frames × phones."""
+def write_posteriors(result: FusionResult, test: Sequence[Heard], path: Path) -> None:
+    """Write test frames × phones for each single and uninorm system, from the test pieces."""
     priors = result.material.phones.priors
     arrays: dict[str, Any] = {
-        each.name: each.contender.probabilities(test, priors)
+        each.name: np.concatenate(
+            [each.contender.probabilities(own.posteriors, priors) for own in test]
+        )
         for each in result.systems
         if each.kind != "baseline"
     }
@@ -37,6 +40,7 @@ def write_posteriors(result: FusionResult, test: Floats, path: Path) -> None:
 
 
 def fusion_json(result: FusionResult) -> dict[str, Any]:
+    """The content of results.json."""
     material = result.material
     return {
         "format": FORMAT,
@@ -49,6 +53,7 @@ def fusion_json(result: FusionResult) -> dict[str, Any]:
         "chosen": result.chosen.name,
         "best_single": result.best_single.name,
         "speakers": {name: material.speakers(name) for name in material.sets},
+        "out_of_fold_tokens": material.out_of_fold_tokens,
         "warnings": summary.warnings(result),
         "recordings": [asdict(piece) for piece in material.sets["test"]],
         "reference": result.strings(result.chosen, "reference"),
@@ -59,6 +64,8 @@ def fusion_json(result: FusionResult) -> dict[str, Any]:
 def _system_json(result: FusionResult, row: summary.Row) -> dict[str, Any]:
     system, mix = row.system, row.system.contender.mix
     entry: dict[str, Any] = {"name": system.name, "kind": system.kind}
+    if system.contender.classifier is not None:
+        entry["view"] = result.classifiers[system.contender.classifier].view
     if mix is not None:
         entry |= {"generator": mix.generator, "weights": mix.weights[0].tolist()}
         entry |= {name: float(getattr(mix, name)[0]) for name in ("alpha", "gamma", "nu")}
@@ -76,13 +83,13 @@ def _system_json(result: FusionResult, row: summary.Row) -> dict[str, Any]:
 
 
 def fusion_text(result: FusionResult) -> str:
+    """The content of fusion.txt."""
     mixes = [
         f"{summary.title(each.name)}: {summary.describe_mix(each.contender.mix, 0)}"
         for each in result.systems
         if each.contender.mix is not None
     ]
     sections = {
-        "Finding": _paragraphs([summary.finding(result)]),
         "Phone accuracy": [
             *_aligned(accuracy_rows(result)),
             "",
@@ -90,13 +97,11 @@ def fusion_text(result: FusionResult) -> str:
         ],
         "Errors on the test set": _aligned(_error_rows(result)),
         "Weights": _paragraphs(mixes),
-        "Warnings": _paragraphs(summary.warnings(result)),
+        "Warnings": layout.bullets(summary.warnings(result)),
         "Data and settings": _paragraphs(describe_run(result)),
     }
-    blocks = [
-        "\n".join([name, "-" * len(name), *lines]) for name, lines in sections.items() if lines
-    ]
-    return "\n\n".join([f"Phonoscope {VERSION}: fusion of phone classifiers", *blocks]) + "\n"
+    heading = f"Phonoscope {VERSION}: fusion of phone classifiers"
+    return layout.document(heading, summary.finding(result), sections)
 
 
 def describe_run(result: FusionResult) -> list[str]:
@@ -121,12 +126,14 @@ def describe_run(result: FusionResult) -> list[str]:
         f"Classes: {'; '.join(phones)}. Only the contrast's own classes are scored."
         if settings.scope == "contrast"
         else f"{len(phones)} phones (phone map: {settings.phone_map}): {' '.join(phones)}.",
-        f"Classifiers: {', '.join(map(summary.title, settings.names))}, on MFCCs scaled for each "
-        "speaker. Decoding: Viterbi, at least three frames a phone, no language model.",
-        f"Search: {settings.trials:,} random trials a generator on the validation set"
-        f"{', then a local refinement' * settings.refine}. {neutral} {selection} "
+        f"Classifiers: {_describe_classifiers(result)}. Features were scaled for each speaker. "
+        "Decoding: Viterbi, at least three frames a phone, no language model.",
+        f"Search: {settings.trials:,} random trials a generator on {summary.tuned_on(material)}"
+        f"{', then a local refinement' if settings.refine else ''}. {neutral} {selection} "
         f"Seed: {material.seed}.",
     ]
+    if settings.paper:
+        lines.append("As in Gosztolya and Dombi (2014), only t-norm generators were tried (α > 0).")
     if "adaboost" in settings.models:
         paper = settings.calibration == "paper" and "ann" in settings.models
         lines.append(
@@ -136,10 +143,19 @@ def describe_run(result: FusionResult) -> list[str]:
     return lines
 
 
+def _describe_classifiers(result: FusionResult) -> str:
+    return "; ".join(
+        f"{summary.title(name)} on {summary.VIEW_TITLES[classifier.view]}"
+        for name, classifier in zip(result.material.settings.names, result.classifiers, strict=True)
+    )
+
+
 def key_to_table(result: FusionResult) -> str:
+    """What the columns and the star of `accuracy_rows` mean."""
     return (
         "Accuracy is 1 − (substitutions + deletions + insertions) / reference phones. "
-        "* marks the uninorm that did best on the validation set. Validation figures flatter "
+        "* marks the uninorm that did best in validation. "
+        f"Validation figures are from {summary.tuned_on(result.material)}, and flatter "
         "whatever was fitted there, the uninorms and stacking most. The best single classifier is "
         f"the one that did best on the test set: {summary.title(result.best_single.name)}."
     )
@@ -149,7 +165,8 @@ def accuracy_rows(result: FusionResult) -> list[list[str]]:
     """The cells of the table of results, the header first."""
     return [["System", "Validation", "Test", "Over the best single", "Over the plain mean"]] + [
         [
-            summary.title(row.system.name) + " *" * (row.system is result.chosen),
+            summary.system_title(result, row.system)
+            + (" *" if row.system is result.chosen else ""),
             percent(row.system.validation),
             percent(row.system.test),
             str(row.over_single or "–"),
@@ -179,6 +196,4 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 
 
 def _paragraphs(texts: list[str]) -> list[str]:
-    return [
-        textwrap.fill(text, WIDTH, subsequent_indent="  ", break_on_hyphens=False) for text in texts
-    ]
+    return [line for text in texts for line in layout.wrap(text, 0, 2)]

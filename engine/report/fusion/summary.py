@@ -6,19 +6,32 @@ from pathlib import PurePosixPath
 from engine.dataset.accuracy import FEWEST_CLUSTERS, percent
 from engine.fusion.gains import Bootstrap, Gain
 from engine.fusion.mixes import Trials
-from engine.fusion.result import MEAN, FusionResult, System
+from engine.fusion.result import MEAN, FusionResult, Material, System
+from engine.fusion.settings import FusionSettings
+from engine.fusion.views import views_of
 
 _TITLES = {
     "ann": "Network",
     "svm": "SVM",
     "adaboost": "AdaBoost",
     "mean": "Plain mean",
+    "mean-over-priors": "Mean over priors",
     "unweighted-product": "Unweighted product",
     "stacking": "Stacking",
     "product": "Product",
     "dombi": "Dombi",
     "generalized-dombi": "Generalized Dombi",
     "aggregative": "Aggregative",
+}
+VIEW_TITLES = {
+    "mfcc": "MFCCs over ±80 ms",
+    "cues": "phonetic cues over ±80 ms",
+    "slow-bands": "mel bands over ±140 ms",
+    "near-mfcc": "MFCCs over ±20 ms",
+    "earlier-mfcc": "MFCCs of the 100 ms before",
+    "later-mfcc": "MFCCs of the 100 ms after",
+    "fast-bands": "mel bands over ±50 ms",
+    "low-bands": "low mel bands over ±100 ms",
 }
 SHARED_SENTENCES = (
     "Every TIMIT speaker reads sa1 and sa2, which flatters the scores. Exclude the files sa*."
@@ -45,7 +58,26 @@ def title(name: str) -> str:
     )
 
 
+def classifier_titles(settings: FusionSettings) -> tuple[str, ...]:
+    """Each classifier's title, with a word on its view where the views differ."""
+    if settings.views == "same":
+        return tuple(map(title, settings.names))
+    views = (each.replace("-", " ").replace("mfcc", "MFCCs") for each in views_of(settings))
+    return tuple(
+        f"{title(name)} ({view})" for name, view in zip(settings.names, views, strict=True)
+    )
+
+
+def system_title(result: FusionResult, system: System) -> str:
+    """The system's name as people read it."""
+    index = system.contender.classifier
+    return (
+        title(system.name) if index is None else classifier_titles(result.material.settings)[index]
+    )
+
+
 def table(result: FusionResult) -> list[Row]:
+    """Each system with its gains on the test set."""
     bootstrap, rivals = Bootstrap(result), (result.best_single, result.system(MEAN))
     return [
         Row(each, *(None if each is rival else bootstrap.gain(each, rival) for rival in rivals))
@@ -54,6 +86,7 @@ def table(result: FusionResult) -> list[Row]:
 
 
 def finding(result: FusionResult) -> str:
+    """The chosen uninorm's test accuracy and gains, in one sentence."""
     chosen, bootstrap = result.chosen, Bootstrap(result)
     scored = "contrast tokens" if result.material.settings.scope == "contrast" else "phones"
     over_single = compare(bootstrap.gain(chosen, result.best_single), "the best single classifier")
@@ -75,7 +108,18 @@ def compare(gain: Gain, rival: str, resampled: str = "recordings") -> str:
     return f"{change} ({'could be' if gain.could_be_chance else 'unlikely to be'} chance)"
 
 
+def tuned_on(material: Material) -> str:
+    """The speech on which weights and penalties were chosen, as a noun phrase."""
+    if not material.out_of_fold_tokens:
+        return "the validation set"
+    return (
+        f"the validation set and {material.out_of_fold_tokens:,} training tokens, each classified "
+        "out of fold by classifiers that learnt from the other half of the training set"
+    )
+
+
 def describe_mix(trials: Trials, row: int) -> str:
+    """A trial's weights and parameters, as a list in words."""
     weights = zip(trials.classifiers, trials.weights[row], strict=True)
     parts = [f"{weight:.2f} for {title(name)}" for name, weight in weights]
     parts += [f"{_SYMBOLS[name]} = {value:.3g}" for name, value in trials.parameters(row).items()]
@@ -85,15 +129,16 @@ def describe_mix(trials: Trials, row: int) -> str:
 
 
 def describe_trial(trials: Trials, row: int) -> str:
-    """A screened trial's score is an estimate, and says so."""
+    """One trial in a sentence. A screened trial's score is an estimate, and says so."""
     score = f"{'' if trials.exact[row] else 'about '}{percent(trials.accuracy[row])}"
     return (
-        f"{title(trials.generator)} scores {score} on the validation set with weights "
+        f"{title(trials.generator)} scores {score} in validation with weights "
         f"{describe_mix(trials, row)} and an insertion penalty of {trials.penalty[row]:.2f}."
     )
 
 
 def describe_intervals(result: FusionResult) -> str:
+    """The size of the test set, and what the intervals resample."""
     bootstrap = Bootstrap(result)
     phones = f"The test set holds {result.chosen.reference_count:,} phones"
     if bootstrap.count < FEWEST_CLUSTERS:
@@ -108,6 +153,7 @@ def describe_intervals(result: FusionResult) -> str:
 
 
 def warnings(result: FusionResult) -> list[str]:
+    """All that a reader should know before trusting the figures, the gravest first."""
     material = result.material
     found = list(material.notes)
     if set(material.speakers("train")) & set(material.speakers("test")):
