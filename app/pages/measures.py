@@ -26,6 +26,7 @@ from app.widgets.tabs import LazyTabs
 from app.workspace import Workspace
 from engine.effects.description import Description, describe
 from engine.effects.result import Measures
+from engine.effects.settings import DisplaySettings
 from engine.effects.shapes import outliers
 from engine.project.model import Stage, relevant_settings
 from engine.report.measures.summary import cautions, finding
@@ -81,7 +82,7 @@ class MeasuresPage(Page):
             return
         if self._asked != (measures, display.scaling):
             self._asked = (measures, display.scaling)
-            self.workspace.tasks.aside(self, lambda _: describe(measures, display), self._show)
+            self.workspace.tasks.aside(self, lambda _: _prepared(measures, display), self._show)
         elif self.showing and self.showing.display != display:
             self.showing = Showing(self.showing.description, display)
             self.tabs.refill()
@@ -234,3 +235,10 @@ class MeasuresPage(Page):
     def _save_figure(self) -> None:
         if plot := self._plot_of(self.tab):
             ask_and_save_figure(plot)
+
+
+def _prepared(measures: Measures, display: DisplaySettings) -> Description:
+    """The description with its slower parts worked out, which a tab would otherwise wait for."""
+    description = describe(measures, display)
+    _ = description.leaders, description.trajectories, description.spectra
+    return description

@@ -117,7 +117,7 @@ class Showing:
         )
 
     def trajectories(self) -> Bands | None:
-        description, curves = self.description, self.description.trajectories()
+        description, curves = self.description, self.description.trajectories
         drawn = np.isfinite(curves.means[..., 1:] + curves.means[..., :-1]).any(axis=(1, 2))
         names = [name for name in TRACKS if drawn[TRACKED.index(name)]]
         if not names:
@@ -131,7 +131,7 @@ class Showing:
         return self._bands(np.array(TRAJECTORY_SHARES, float), own, "Time in the token (%)", labels)
 
     def spectra(self) -> Bands:
-        curves = self.description.spectra()
+        curves = self.description.spectra
         own = Curves(curves.means[None], curves.margins[None], curves.over)
         kilohertz = self.description.measures.measured.frequencies / 1000
         return self._bands(kilohertz, own, "Frequency (kHz)", ["Level (dB/Hz)"])

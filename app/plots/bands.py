@@ -8,7 +8,7 @@ import pyqtgraph as pg
 
 from app.plots.base import Plot
 from app.plots.caption import Caption
-from app.plots.token_points import faded
+from app.plots.token_points import faded, padded
 from engine.arrays import Floats
 
 
@@ -43,11 +43,14 @@ class BandsPlot(Plot[Bands]):
             axes = self.add_axes(data.x_label, label, row=panel // 2, col=panel % 2, grid=True)
             axes.getAxis("left").setWidth(62)
             means, margins = data.means[panel], data.margins[panel]
+            heights = padded(np.array([means, means - margins, means + margins]))
+            axes.setRange(xRange=padded(data.x, 0.02), yRange=heights, padding=0)
             for index, pen in enumerate(pens):
                 self._add_band(axes, data.x, means[index], margins[index], index)
                 if np.isfinite(means[index]).any():
-                    axes.plot(data.x, means[index], pen=pen, connect="finite").setZValue(1)
-            axes.setXRange(data.x[0], data.x[-1], padding=0.02)
+                    curve = pg.PlotCurveItem(data.x, means[index], pen=pen, connect="finite")
+                    curve.setZValue(1)
+                    axes.getViewBox().addItem(curve)
         band = [(data.band_name, None)] if data.band_name else []
         entries = [*zip(data.class_names, pens, strict=True), *band]
         legend = Caption(entries, self.text_font(), self.colours.text)

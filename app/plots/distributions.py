@@ -54,6 +54,7 @@ class DistributionPlot(_Strips):
 
     def draw(self, data: Distribution) -> None:
         axes = self.add_axes("", data.label, data.title, grid=True)
+        axes.disableAutoRange()
         across = data.classes - 0.23 + 0.13 * _jitter(len(data.values))
         names, legend = data.class_names, self._add_tokens(axes, across, data)
         if self._too_long(names):
@@ -99,12 +100,16 @@ class DistributionPlot(_Strips):
     def _add_box(self, axes: pg.PlotItem, index: int, figures: Floats) -> None:
         bottom, low, middle, high, top = figures
         pen, left, right = self.pen(self.colours.text), index - 0.05, index + 0.05
-        axes.plot([index] * 4, [bottom, low, high, top], connect="pairs", pen=pen)
+        axes.addItem(
+            pg.PlotCurveItem([index] * 4, [bottom, low, high, top], connect="pairs", pen=pen)
+        )
         fill = self.colours.background
         axes.addItem(
             pg.BarGraphItem(x0=[left], x1=[right], y0=[low], y1=[high], pen=pen, brush=fill)
         )
-        axes.plot([left, right], [middle, middle], pen=self.pen(self.colours.text, 2))
+        axes.addItem(
+            pg.PlotCurveItem([left, right], [middle, middle], pen=self.pen(self.colours.text, 2))
+        )
 
 
 class SpeakerPlot(_Strips):
@@ -127,7 +132,7 @@ class SpeakerPlot(_Strips):
         about = self._add_tokens(axes, across, data)
         ends = centres[has][:, None] + np.array([-0.45, 0.45]) * width
         pen = self.pen(self.colours.text, 1.6)
-        axes.plot(ends.ravel(), means[has].repeat(2), connect="pairs", pen=pen)
+        axes.addItem(pg.PlotCurveItem(ends.ravel(), means[has].repeat(2), connect="pairs", pen=pen))
         legend = [(name, self.colours.of_class(at)) for at, name in enumerate(data.class_names)]
         self.add_legend(axes, [*legend, ("Mean", pen), *about])
         self._finish(axes, data, names[order].tolist())

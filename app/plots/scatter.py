@@ -48,6 +48,7 @@ class ScatterPlot(TokenPoints[Scatter]):
 
     def draw(self, data: Scatter) -> None:
         axes = self.add_axes(data.x_label, data.y_label, data.title)
+        axes.disableAutoRange()
         places = data.places
         known = np.isfinite(places).all(axis=1)
         own = (places[known & (data.classes == index)] for index in range(len(data.class_names)))

@@ -120,6 +120,7 @@ class Description:
         """The unit of a column of `values`."""
         return unit_of(self.columns[column], self.scaling)
 
+    @cached_property
     def trajectories(self) -> Curves:
         """The course of each of `TRACKED` through the token, on the chosen scale."""
         measured = self.measures.measured
@@ -130,6 +131,7 @@ class Description:
         means, margins = np.stack([(each.means, each.margins) for each in curves], axis=1)
         return Curves(means, margins, curves[0].over)
 
+    @cached_property
     def spectra(self) -> Curves:
         """Each class's mean spectrum, in dB/Hz."""
         return self._curves(self.measures.measured.spectra)

@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -73,6 +74,7 @@ def test_normalising_adds_columns_and_a_speaker_can_have_their_own_ceiling(tmp_p
 )
 def test_a_mistake_is_named_and_nothing_is_written(tmp_path, capsys, folder, words, cause):
     assert main(["measure", str(folder), *words.split(), "--out", str(tmp_path / "out")]) == 2
+    sys.stderr.flush()
     assert cause in capsys.readouterr().err and not (tmp_path / "out").exists()
 
 

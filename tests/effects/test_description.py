@@ -121,7 +121,8 @@ def test_any_number_of_tokens_gives_every_file(measure, example, labels, recordi
         rows = list(csv.DictReader(io.StringIO(files["tokens.csv"].decode("utf-8-sig"))))
         assert len(rows) == sum(json.loads(files["results.json"])["tokens"]) > 0
         assert " nan" not in files["measures.txt"] and b"nan" not in files["tokens.csv"]
-        description.trajectories(), description.spectra()
+        curves = description.trajectories.means, description.spectra.means
+        assert {each.shape[-2] for each in curves} == {len(labels.split())}
 
 
 def test_telephone_speech_is_measured_too(measure, example):
