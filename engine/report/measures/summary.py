@@ -13,6 +13,7 @@ from engine.plural import counted, joined_by_and
 from engine.report.measures.names import amount, capitalised, number
 
 MOST_NAMED = 4
+FEW_TOKENS = 30  # in a class: about what finds a difference of one standard deviation
 
 
 def finding(description: Description) -> str:
@@ -29,6 +30,7 @@ def finding(description: Description) -> str:
         return (
             f"No difference between {first} and {second} stands out from chance "
             f"{_among(description, differences)}, among the {differences.tested} measures tried."
+            f"{_too_few(description)}"
         )
     column = description.leaders[0]
     measure, unit = description.columns[column], description.unit(column)
@@ -105,6 +107,13 @@ def _sketch(description: Description) -> str:
         return f" {capitalised(description.columns[column].description)} averages {mean}."
     pooled = measures.kinds == {"vowel"} and len(measures.speakers) > 1
     return " Their formants are not normalised." if pooled else ""
+
+
+def _too_few(description: Description) -> str:
+    first, second = description.counts.sum(axis=0)
+    if min(first, second) >= FEW_TOKENS:
+        return ""
+    return f" With {first:,} and {second:,} tokens, even a large one could be missed."
 
 
 def _group_sizes(description: Description) -> np.ndarray:
