@@ -23,7 +23,8 @@ def write_licences(sources: Iterable[str], folder: Path) -> None:
     _copy(ROOT / "resources" / "fonts" / "OFL.txt", folder / "Noto Sans" / "OFL.txt")
     listing = [f"Python {sys.version.split()[0]}", "Noto Sans"]
     for package in metadata.distributions():
-        files = {Path(file.locate()).resolve(): file for file in package.files or ()}
+        home = Path(str(package.locate_file(""))).resolve()
+        files = {home / file: file for file in package.files or ()}
         if package.name == "phonoscope" or unowned.isdisjoint(files):
             continue
         unowned -= files.keys()
