@@ -79,7 +79,10 @@ def _prepare_streams() -> None:
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
         stream = getattr(sys, name)
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", write_through=False)
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # argparse ignores a failure to print, so that must wait for the flush.
+        sys.stdout.reconfigure(write_through=False)
 
 
 def _dispatch(words: list[str]) -> None:

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from engine.corpus.labels.model import clean_label, listed, quoted
-from engine.corpus.labels.table import DELIMITERS, ROWS_ABOVE_HEADER, table_rows
+from engine.corpus.labels.table_header import DELIMITERS, ROWS_ABOVE_HEADER, table_rows
 from engine.corpus.labels.text import read_text
 from engine.corpus.labels.times import NUMBER
 from engine.corpus.model import Corpus

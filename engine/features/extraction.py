@@ -15,7 +15,6 @@ from engine.features.frames import (
     SILENT_POWER,
     decibels,
     frame_count,
-    frame_times,
 )
 from engine.features.mfcc import CEPSTRA
 from engine.features.minutes import BLOCK_FRAMES, METHOD_VERSION, measure_minute
@@ -28,7 +27,6 @@ __all__ = [
     "Measurements",
     "analysis_rate",
     "measure_blocks",
-    "measure_recordings",
 ]
 
 TABLES = ("mfcc", "cues", "spectrum")
@@ -43,15 +41,6 @@ class Measurements:
     cues: Floats  # in their own units
     spectrum: Floats  # 64 equal bands from 0 Hz to half the rate, in dB/Hz
     rate: int
-
-    def speech_frames(self, recording: Recording) -> Bools:
-        """The frames that count toward the speaker's mean and spread.
-
-        That is all but digital silence; on audio shared with others, only the labelled ones.
-        """
-        own = _own_frames(recording, self.times)
-        audible = own & _audible(self)
-        return audible if audible.any() else own
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +64,10 @@ class Block:
         return np.clip(frames - self.first, 0, len(self.measured.times) - 1)
 
     def speech_rows(self) -> Ints:
-        """The rows of its own frames that count toward the speaker's mean and spread."""
+        """The rows of its own frames that count toward the speaker's mean and spread.
+
+        That is all but digital silence; on audio shared with others, only the labelled ones.
+        """
         counted = _own_frames(self.recording, self.measured.times) & _audible(self.measured)
         rows = np.flatnonzero(counted)
         return rows[self.holds(rows + self.first)]
@@ -128,41 +120,6 @@ def measure_blocks(
                     held[coming.popleft()] = next(results)
                     done += 1
                 yield Block(recording, _joined(held, start, end, rate), start, own)
-
-
-def measure_recordings(
-    corpus: Corpus,
-    recordings: Iterable[Recording],
-    condition: ConditionSettings,
-    *,
-    seed: int,
-    rate: int | None = None,
-    pitch_and_formants: bool = False,
-    progress: Progress = silent,
-) -> Iterator[tuple[Recording, Measurements]]:
-    """Yield each recording with all its frames, in order.
-
-    An hour takes 160 MB, so use `measure_blocks` where a recording may be long.
-    """
-    whole: Entry = {}
-    for block in measure_blocks(
-        corpus,
-        recordings,
-        condition,
-        seed=seed,
-        rate=rate,
-        pitch_and_formants=pitch_and_formants,
-        progress=progress,
-    ):
-        count = frame_count(block.recording.audio.seconds)
-        for name in TABLES:
-            values = getattr(block.measured, name)
-            if block.first == 0:
-                whole[name] = np.empty((count, values.shape[1]), np.float32)
-            whole[name][block.first : block.own.stop] = values
-        if block.own.stop == count:
-            measured = Measurements(frame_times(count), rate=block.measured.rate, **whole)
-            yield block.recording, measured
 
 
 def _own_frames(recording: Recording, times: Floats) -> Bools:

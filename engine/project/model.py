@@ -14,6 +14,7 @@ from engine.dataset.model import Contrast
 from engine.effects.result import Measures
 from engine.features.extraction import METHOD_VERSION
 from engine.features.tokens import TOKEN_VERSION
+from engine.features.voices import VOICE_VERSION
 from engine.fusion.aligning.result import Alignment
 from engine.fusion.auditing.result import Audit
 from engine.fusion.coding.result import Coding
@@ -158,7 +159,7 @@ class Project:
             Stage.AUDIT,
         )
         if on_tokens or stage in (Stage.MEASURES, Stage.CODING):
-            versions["token measures"] = str(TOKEN_VERSION)
+            versions["token measures"] = f"{TOKEN_VERSION}.{VOICE_VERSION}"
         seen = ("speakers", "other tiers", stage.value)
         return versions | {name: self.last_seen[name] for name in seen if name in self.last_seen}
 

@@ -13,7 +13,7 @@ from engine.fusion.aligning.settings import AlignSettings
 from engine.fusion.auditing.settings import AuditSettings
 from engine.fusion.coding.settings import CodingSettings, ListeningSettings
 from engine.fusion.request import FusionRequest
-from engine.fusion.settings import FusionSettings
+from engine.fusion.settings import FusionSettings, four_views
 from engine.network.settings import NetworkSettings, PruningSettings
 from engine.rules.settings import RuleSettings
 
@@ -61,7 +61,7 @@ class Settings:
 
 def window_defaults() -> Settings:
     """What a new project in the window starts from. Scripts start from `Settings()`."""
-    return Settings()
+    return Settings(contrast=ContrastSettings(unit="token"), fusion=four_views())
 
 
 def paper_setup(settings: Settings) -> Settings:

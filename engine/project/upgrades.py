@@ -84,6 +84,18 @@ def _sources_for_each_result(stored: Stored) -> None:
     project["last_seen"] = seen
     for provenance in stored.each("Provenance"):
         provenance["sources"] = {"frame measures": "5", **seen}
+    if made := project["made_with"].get("fusion"):
+        _outdate_unfiltered_fusion(stored, stored.fields(made))
+
+
+def _outdate_unfiltered_fusion(stored: Stored, provenance: Fields) -> None:
+    """Format 1's fusion for a contrast ignored its filters. Record that it was made with none."""
+    settings = stored.fields(provenance["settings"])
+    if stored.fields(settings["fusion"])["scope"] == "contrast":
+        filters = ("preceded_by", "followed_by", "speakers", "shortest_ms", "longest_ms")
+        kept = {n: v for n, v in stored.fields(settings["contrast"]).items() if n not in filters}
+        contrast = stored.add("ContrastSettings", **kept)
+        provenance["settings"] = stored.add("Settings", **settings | {"contrast": contrast})
 
 
 # For each format but the present, the step to the next.

@@ -53,7 +53,7 @@ def test_other_speakers_of_the_same_kind_give_other_rules_but_no_finding(plain):
     comparison = compare_analyses(plain, made_up(COMMON, seed=5))
     assert comparison.classes[0].conditions.only_a and comparison.classes[0].conditions.only_b
     assert not with_verdict(comparison, "differs", "absent", "stands in")
-    assert wording.finding(comparison).startswith("No difference was found")
+    assert wording.finding(comparison).startswith("No difference between the rules was found")
     assert all(trial.accuracy.value > 0.7 for trial in comparison.evidence.crossed)
 
 

@@ -30,7 +30,7 @@ def click(page, label):
 
 
 def test_clicking_moves_phones_between_classes_and_the_count_follows(window):
-    page = window.opened.bench.show_page("Contrast")
+    page = window.opened.bench.show_page("Question")
     counts = page.project.corpus.phone_counts
     settle(window)
     click(page, "S")
@@ -42,7 +42,7 @@ def test_clicking_moves_phones_between_classes_and_the_count_follows(window):
 
 
 def test_clicking_back_to_the_same_classes_keeps_the_results(window):
-    page = window.opened.bench.show_page("Contrast")
+    page = window.opened.bench.show_page("Question")
     settle(window)
     click(page, "TH")
     click(page, "TH")
@@ -51,25 +51,52 @@ def test_clicking_back_to_the_same_classes_keeps_the_results(window):
 
 
 def test_a_third_class_is_filled_from_the_keyboard(window):
-    page = window.opened.bench.show_page("Contrast")
+    page = window.opened.bench.show_page("Question")
     page.editor.add_class()
     settle(window)
-    assert "at least one phone" in page.warning_banner.label.text()
+    assert page.finding.text().startswith("/F V/ against /S Z/")
     QTest.keyClicks(page.editor.phones, "sh ")
     assert page.workspace.get("contrast.classes")[2] == ("SH",)
 
 
+def choose(link, *texts):
+    """Go through the link's menu and submenus, by how each entry begins."""
+    menu = link.menu()
+    menu.aboutToShow.emit()
+    for text in texts:
+        action = next(each for each in menu.actions() if each.text().startswith(text))
+        menu = action.menu()
+    action.trigger()
+    settle(link.window())
+
+
+def test_a_class_is_split_named_and_narrowed_with_no_syntax(window):
+    page = window.opened.bench.show_page("Question")
+    page.editor.clear()
+    click(page, "L")
+    choose(page.editor.split_button, "Position in the word")
+    classes = page.workspace.settings.contrast.specs
+    assert [each.matches[0].values[0] for each in classes] == ["final", "initial", "medial"]
+    QTest.keyClicks(page.editor.name, "coda")
+    QTest.keyClick(page.editor.name, Qt.Key.Key_Return)
+    choose(page.filters.add_button, "Recording", "john")
+    assert page.counts.rows[0][0].startswith("coda") and page.counts.rows[0][2] == 1
+    page.filters.chips[0].click()
+    settle(window)
+    assert page.counts.rows[0][2] == 5
+
+
 def test_a_mistyped_filter_is_explained_on_the_page(window):
-    page = window.opened.bench.show_page("Contrast")
+    page = window.opened.bench.show_page("Question")
     line = page.advanced.controls["contrast.followed_by"]
     QTest.keyClicks(line, "iy")
     QTest.keyClick(line, Qt.Key.Key_Return)
     settle(window)
-    assert "Did you mean “IY”" in page.warning_banner.label.text()
+    assert "Did you mean “IY”" in page.confounds.banners[0].label.text()
 
 
 def test_a_refused_value_is_explained_and_its_control_goes_back(window):
-    page = window.opened.bench.show_page("Contrast")
+    page = window.opened.bench.show_page("Question")
     page.advanced.controls["contrast.shortest_ms"].setValue(100)
     longest = page.advanced.controls["contrast.longest_ms"]
     longest.setValue(50)
@@ -79,7 +106,7 @@ def test_a_refused_value_is_explained_and_its_control_goes_back(window):
 
 def test_hear_it_plays_the_chosen_condition(new_window, monkeypatch):
     window, played = new_window(EXAMPLE_CORPUS), []
-    page = window.opened.bench.show_page("Contrast")
+    page = window.opened.bench.show_page("Question")
     hearing = page.findChild(HearCondition)
     monkeypatch.setattr(hearing.player, "play", lambda *sound: played.append(sound))
     page.workspace.set("condition.kind", "telephone")
@@ -131,7 +158,7 @@ def test_figures_can_be_had_without_a_window(finished):
 
 @pytest.mark.corpora
 def test_every_ipa_label_of_a_real_corpus_has_its_glyphs(new_window, corpora):
-    page = new_window(corpora / "voxangeles").opened.bench.show_page("Contrast")
+    page = new_window(corpora / "voxangeles").opened.bench.show_page("Question")
     phones = page.editor.phones
     letters = {letter for row in range(phones.count()) for letter in phones.item(row).text()}
     assert "\N{COMBINING DOUBLE INVERTED BREVE}" in letters

@@ -15,14 +15,11 @@ from engine.corpus.labels.model import (
     make_tier,
     quoted,
 )
-from engine.corpus.labels.table_header import (  # noqa: F401
-    DELIMITERS,
-    ROWS_ABOVE_HEADER,
+from engine.corpus.labels.table_header import (
     Header,
     find_header,
     heading_words,
     stated_unit,
-    table_rows,
 )
 from engine.corpus.labels.tier_names import PHONES
 from engine.corpus.labels.times import Timebase, parse_time, typical_duration, units_per_second
