@@ -167,6 +167,7 @@ class TracesView(QWidget):
             tiers=[("Decoded", decoding.decoded)],
             traces=[Trace(f"P({material.phones.names[phone]})", lines.draw)],
         )
+        self.view.decorate(lines.add_axis)
         self.view.select(scene.selection if scene else None)
 
     def _failed(self, error: Exception) -> None:

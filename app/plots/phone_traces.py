@@ -27,6 +27,10 @@ class PhoneTraces:
     fused: Floats
     overlay: Overlay | None = None  # held here, or it would be collected
 
+    def add_axis(self, plot: SignalPlot) -> None:
+        """For the line over the spectrogram. It narrows every row, so all must be there."""
+        plot.add_second_axis("Probability", 0, 1, plot.colours.of_class(1))
+
     def draw(self, plot: SignalPlot, axes: pg.PlotItem) -> None:
         """Fill `axes`, and repeat the fusion in colour over the spectrogram."""
         axes.setYRange(-0.03, 1.15, padding=0)
@@ -43,7 +47,6 @@ class PhoneTraces:
         axes.plot(self.times, self.fused, pen=bold, connect=joined)
         coloured = plot.pen(plot.colours.of_class(1), 2)
         plot.add_legend(axes, [*legend, (self.title, bold), ("the same, right axis", coloured)])
-        plot.add_second_axis("Probability", 0, 1, plot.colours.of_class(1))
         path = pg.arrayToQPath(self.times, self.fused, connect=joined)
 
         def paint(painter: QPainter, area: QRectF) -> None:

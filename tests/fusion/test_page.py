@@ -72,6 +72,8 @@ def test_traces_follow_the_recording_the_system_and_the_phone(window, result):
     settle(window)
     assert view.phone.currentText() == spoken.labels[4]
     assert view.strings.columnCount() == len(view.decoding.alignment)
+    pause(0.05)
+    assert len({round(axes.vb.width()) for axes in view.view.plot._rows}) == 1  # times line up
     assert f"P({spoken.labels[4]})" in figure_svg(view.view.plot)
 
 
