@@ -1,6 +1,7 @@
 """`phonoscope code`: predict the codes of a class's tokens from those that are coded."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from app.commands.corpus_options import add_corpus_options, corpus_settings
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from engine.dataset.codes_table import is_own_column
     from engine.fusion.coding.job import check_settings
     from engine.project.model import Project, Stage
     from engine.project.stages import run_to
@@ -48,6 +50,12 @@ def run(arguments: argparse.Namespace) -> None:
     with ProgressPrinter() as progress:
         project = Project(arguments.corpus.absolute(), settings)
         project = with_codes(project, arguments, progress, coding.column)
+        if arguments.codes and is_own_column(coding.column, project.result(Stage.CORPUS)):
+            print(
+                f"Warning: the codes are the corpus's own “{coding.column}”, and not those of "
+                f"{arguments.codes.name}. To use the table's, rename its column.",
+                file=sys.stderr,
+            )
         project = run_to(project, Stage.CODING, progress)
         result = project.result(Stage.CODING)
         summary.require_predictions(result)

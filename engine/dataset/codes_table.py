@@ -12,14 +12,14 @@ from engine.corpus.labels.table_header import DELIMITERS, ROWS_ABOVE_HEADER, tab
 from engine.corpus.labels.text import read_text
 from engine.corpus.labels.times import NUMBER
 from engine.corpus.model import Corpus
+from engine.dataset.columns import MEANINGS
 from engine.dataset.edits import Codes, TokenKey
 from engine.dataset.token_matching import Mention, match_tokens
 from engine.errors import PhonoscopeError
 
 # Columns that Phonoscope fills itself. Codes under these names would hide the real ones.
-OWN_COLUMNS = re.compile(
-    r"recording|start|end|speaker(_.*)?|word|phone|class|before|after|position|stress"
-)
+OWN_COLUMNS = {*MEANINGS, "token", "rank", "start", "end", "class"}
+IDENTIFYING = {"recording", "start", "end", "speaker", "word", "phone"}
 MEASURE_NAME = re.compile(r"probability(_.*)?|voic.*|.*_(\d+|ms|mean|next|previous|change)")
 MISSING = {"NA", "NaN", "#N/A"}  # how R, pandas and Excel write an empty cell
 MOST_NUMBER_CODES = 20  # a column with more different numbers holds measurements
@@ -47,8 +47,10 @@ def read_codes(path: Path, corpus: Corpus, wanted: Collection[str] = ()) -> Code
 
 def is_own_column(name: str, corpus: Corpus) -> bool:
     """Whether the table of tokens already has a column of that name."""
-    return bool(OWN_COLUMNS.fullmatch(name)) or any(
-        name in each.other_tiers for each in corpus.recordings
+    return (
+        name in OWN_COLUMNS
+        or name.startswith(("speaker_", "tier_"))
+        or any(name in each.other_tiers for each in corpus.recordings)
     )
 
 
@@ -75,6 +77,12 @@ def _read(path: Path, corpus: Corpus, wanted: Collection[str]) -> CodesTable:
         raise PhonoscopeError(
             f"It has no column of your own beside {listed(own)}, which Phonoscope fills itself. "
             "Add one with your codes, under another name."
+        )
+    is_export = bool({"class", "rank"} & columns.keys())
+    if not is_export and (hidden := [name for name in own if name not in IDENTIFYING]):
+        notes.append(
+            f"not read, since Phonoscope fills a column of that name itself: {listed(hidden)}. "
+            "If it holds your own codes, rename it."
         )
     codes = []
     for name in chosen:

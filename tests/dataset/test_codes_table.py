@@ -84,3 +84,9 @@ def test_coarse_times_are_not_guessed_at(read):
 def test_a_table_that_cannot_serve_is_refused_with_the_cause(read, text, cause):
     with pytest.raises(PhonoscopeError, match=f"codes.csv cannot be used.*{cause}"):
         read(text)
+
+
+def test_a_column_that_would_hide_one_of_our_own_is_left_out_with_a_note(read):
+    codes, notes = read("recording,start,word,sound_before,kind\nbo/two,0.3,do,t,a\n")
+    assert list(codes) == ["kind"]
+    assert ["“sound_before”" in each and "“word”" not in each for each in notes] == [True]
