@@ -21,6 +21,7 @@ from engine.network.ranking import measure_of
 from engine.project.model import Project, Stage
 from engine.project.settings import Settings
 from engine.project.stages import run_to
+from engine.report.rules.token_tables import ranking_of
 from engine.rules.job import extract_rules
 from engine.rules.result import Analysis
 
@@ -101,9 +102,7 @@ def main() -> None:
             rows.append(figures(analysis) | ({} if arguments.no_baselines else baselines(analysis)))
             if len(rows) == 1:
                 print(f"{name:<18}", *(f"{each:>8}" for each in rows[0]), " ranking")
-            first = [
-                analysis.dataset.variables[x.variable] for x in analysis.networks.final.ranking
-            ]
+            first = [analysis.dataset.variables[x.variable] for x in ranking_of(analysis.networks)]
             names = [measure_of(each).name for each in first[:2]]
             misses += bool(expected) and not any(each.startswith(expected) for each in names)
             cells = (f"{each:8.1f}" for each in rows[-1].values())

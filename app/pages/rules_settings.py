@@ -20,7 +20,8 @@ SHORT_NAMES |= {"closure": "Closure", STAND_INS: "Stand-ins", NEIGHBOURS: "Neigh
 TIPS = {
     STAND_INS: "Band levels, balances, skewness and the like, which only reflect the field's own "
     "measures. They are used where they clearly do better.",
-    NEIGHBOURS: "Measures just inside the phones before and after, such as formant transitions.",
+    NEIGHBOURS: "Measures just inside the phones before and after, such as formant transitions. "
+    "They are never used between groups of speakers.",
 }
 
 

@@ -1,11 +1,11 @@
 """Which of a token's measures the user lets the networks and rules use."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from engine.arrays import Bools
-from engine.dataset.model import Variable
+from engine.dataset.model import Dataset
 from engine.errors import PhonoscopeError
 from engine.features.conditions import HIGHEST_RATE
 from engine.features.settings import ConditionSettings
@@ -16,9 +16,11 @@ from engine.network.settings import NetworkSettings
 FORMANTS, STAND_INS, NEIGHBOURS = "formants", "stand-ins", "neighbours"
 
 
-def allowed_variables(variables: Sequence[Variable], settings: NetworkSettings) -> Bools:
+def allowed_variables(dataset: Dataset, settings: NetworkSettings) -> Bools:
     """For each variable, whether `settings.only` takes it in and `settings.without` leaves it."""
-    measures = [measure_of(each) for each in variables]
+    measures = [measure_of(each) for each in dataset.variables]
+    if keeps_to_token(dataset, settings):
+        settings = replace(settings, without=(*settings.without, NEIGHBOURS))
     known = {*FAMILIES, *(name for each in measures for name in _names(each, True))}
     for name in (*settings.only, *settings.without):
         if name not in {*known, FORMANTS, STAND_INS, NEIGHBOURS}:
@@ -31,6 +33,14 @@ def allowed_variables(variables: Sequence[Variable], settings: NetworkSettings) 
     if not allowed.any():
         raise PhonoscopeError("No measure of these tokens is left to use. Allow at least one.")
     return allowed
+
+
+def keeps_to_token(dataset: Dataset, settings: NetworkSettings) -> bool:
+    """Whether measures in neighbouring phones are left out unasked.
+
+    Between groups of speakers they would tell whose voice it is, and nothing of the token.
+    """
+    return dataset.contrast.groups_of_speakers and not settings.only
 
 
 def left_out(settings: NetworkSettings) -> set[str]:
@@ -56,6 +66,6 @@ def _names(measure: Measure, with_stand_ins: bool) -> set[str]:
             names.add(FORMANTS)
     if not measure.standard:
         names.add(STAND_INS)
-    if measure.place.kind in ("previous", "next"):
+    if measure.place.kind in ("previous", "next") or measure.name == "f0_vowel_onset":
         names.add(NEIGHBOURS)
     return names

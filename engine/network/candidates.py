@@ -15,7 +15,6 @@ QUANTILES = np.linspace(0.1, 0.9, 9)
 STEPS_IN_SD = 5  # a threshold is rounded to a power of ten, of which an SD holds 5 to 50
 BEST_ALONE = 14
 BEST_TOGETHER = 14
-SCREENED_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -27,8 +26,8 @@ class Division:
 
     def gains(self, beliefs: Floats) -> tuple[Floats, Floats]:
         """What each row adds to the accuracy by going to `yes` and not to `no`, and its weight."""
-        yes, no = (beliefs[:, list(side)].sum(axis=1) for side in (self.yes, self.no))
-        return yes - no, yes + no
+        yes, no = (beliefs[:, list(side)] for side in (self.yes, self.no))
+        return yes.max(axis=1) - no.max(axis=1), yes.sum(axis=1) + no.sum(axis=1)
 
 
 def divisions_of(beliefs: Floats) -> tuple[Division, ...]:
@@ -50,10 +49,9 @@ def shortlist(
 
     `scores` is rows × variables, standardised. `costs` is the accuracy that each has to buy.
     """
-    rows = np.argsort(-masses, kind="stable")[:SCREENED_ROWS]
-    roots = np.sqrt(masses[rows] / masses[rows].sum())
-    columns = scores[rows] * roots[:, None]
-    wanted = gains[rows] / np.maximum(masses[rows], 1e-12) * roots
+    roots = np.sqrt(masses / masses.sum())
+    columns = scores * roots[:, None]
+    wanted = gains / masses * roots
     columns -= np.outer(roots, roots @ columns)
     fits, spreads = wanted @ columns, np.einsum("ij,ij->j", columns, columns)
     chosen: list[int] = []

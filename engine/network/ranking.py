@@ -14,8 +14,9 @@ from engine.network.full_network import WIDEST, Standardiser
 BINS = 50
 # The lead, in standard errors of the accuracy, that counts as more than chance.
 LEAD_OF_STAND_IN = 2.0
-LEAD_OF_CENTRING = 1.0
+LEAD_OF_CENTRING = 2.0
 LEAD_OF_PLACE = 0.3
+SPREAD_OF_LEAD = 0.03  # how much one measure's lead over another is taken to vary between speakers
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,12 @@ def rank_families(
     standardiser: Standardiser,
     independent: Ints,
     drift: Floats,
+    speakers: int,
 ) -> tuple[Ranked, ...]:
     """One of the `usable` variables from each family, the most telling first.
 
     `independent` counts each class's tokens or, where the classes are groups of them, speakers.
+    `drift` is each variable's `speaker_drift`.
     """
     scores, classes = standardiser.scores(values), len(independent)
     bins = ((scores + WIDEST) * (BINS - 1e-3) / (2 * WIDEST)).astype(np.int32)
@@ -71,7 +74,8 @@ def rank_families(
     accuracy, expected = _best_accuracy(np.array(below)), _best_accuracy(blurred)
     best = min(accuracy[usable].max(), 0.98)
     error = np.sqrt(best * (1 - best) * np.mean(1 / independent) / classes)
-    merit = expected - error * np.array([_handicap(each) for each in variables])
+    overall = np.hypot(error, SPREAD_OF_LEAD / np.sqrt(speakers))
+    merit = expected - np.array([_handicap(each, error, overall) for each in variables])
     found: dict[str, Ranked] = {}
     for index in np.argsort(-merit, kind="stable").tolist():
         if usable[index]:
@@ -87,10 +91,11 @@ def _best_accuracy(below: Floats) -> Floats:
     return 0.5 + np.mean(gaps, axis=0) / 2
 
 
-def _handicap(variable: Variable) -> float:
+def _handicap(variable: Variable, error: float, overall: float) -> float:
+    """`error` is over tokens. `overall` allows for speakers too, as drift does for centring."""
     off_centre = variable.place.kind == "share" and variable.place.amount != 50
     return (
-        LEAD_OF_STAND_IN * stands_in(variable)
-        + LEAD_OF_CENTRING * (variable.scaling != "none")
-        + LEAD_OF_PLACE * off_centre
+        overall * LEAD_OF_STAND_IN * stands_in(variable)
+        + error * LEAD_OF_CENTRING * (variable.scaling != "none")
+        + error * LEAD_OF_PLACE * off_centre
     )

@@ -17,7 +17,8 @@ from engine.network.candidates import (
     shortlist,
     undefined_as_high,
 )
-from engine.network.full_network import FullNetwork, Standardiser, lesson_of, train_full_network
+from engine.network.drift import speaker_drift
+from engine.network.full_network import FullNetwork, lesson_of, train_full_network
 from engine.network.quantizer import Quantizer
 from engine.network.ranking import Ranked, measure_of, rank_families, stands_in
 from engine.network.settings import NetworkSettings
@@ -28,8 +29,7 @@ LEAST_DEFINED = 0.5  # the share of each class in which a rule's measure must ha
 WEIGHT_BESIDE_TWIN = 0.5  # of a raw measure in the full network, if it is also there centred
 # The accuracy that a threshold has to buy beyond one on the field's own measure, as it is.
 COST_OF_STAND_IN = 0.003
-COST_OF_CENTRING = 0.002
-DRIFT = 4.0  # times the variance of a mean over the training speakers
+COST_OF_CENTRING = 0.004
 RANKED_TOKENS = 4000
 LEADERS = 5  # families whose measure always gets thresholds
 CUT_TOKENS = 600
@@ -59,40 +59,20 @@ def costs_of(variables: Sequence[Variable]) -> Floats:
     )
 
 
-def speaker_drift(
-    variables: Sequence[Variable], values: Floats, speakers: int, standardiser: Standardiser
-) -> Floats:
-    """For each variable, how much further off a new speaker may be than the training ones are.
-
-    It is an SD in the variable's unit, and zero for a centred one. A threshold fits the few
-    speakers that it was chosen on better than it will fit the next, unless it moves with them.
-    """
-    drift, names = np.zeros(len(variables), np.float32), [measure_of(x).name for x in variables]
-    centred = [index for index, each in enumerate(variables) if each.scaling != "none"]
-    if centred and speakers > 1:
-        raw = [names.index(names[index]) for index in centred]
-        between = Standardiser.of(values[:, raw] - values[:, centred], np.ones(len(raw)))
-        shares = np.minimum(between.spreads * between.weights / standardiser.spreads[raw], 1) ** 2
-        # So few speakers tell little of one measure, so all the measures have a say.
-        variance = (shares + shares.mean()) / 2 * DRIFT / (speakers - 1)
-        drift[raw] = np.sqrt(variance) * standardiser.spreads[raw]
-    return drift
-
-
 def screen(
     variables: Sequence[Variable],
     allowed: Bools,
     training: tuple[Floats, Ints],
     validation: tuple[Floats, Ints],
     independent: Ints,
-    speakers: int,
+    speakers: Ints,
     settings: NetworkSettings,
     random: np.random.Generator,
     progress: Progress = silent,
 ) -> Screening:
     """The full network, the ranking and the thresholds, on the `allowed` variables.
 
-    `independent` is as for `rank_families`, and `speakers` counts those of `training`.
+    `independent` is as for `rank_families`, and `speakers` numbers those of `training`.
     """
     values, y = training
     twins = {measure_of(each).name for each in variables if each.scaling != "none"}
@@ -100,7 +80,7 @@ def screen(
     full, curve = train_full_network(training, validation, weights, random, progress)
     if len(y) > RANKED_TOKENS:
         sample = np.unique(balanced_rows(y, RANKED_TOKENS, random))
-        values, y = values[sample], y[sample]
+        values, y, speakers = values[sample], y[sample], speakers[sample]
     defined = np.min([np.isfinite(values[y == each]).mean(axis=0) for each in np.unique(y)], axis=0)
     usable = (full.standardiser.weights > 0) & (defined >= LEAST_DEFINED)
     if not usable.any():
@@ -108,8 +88,18 @@ def screen(
             "None of the measures that may be used varies and is defined in at least half of "
             "every class. Allow more measures, and check that the audio is not silent."
         )
-    drift = speaker_drift(variables, values, speakers, full.standardiser)
-    ranking = rank_families(variables, values, y, usable, full.standardiser, independent, drift)
+    centred = np.array([each.scaling != "none" for each in variables])
+    drift = speaker_drift(values, y, speakers, centred, full.standardiser)
+    ranking = rank_families(
+        variables,
+        values,
+        y,
+        usable,
+        full.standardiser,
+        independent,
+        drift,
+        len(np.unique(speakers)),
+    )
     names = np.array([measure_of(each).name for each in variables])
     leaders = [each.variable for each in ranking[:LEADERS]]
     usable[names == names[leaders[0]]] = False  # the ranking has decided whether to centre it

@@ -12,6 +12,7 @@ from engine.dataset.model import Variable
 from engine.network.candidates import Division, in_division
 from engine.network.full_network import lesson_of
 from engine.network.mlp import Network
+from engine.network.ranking import measure_of
 from engine.network.screening import Screening, costs_of
 from engine.network.tallies import Tally, TallySearch
 from engine.progress import Progress, silent
@@ -39,8 +40,8 @@ def tally_ladder(
     quantizer, divisions = screening.quantizer, screening.divisions
     lesson = lesson_of(screening.full, training, screening.drift, screening.seed)
     passes, costs = quantizer.passes(lesson.values), costs_of(variables)[quantizer.variables]
-    features = [each.feature.name for each in variables]
-    groups = np.unique(features, return_inverse=True)[1][quantizer.variables]
+    measures = [measure_of(each).name for each in variables]
+    groups = np.unique(measures, return_inverse=True)[1][quantizer.variables]
     ladders = []
     for division, offered in zip(divisions, screening.offered, strict=True):
         progress(len(ladders) / len(divisions), "Choosing thresholds")

@@ -1,5 +1,7 @@
 """Train and prune on the tokens of one fold. Nothing here is given the test tokens."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.arrays import Ints
@@ -16,7 +18,8 @@ from engine.network.tally_networks import tally_ladder
 from engine.network.training import LearningCurve, Recipe, train_network
 from engine.progress import Progress, silent
 
-UNITS_FOR_CLASS = 2
+# L1 decay leaves weight elimination, which takes the weights one by one, only a few hundred.
+RECIPE = Recipe(4, l2=2e-3, l1=0.2, learning_rate=0.03, max_epochs=10, anneal=True)
 EVEN_ROWS = 400  # of each class: what the quantized network is trained and pruned on
 MOST_EVEN_ROWS = 4000
 
@@ -42,11 +45,11 @@ def screen_fold(
         independent = np.array([len(set(speakers[y == each])) for each in range(len(independent))])
     return screen(
         dataset.variables,
-        allowed_variables(dataset.variables, settings),
+        allowed_variables(dataset, settings),
         _labelled(dataset, fold.train),
         _labelled(dataset, fold.validation),
         independent,
-        len(set(speakers)),
+        np.unique(speakers, return_inverse=True)[1],
         settings,
         random,
         progress,
@@ -74,8 +77,7 @@ def fit_on_thresholds(
     random: np.random.Generator,
 ) -> tuple[Network, LearningCurve]:
     """The quantized network. It is narrow, since its inputs have been screened."""
-    units = min(UNITS_FOR_CLASS * classes, 12)
-    recipe = Recipe(units, l2=2e-3, learning_rate=0.03, batch=64, max_epochs=8, anneal=True)
+    recipe = replace(RECIPE, hidden_units=max(RECIPE.hidden_units, classes))
     network, curve = train_network(
         (quantizer.passes(training[0]), training[1]),
         (quantizer.passes(validation[0]), validation[1]),

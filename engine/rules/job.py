@@ -16,7 +16,7 @@ from engine.progress import Progress, one_blas_thread, silent, steps_of
 from engine.rules.forms import form_of
 from engine.rules.kt import kt_rules
 from engine.rules.model import RuleSet
-from engine.rules.options import chosen_inputs, rules_of, weigh_options
+from engine.rules.options import chosen_inputs, grown, rules_of, weigh_options
 from engine.rules.result import Analysis, FinalRules, FoldRules, Option
 from engine.rules.scoring import score_answers, score_rules
 from engine.rules.settings import RuleSettings
@@ -112,6 +112,8 @@ def _fold(
     elif settings.method == "proved":
         limit = settings.rule_limit
         options = options or weigh_options(pruned.ladder, quantizer, *sets, limit, progress)
+        if networks.dataset.features.kind == "mfcc":
+            options = grown(options, pruned.validation_accuracy[0])
         inputs = chosen_inputs(options, settings.inputs)
         small = pruned.ladder[inputs - 1]
         rules, explained = (

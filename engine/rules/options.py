@@ -1,5 +1,7 @@
 """The trade between simpler and more accurate proved rules, judged without the test frames."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.network.fitting import Labelled, joined
@@ -14,9 +16,12 @@ LEAST_COVERAGE = 0.985
 LEAST_CLASS_COVERAGE = 0.95
 MOST_CONDITIONS = 4.5  # in a rule, on average
 NEGLIGIBLE_ACCURACY = 0.002
+WIDEST_GAP = 0.02  # in validation accuracy, to the unpruned network
+LEAST_GROWN_COVERAGE = 0.9
 
 
 def rules_of(small: SmallNetwork, quantizer: Quantizer, training: Labelled, limit: int) -> RuleSet:
+    """Up to `limit` proved rules of a small network, which cover the most of `training`."""
     return proved_rules(small, quantizer, quantizer.passes(training[0]), training[1], limit)
 
 
@@ -59,7 +64,23 @@ def weigh_options(
     )
 
 
+def grown(options: tuple[Option, ...], unpruned: float) -> tuple[Option, ...]:
+    """The options with a larger one recommended, if the one that is falls short of `unpruned`.
+
+    That is the smallest within two points of it on validation, or else the nearest, among those
+    whose rules still cover nine frames in ten. No one MFCC says much, so they need this.
+    """
+    start = chosen_inputs(options, None)
+    larger = [
+        options[start - 1],
+        *(x for x in options[start:] if x.coverage >= LEAST_GROWN_COVERAGE),
+    ]
+    best = max(larger, key=lambda each: min(each.accuracy, unpruned - WIDEST_GAP))
+    return tuple(replace(each, recommended=each is best) for each in options)
+
+
 def chosen_inputs(options: tuple[Option, ...], wanted: int | None) -> int:
+    """The place of the marker: the `wanted` one as far as there is one, or the recommended."""
     if wanted is None:
         return next(each.inputs for each in options if each.recommended)
     return min(wanted, len(options))

@@ -1,5 +1,6 @@
 """The parts of a short paper, and their layout as plain text and as HTML."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from engine.report.layout import WIDTH, wrap
 from engine.report.rules.forms import FormLine
 
 INDENT = 4
+NARROWEST = 24  # of a table's first column
 
 
 @dataclass(frozen=True)
@@ -53,15 +55,13 @@ def blocks_html(blocks: Sequence[Block]) -> Iterator[str]:
 
 
 def _table_text(table: Tabular) -> Iterator[str]:
-    """A table that would be too wide gives its first column a line of its own."""
+    """The first column wraps if the table would be too wide."""
     widths = [max(map(len, column)) for column in zip(*table.rows, strict=True)]
-    apart = sum(widths) + 2 * len(widths) > WIDTH
+    widths[0] = min(widths[0], max(WIDTH - sum(widths[1:]) - 2 * len(widths), NARROWEST))
     for row in table.rows:
-        cells = [
+        first, *rest = textwrap.wrap(row[0], widths[0], subsequent_indent="  ") or [""]
+        cells = (
             cell.ljust(width) if place < table.text_columns else cell.rjust(width)
-            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ]
-        if apart:
-            yield f"  {row[0]}"
-            cells[0] = "  "
-        yield "  " + "  ".join(cells)
+            for place, (cell, width) in enumerate(zip((first, *row[1:]), widths, strict=True))
+        )
+        yield from (f"  {line}" for line in ("  ".join(cells), *rest))

@@ -1,20 +1,21 @@
 """The methods of rules on tokens, as paragraphs for a paper."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
-from engine.dataset.accuracy import LUCKY_SPEAKERS, RESAMPLES
+from engine.dataset.accuracy import LUCKY_SPEAKERS, RESAMPLES, percent
 from engine.dataset.model import Contrast
 from engine.features.token_catalogue import METHODS, PLACES_METHOD, VOICES_METHOD
-from engine.network.allowed import allowed_variables
+from engine.network.allowed import allowed_variables, keeps_to_token
 from engine.network.full_network import RECIPE
 from engine.network.ranking import measure_of
 from engine.network.tally_networks import most_thresholds
 from engine.plural import counted, joined_by_and
 from engine.report.rules.headline import tests_speakers
 from engine.report.rules.methods import describe_source
-from engine.report.rules.summary import describe_settings
+from engine.report.rules.summary import NAMED_CLASSES, describe_settings
 from engine.report.rules.wording import span_of
 from engine.rules.result import Analysis, FinalRules
 
@@ -37,8 +38,13 @@ def _material(analysis: Analysis, version: str) -> Iterator[str]:
     each = np.unique(contrast.row_speakers, return_counts=True)[1].tolist()
     if len(each) > 1:
         yield f"A speaker gave {span_of(each)} tokens."
+    if len(sexes := _of_speakers(contrast, "speaker_sex")) > 1:
+        yield f"By sex, the speakers were {joined_by_and(f'{n} {x}' for x, n in sexes.items())}."
     if words := {word.casefold() for word in tokens.words if word}:
         yield f"They came from {counted(len(words), 'different word')}."
+    yield from _positions(contrast)
+    if not contrast.source.alignment_method:
+        yield "Labels and boundaries were the corpus's own."
     if (filters := describe_settings(analysis)["Tokens"]) == "no filter":
         yield "Every such token was used, whatever its context, stress or position in the word."
     else:
@@ -54,9 +60,28 @@ def _classes(contrast: Contrast) -> Iterator[str]:
         yield f"{counted(len(rows), 'token')} of {name} from {speakers}"
 
 
+def _of_speakers(contrast: Contrast, column: str) -> Counter[str]:
+    """How many speakers have each value of a column of the speakers' table."""
+    values = contrast.tokens.columns.get(column, ())
+    pairs = set(zip(contrast.tokens.speakers, values, strict=False))
+    return Counter(sorted(value for _, value in pairs if value))
+
+
+def _positions(contrast: Contrast) -> Iterator[str]:
+    positions = np.array(contrast.tokens.columns.get("position", ()))
+    if len(set(positions) - {""}) > 1 and len(contrast.classes) <= NAMED_CLASSES:
+        shares = (
+            ", ".join(percent(np.mean(own == x), 0) for x in ("initial", "medial", "final"))
+            + f" of {title}"
+            for index, title in enumerate(contrast.class_titles)
+            for own in [positions[contrast.row_classes == index]]
+        )
+        yield f"Word-initial, medial and final tokens made up {'; '.join(shares)}."
+
+
 def _measures(analysis: Analysis, answer: FinalRules) -> Iterator[str]:
     dataset, networks = analysis.dataset, analysis.networks
-    allowed = allowed_variables(dataset.variables, networks.settings)
+    allowed = allowed_variables(dataset, networks.settings)
     measures = {measure_of(x) for x, used in zip(dataset.variables, allowed, strict=True) if used}
     yield (
         f"The signal was {analysis.contrast.condition.describe()}, analysed up to "
@@ -69,6 +94,8 @@ def _measures(analysis: Analysis, answer: FinalRules) -> Iterator[str]:
     if restriction := describe_settings(analysis).get("Restricted to"):
         yield f"The user restricted them to {restriction}."
     yield PLACES_METHOD
+    if keeps_to_token(dataset, networks.settings):
+        yield "Those in neighbouring phones were not used, as they would tell whose voice it is."
     assert networks.final is not None
     named = [
         *answer.quantizer.variables[answer.form.cuts],

@@ -9,7 +9,7 @@ from engine.network.result import Networks
 from engine.report.measures.names import capitalised, number
 from engine.report.rules.blocks import Tabular
 from engine.report.rules.forms import name_form
-from engine.report.rules.wording import Wording, describe_variable, span_of
+from engine.report.rules.wording import Wording, describe_variable, short_title, span_of
 from engine.rules.cues import raw_values, score_speakers, speakers_thresholds
 from engine.rules.recurrence import folds_led_by, folds_using
 from engine.rules.result import Analysis, FinalRules
@@ -44,7 +44,7 @@ def measures_table(analysis: Analysis, answer: FinalRules) -> Tabular:
         unit = variable.feature.unit
         rows.append(
             [
-                capitalised(describe_variable(variable)) + (f" ({unit})" if unit else ""),
+                short_title(variable) + (f" ({unit})" if unit else ""),
                 *(mean_and_sd(values[dataset.y == n], unit) for n in range(len(dataset.classes))),
                 f"{np.isnan(dataset.x[:, index]).sum():,}",
                 *(f"{count} of {folds}" for count in folds_using(analysis, index)),
@@ -101,7 +101,7 @@ def ranking_table(analysis: Analysis) -> Tabular:
         )
         rows.append(
             [
-                capitalised(describe_variable(variable)) + marks,
+                short_title(variable) + marks,
                 family_name(measure_of(variable).family),
                 titles[each.highest],
                 percent(each.accuracy),

@@ -9,7 +9,7 @@ import numpy as np
 from engine.dataset.model import Variable
 from engine.network.result import Networks
 from engine.network.tallies import Tally
-from engine.report.measures.names import capitalised
+from engine.report.measures.names import abbreviated
 from engine.rules.clauses import Clause, clause_of, clauses_of
 from engine.rules.model import Rule
 
@@ -141,7 +141,7 @@ def describe_scale(variable: Variable) -> str:
 
 def short_title(variable: Variable) -> str:
     """A token's variable where there is little room, such as "F3 at 50%"."""
-    return capitalised(describe_variable(variable))
+    return abbreviated(describe_variable(variable))
 
 
 def axis_label(variable: Variable) -> str:
