@@ -161,7 +161,8 @@ def _draw(
     def parameter(name: str) -> Floats:
         if name not in GENERATORS[generator]:
             return np.ones(count)
-        return np.exp(random.uniform(*np.log(RANGES[name]), count))
+        low, high = np.log(RANGES[name])
+        return np.exp(random.uniform(low, high, count))
 
     weights = random.dirichlet(np.ones(len(names)), count)
     # With many classifiers, no random draw comes near equal weights or a lone classifier.
