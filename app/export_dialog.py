@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from app.window import MainWindow
 
 NOTATIONS = {"both": "Logic and sentences", "sentences": "Sentences", "logic": "Logic"}
+USUAL = ("measures", "measure-table", "rules", "report", "figures")
 TICK_MS = 10
 
 
@@ -64,7 +65,7 @@ class ExportDialog(QDialog):
         self._timer.timeout.connect(self._tick)
 
         self.boxes = {name: QCheckBox(each.title) for name, each in FORMATS.items()}
-        self.boxes["rules"].setChecked(True)
+        self._untouched = set(USUAL)
         self.notation = _choice("Notation", NOTATIONS)
         kinds = {",".join(FIGURE_FORMATS): "PNG, SVG and PDF"}
         self.figure_formats = _choice("Figures", kinds | {x: x.upper() for x in FIGURE_FORMATS})
@@ -108,10 +109,10 @@ class ExportDialog(QDialog):
         self.copy_button.setEnabled("rules" in available and not self.busy)
 
     def tick_usual(self) -> None:
-        """If nothing that can be exported is ticked, tick what a paper needs of the measures."""
-        if not self._ticked() and self._workspace.project.is_current(Stage.MEASURES):
-            for name in ("measures", "measure-table", "figures"):
-                self.boxes[name].setChecked(True)
+        """Tick what a paper needs of each result, the first time that it can be exported."""
+        for name in self._untouched.intersection(available_formats(self._workspace.project)):
+            self.boxes[name].setChecked(True)
+            self._untouched.remove(name)
 
     def done(self, result: int) -> None:
         self._stop()
@@ -230,7 +231,12 @@ class ExportDialog(QDialog):
         ends = QHBoxLayout()
         for part in (self.copy_button, self._bar, self.status, cancel, self.export_button):
             ends.addWidget(part, int(part is self.status))
-        for each in (self.notice, self._choices, self.error_banner):
+        for each in (
+            self.notice,
+            Label("Tick what to write:", "heading"),
+            self._choices,
+            self.error_banner,
+        ):
             layout.addWidget(each)
         layout.addLayout(ends)
         self.export_button.setDefault(True)  # it holds only once the button is in the dialog

@@ -6,11 +6,18 @@ Once a format has been released, its fixture must never be made again.
 """
 
 import os
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 from engine.compare.settings import ApplicationSettings, SweepSettings
+from engine.corpus.model import Corpus
 from engine.corpus.settings import CorpusSettings
+from engine.dataset.edits import Correction, Edits, token_key
+from engine.dataset.query import ClassSpec, Match
+from engine.dataset.selection import select
 from engine.dataset.settings import ContrastSettings
+from engine.fusion.coding.settings import CodingSettings
 from engine.fusion.settings import FusionSettings
 from engine.network.settings import NetworkSettings
 from engine.project.settings import Settings
@@ -28,12 +35,30 @@ SMALL = Settings(
 )
 
 
+def _on_tokens(corpus: Corpus) -> Settings:
+    """`SMALL` with a query, a correction, and codes that repeat the labels of some tokens."""
+    sibilants = ContrastSettings((("S", "Z"),))
+    tokens = select(corpus, sibilants).tokens
+    keys = list(map(token_key, tokens.recordings, tokens.starts))
+    edits = Edits().coded("voice", list(zip(keys, tokens.labels, strict=True))[::3])
+    voiced = ClassSpec(("Z",), "voiced", (Match("position", ("initial",), keep=False),))
+    return replace(
+        SMALL,
+        contrast=ContrastSettings((("S",), voiced), unit="token"),
+        coding=CodingSettings(sibilants, "voice"),
+        edits=edits.corrected(Correction(keys[0], excluded=True)),
+    )
+
+
 def main() -> None:
     os.chdir(Path(__file__).parents[1])  # so that the fixture holds no path of this machine
-    project = Project(EXAMPLE_CORPUS, SMALL)
+    path = Path("tests", "project", f"format-{FORMAT}{EXTENSION}")
+    if path.exists():
+        sys.exit(f"{path} exists. The file of a released format is never made again.")
+    project = run_to(Project(EXAMPLE_CORPUS, SMALL), Stage.CORPUS)
+    project = replace(project, settings=_on_tokens(project.result(Stage.CORPUS)))
     for stage in Stage:
         project = run_to(project, stage)
-    path = Path("tests", "project", f"format-{FORMAT}{EXTENSION}")
     save_project(project, path)
     print(f"{path}: {path.stat().st_size:,} bytes")
 

@@ -1,35 +1,24 @@
 """`phonoscope audit`: list the tokens whose label the signal contradicts."""
 
 import argparse
-from pathlib import Path
 
-from app.commands.corpus_options import add_corpus_options, corpus_settings
+from app.commands.corpus_options import corpus_settings
 from app.commands.options import (
     ProgressPrinter,
-    add_out_option,
+    add_basic_options,
     check_no_table_among_labels,
     check_out_folder,
     writing_results,
 )
 from engine.fusion.auditing.settings import AuditSettings
 from engine.project.settings import Settings
-from resources import EXAMPLE_CORPUS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "corpus",
-        nargs="?",
-        type=Path,
-        default=EXAMPLE_CORPUS,
-        metavar="CORPUS",
-        help="a folder of recordings with phone labels (default: the synthetic example)",
+    add_basic_options(parser)
+    parser.add_argument(
+        "--check-stress", action="store_true", help="take AH0 and AH1 for different labels"
     )
-    add_out_option(parser)
-    add("--check-stress", action="store_true", help="take AH0 and AH1 for different labels")
-    add("--seed", type=int, default=0, metavar="N", help="the seed of all chance (default: 0)")
-    add_corpus_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:

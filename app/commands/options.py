@@ -17,7 +17,15 @@ from resources import EXAMPLE_CORPUS
 
 
 def add_shared_options(parser: argparse.ArgumentParser) -> None:
-    """The corpus, `--out`, `--tier`, `--exclude`, `--seed` and `--arrays`."""
+    """Those of `add_basic_options`, and `--arrays`."""
+    add_basic_options(parser)
+    parser.add_argument(
+        "--arrays", action="store_true", help="also write the arrays behind the figures, as .npz"
+    )
+
+
+def add_basic_options(parser: argparse.ArgumentParser) -> None:
+    """The corpus, how it is read, `--out` and `--seed`."""
     parser.add_argument(
         "corpus",
         nargs="?",
@@ -30,9 +38,6 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
     add_corpus_options(parser)
     parser.add_argument(
         "--seed", type=int, default=0, metavar="N", help="the seed of all chance (default: 0)"
-    )
-    parser.add_argument(
-        "--arrays", action="store_true", help="also write the arrays behind the figures, as .npz"
     )
 
 

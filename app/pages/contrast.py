@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout
 from app.pages.base import Page
 from app.pages.contrast_settings import HELP, add_condition, add_filters, add_testing
 from app.plots.contrast import SpectraPlot, TokenPlot
-from app.widgets.basic import Chooser
+from app.widgets.basic import Chooser, button
 from app.widgets.class_editor import ClassEditor, Specs
 from app.widgets.confounds import ConfoundList
 from app.widgets.match_editor import MatchEditor
@@ -15,9 +15,9 @@ from app.widgets.table import Column, Table
 from app.workspace import StepState, Workspace
 from engine.corpus.model import Corpus
 from engine.dataset.choices import ColumnValues, column_values
-from engine.dataset.classes import resolve_classes
+from engine.dataset.classes import FEWEST_TOKENS, resolve_classes
 from engine.dataset.model import Contrast
-from engine.dataset.presets import Preset, presets_for
+from engine.dataset.presets import Preset, presets_for, vowel_presets
 from engine.dataset.query import ClassSpec
 from engine.dataset.selection import Selection, select
 from engine.dataset.settings import ContrastSettings
@@ -45,6 +45,9 @@ class ContrastPage(Page):
         self._counted: object = None
         self._listed: object = None
         self.presets = Chooser(placeholderText="Your own classes", maxVisibleItems=28)
+        tip = "A class for each vowel, measured and drawn in the plane of F1 and F2."
+        self.vowels_button = button("Plot all vowels", self.plot_vowels, tip, "link")
+        self.vowels_button.setEnabled(False)
         self.speakers = SpeakerFilter()
         tip = "Keep only some tokens, in every class: by word, neighbour, speaker or another tier."
         self.filters = MatchEditor("Add a filter", tip, QBoxLayout.Direction.TopToBottom)
@@ -67,15 +70,23 @@ class ContrastPage(Page):
     def has_content(self) -> bool:
         return self.project.corpus is not None
 
-    def step_state(self) -> StepState:
-        """The question has been put once either the measures or the rules rest on it."""
-        if self.project.is_current(Stage.MEASURES):
+    @classmethod
+    def state_in(cls, workspace: Workspace) -> StepState:
+        """A question is never run. It is done once the user has put one, or used the default."""
+        project = workspace.project
+        used = any(map(project.is_current, (Stage.MEASURES, Stage.CONTRAST)))
+        if project.corpus is not None and (used or project.settings.contrast.classes):
             return StepState.DONE
-        return super().step_state()
+        return StepState.NOT_RUN
 
     def run(self) -> None:
         self.workspace.page_requested.emit("Measures")
         self.workspace.run(Stage.MEASURES)
+
+    def plot_vowels(self) -> None:
+        *_, preset = vowel_presets(self.project.result(Stage.CORPUS).phone_counts)
+        self._set_classes(preset.specs)
+        self.run()
 
     def show_result(self, contrast: Contrast) -> None:
         self.workspace.tasks.cancel(self)
@@ -119,6 +130,7 @@ class ContrastPage(Page):
             return
         self.editor.phones.set_phones(corpus.phone_counts)
         self._presets = presets_for(corpus)
+        self.vowels_button.setEnabled(any(vowel_presets(corpus.phone_counts)))
         self.presets.clear()
         self.presets.addItems([f"{each.group}: {each.name}" for each in self._presets])
         try:
@@ -149,8 +161,13 @@ class ContrastPage(Page):
         title = selection.title
         title = title if len(title) <= LONGEST_TITLE else f"{len(classes)} classes"
         voices = counted(len(set(tokens.speakers)), "speaker")
-        self.set_finding(f"{title}: {counted(len(tokens), 'token')} from {voices}.")
-        self.confounds.show_warnings(selection.confounds, selection.notes)
+        self.set_finding(f"{counted(len(tokens), 'token')} from {voices}: {title}.")
+        sizes, notes = np.bincount(tokens.classes, minlength=len(classes)), selection.notes
+        if len(classes) > 1 and sizes.min() < FEWEST_TOKENS:
+            notes += (
+                f"These can be measured, but rules need {FEWEST_TOKENS} tokens in each class.",
+            )
+        self.confounds.show_warnings(selection.confounds, notes)
         self.tokens.display(selection)
         speakers = np.array(tokens.speakers)
         self.counts.set_rows(
@@ -181,6 +198,7 @@ class ContrastPage(Page):
     def _lay_out(self) -> None:
         tip = "Ready-made classes in this corpus's alphabet, with each phone's variants."
         self.form.add(self.presets, "Preset", tip)
+        self.form.add(self.vowels_button)
         self.form.add(self.filters, "Filters for every class")
         add_condition(self.form)
         add_testing(self.form, self.advanced)

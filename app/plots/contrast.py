@@ -18,8 +18,11 @@ class TokenPlot(Plot[Selection]):
 
     def draw(self, data: Selection) -> None:
         speakers, rows = np.unique(data.tokens.speakers, return_inverse=True)
+        if len(speakers) == 1:  # one bar would say nothing, so each class gets its own
+            speakers, rows = np.array([each.title for each in data.classes]), data.tokens.classes
+        title = "Tokens by speaker" if rows is not data.tokens.classes else "Tokens by class"
         named = len(speakers) <= MOST_NAMED
-        axes = self.add_axes("Tokens", "" if named else "Speakers", "Tokens by speaker")
+        axes = self.add_axes("Tokens", "", title)
         counts = np.zeros((len(speakers), len(data.classes)), int)
         np.add.at(counts, (rows, data.tokens.classes), 1)
         ends, legend = counts.cumsum(axis=1), []

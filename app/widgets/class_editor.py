@@ -68,7 +68,6 @@ class ClassEditor(QWidget):
         while len(self.class_buttons) < len(classes):
             made = button("", partial(self.select, len(self.class_buttons)))
             made.setCheckable(True)
-            made.setMinimumWidth(10)
             previous = self.class_buttons[-1] if self.class_buttons else self
             self.class_buttons.append(made)
             self._buttons.addWidget(made)
@@ -134,13 +133,19 @@ class ClassEditor(QWidget):
         spec = self.classes[index]
         name = spec.title if spec.labels or spec.name else "empty"
         shown = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
-        target.setText(without_mnemonic(f" {shown}") if room >= NARROWEST_TEXT else "")
+        crowded = room < NARROWEST_TEXT  # then the name takes the swatch's place
+        target.setText(without_mnemonic(name.strip("/")[:3] if crowded else f" {shown}"))
+        colour = colours().of_class(index)
+        look = f"padding: 3px 0; border-bottom: 3px solid {colour};" if crowded else ""
+        if look != target.styleSheet():
+            target.setStyleSheet(look)
         target.setMaximumWidth(ROOM_FOR_CLASSES // len(self.classes))
+        target.setMinimumWidth(min(target.maximumWidth(), 34))
         target.setAccessibleName(f"Class {index + 1}: {name}")
         target.setToolTip(as_markup(f"Class {index + 1}: {spec.query if spec.labels else name}"))
         square = QPixmap(10, 10)
-        square.fill(QColor(colours().of_class(index)))
-        target.setIcon(QIcon(square))
+        square.fill(QColor(colour))
+        target.setIcon(QIcon() if crowded else QIcon(square))
 
     def _offer_splits(self, menu: QMenu) -> None:
         for column in self.matches.columns:

@@ -149,11 +149,9 @@ def _require_enough(corpus: Corpus, contrast: Contrast) -> None:
     counts = np.bincount(contrast.tokens.classes, minlength=len(contrast.classes))
     if counts.min() >= FEWEST_TOKENS:
         return
-    scarce = " and ".join(
-        f"{title} has {count}"
-        for title, count in zip(contrast.class_titles, counts, strict=True)
-        if count < FEWEST_TOKENS
-    )
+    by_class = zip(contrast.class_titles, counts, strict=True)
+    few = [f"{title} has {count}" for title, count in by_class if count < FEWEST_TOKENS]
+    scarce = " and ".join(few) if len(few) <= 3 else f"{len(few)} of the {len(counts)} have fewer"
     advice, settings = (
         "Add recordings, put more phones in the class, or loosen the filters.",
         contrast.settings,
@@ -169,7 +167,7 @@ def _require_enough(corpus: Corpus, contrast: Contrast) -> None:
     left_out = [note for note in contrast.warnings if note.startswith(("Left out", "No token of"))]
     raise PhonoscopeError(
         f"There is too little speech to train on: each class needs at least {FEWEST_TOKENS} "
-        f"tokens, but {scarce}. {' '.join([*left_out, advice])} Measuring works on any number."
+        f"tokens, but {scarce}. {' '.join([*left_out, advice])} Measures need no minimum."
     )
 
 

@@ -80,7 +80,7 @@ def _by_query(corpus: Corpus) -> Iterator[Preset]:
         if len(values) == 2:
             sibilant = tuple(labels["s"])
             specs = [
-                ClassSpec(sibilant, f"/s/ of {heading} {value}", (Match(column, (value,)),))
+                ClassSpec(sibilant, f"/s/ ({value})", (Match(column, (value,)),))
                 for value in sorted(values)
             ]
             yield _of_specs("Speakers", f"/s/ by {heading}", specs)

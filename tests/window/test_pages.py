@@ -38,7 +38,7 @@ def test_clicking_moves_phones_between_classes_and_the_count_follows(window):
     assert not page.spectra.isVisible()
     click(page, "V")
     total = counts["F"] + counts["S"] + counts["Z"]
-    assert page.finding.text().startswith(f"/F S/ against /Z/: {total:,} tokens")
+    assert page.finding.text().startswith(f"{total:,} tokens from 5 speakers: /F S/ against /Z/")
 
 
 def test_clicking_back_to_the_same_classes_keeps_the_results(window):
@@ -54,7 +54,7 @@ def test_a_third_class_is_filled_from_the_keyboard(window):
     page = window.opened.bench.show_page("Question")
     page.editor.add_class()
     settle(window)
-    assert page.finding.text().startswith("/F V/ against /S Z/")
+    assert page.finding.text().endswith("/F V/ against /S Z/.")
     QTest.keyClicks(page.editor.phones, "sh ")
     assert page.workspace.get("contrast.classes")[2] == ("SH",)
 
