@@ -77,7 +77,10 @@ def broad(phones: Iterable[Row]) -> list[Row]:
 
 def matched_errors(truth: list[Row], found: list[Row]) -> list[float]:
     """At both ends of each phone that the two have in common."""
-    truth, found = broad(truth), broad(found)
+    return shared_errors(broad(truth), broad(found))
+
+
+def shared_errors(truth: list[Row], found: list[Row]) -> list[float]:
     labels = ([row[2] for row in each] for each in (truth, found))
     blocks = SequenceMatcher(None, *labels, autojunk=False).get_matching_blocks()
     pairs = [(truth[a + at], found[b + at]) for a, b, size in blocks for at in range(size)]
@@ -100,6 +103,14 @@ def tier_of(path: Path, name: str) -> list[Row]:
     return rows(next(t for t in read_labels(path)[0].tiers if t.name == name).intervals)
 
 
+def word_errors(test: Sequence[Recording], out: Path) -> list[float]:
+    errors = []
+    for each in test:
+        truth = [(start, end, word.lower()) for start, end, word in rows(each.words)]
+        errors += shared_errors(truth, tier_of(out / f"{each.key}.TextGrid", "words"))
+    return errors
+
+
 def timed(folder: Path, settings: AlignSettings) -> tuple[Alignment, str]:
     started = time.process_time()
     alignment = run_alignment(folder, settings)
@@ -120,6 +131,8 @@ def trial(
         alignment, cost = timed(folder, settings)
         compare, out = matched_errors if words else given_errors, settings.out_folder(folder)
         found = [tier_of(out / f"{each.key}.TextGrid", "phones") for each in test]
+        if words:
+            cost += f"\n    At words' edges: {scores(word_errors(test, out))}"
     errors = [e for r, own in zip(test, found, strict=True) for e in compare(rows(r.phones), own)]
     print(f"{title}: {scores(errors)}; {cost}", flush=True)
     if alignment.schooling:

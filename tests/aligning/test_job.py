@@ -1,6 +1,7 @@
 """The whole job, on the example's speech and on real speech."""
 
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -117,6 +118,16 @@ def test_no_file_of_the_users_is_replaced(tmp_path, example):
     with pytest.raises(PhonoscopeError, match="edited since"):
         align(folder, folder)
     assert contents(folder) == corrected
+
+
+def test_options_with_no_effect_are_named(tmp_path, example, capsys):
+    folder = transcribed(tmp_path / "talk", example[:1], lambda each: " ".join(each.phones.labels))
+    idle = ["--dictionary", "--tier", "--learn-tier", "--seed"]
+    options = [word for each in idle for word in (each, "1")]
+    assert main(["align", str(folder), "--out", str(tmp_path / "out"), "--phones", *options]) == 0
+    sys.stderr.flush()
+    warned = [line for line in "".join(capsys.readouterr()).splitlines() if "no effect" in line]
+    assert [sum(each in line for line in warned) for each in idle] == [1, 1, 1, 1]
 
 
 def test_cancel_writes_nothing(tmp_path, example):

@@ -104,6 +104,7 @@ def align_pairs(
         english,
         schooling,
         tiers,
+        any(script.timed for task in tasks for script in task.scripts),
     )
 
 

@@ -60,6 +60,7 @@ class Alignment:
     english_dictionary: bool = False  # whether words were looked up in the built-in one
     schooling: Schooling | None = None  # None for the English model
     tiers: dict[str, tuple[Tier, ...]] = field(default_factory=dict)  # by TextGrid, until written
+    timed: bool = False  # whether any transcript gave its utterances' times
 
     @property
     def aligned(self) -> tuple[AlignedRecording, ...]:

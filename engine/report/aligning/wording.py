@@ -64,6 +64,8 @@ def warnings(alignment: Alignment) -> list[str]:
             "Some vowels have stress digits and some, from the built-in dictionary, have none. "
             "Add the missing words to your dictionary, or put both forms in a class."
         )
+    if alignment.settings.tier and not alignment.timed:
+        notes.append("The tier of utterances (--tier) has no effect, as no transcript has tiers.")
     return notes
 
 
