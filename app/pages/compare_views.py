@@ -44,6 +44,7 @@ class _Trials(_Stack):
         self._heading = heading
         self.note, self.plot, self.table = Label(role="muted"), TrialPlot(title), Table(name=title)
         self.plot.setMinimumHeight(190)
+        self.table.setMinimumHeight(5 * self.table.verticalHeader().defaultSectionSize() + 14)
         self.stack(self.note, self.plot, self.table)
 
     def fill(self, listed: Iterable[tuple[str, Trial | None]], unit: str, note: str = "") -> None:
@@ -115,7 +116,7 @@ class _Rules(_Stack):
     def __init__(self) -> None:
         super().__init__()
         self.about, self.agreement = Label(role="muted"), Table(name="Agreement")
-        self.agreement.setFixedHeight(4 * self.agreement.verticalHeader().defaultSectionSize() + 6)
+        self.agreement.setFixedHeight(4 * self.agreement.verticalHeader().defaultSectionSize() + 14)
         headings = (Column("Class"), Column("Used by"), Column("Condition"))
         self.conditions = Table([*headings, Column("Meaning", stretch=True)], "Conditions")
         self.names, self.answers = (

@@ -123,6 +123,8 @@ def _agreements(a: Side, b: Side) -> tuple[Agreement, ...]:
         "conditions": groups(1),
         "combinations": groups(2),
     }
+    if a.analysis.contrast.unit == "token":  # each run has thresholds of its own
+        units = {"cues": cues}
     agreements = []
     for unit, collect in units.items():
         of_a, of_b = ([collect(side, run) for run in range(len(side.runs))] for side in (a, b))

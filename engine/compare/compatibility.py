@@ -86,7 +86,7 @@ def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> lis
         notes.append(
             "Only one side is scaled by speaker, so “high” and “low” mean different things."
         )
-    elif redefined := [n for n in a.redefined_in(b) if not _is_beside(a.features[n])]:
+    elif redefined := [n for n in a.redefined_in(b) if not is_beside(a.features[n])]:
         what = "The MFCCs" if "C1" in redefined else f"The cues {joined_by_and(redefined)}"
         notes.append(
             f"{what} mean different things on the two sides: the spectrum covers "
@@ -97,7 +97,7 @@ def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> lis
         if missing := [
             each
             for each in has.features.values()
-            if each.name not in lacks.features and not _is_beside(each)
+            if each.name not in lacks.features and not is_beside(each)
         ]:
             notes.append(
                 f"Absent {place}, where the spectrum covers {describe_band(lacks.passband)}: "
@@ -111,6 +111,6 @@ def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> lis
     return notes
 
 
-def _is_beside(cue: Feature) -> bool:
+def is_beside(cue: Feature) -> bool:
     """Whether it is a neighbour's, which would only repeat the token's own in a list."""
     return cue.name.endswith(("_previous", "_next"))

@@ -11,6 +11,7 @@ from itertools import product
 
 import numpy as np
 
+from engine.compare.compatibility import is_beside
 from engine.compare.result import SMALLEST_USE, CueDifference, UseMap, Verdict
 from engine.compare.separation import by_speaker, chance_of_gap, clusters_of, measure_separation
 from engine.compare.side import DIRECTIONS, Side, typical_gap
@@ -38,9 +39,12 @@ def cue_differences(a: Side, b: Side) -> tuple[CueDifference, ...]:
         if each.verdict in ("redefined", "interchangeable") and each.side in deprived
         else each
         for each in cues
-        if each in used or each.verdict == "absent"
+        if each in used or (each.verdict == "absent" and not is_beside(each.feature))
     ]
-    return tuple(sorted(cues, key=_importance))
+    cues.sort(key=_importance)
+    # Tokens have so many cues that the unused would bury the rest.
+    idle_last = a.analysis.contrast.unit == "token"
+    return tuple(sorted(cues, key=lambda each: idle_last and each not in used))
 
 
 def use_map(a: Side, b: Side) -> UseMap:
