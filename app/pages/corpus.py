@@ -23,6 +23,7 @@ from engine.plural import counted
 from engine.project.stages import Stage
 
 QUESTIONS = AmbiguousTier, NotAligned
+ELSEWHERE = "on the Corpus page or with --speakers-from"
 
 
 class CorpusPage(Page):
@@ -37,7 +38,7 @@ Phonoscope pairs each recording with its phone labels, and works out who is spea
 are never changed: corrections are kept in the project.
 
 - **Recordings** lists what will be analysed. Select one to see it below.
-- **Speakers** deserves a look. Scores are measured on speakers that the network never heard, so
+- **Speakers** deserves a look. Scores are measured on speakers that a rule has never met, so
   one person under two names makes them too high. Merge the two.
 - **Readings** shows the ways to tell who speaks, from folders, file names or tiers, each with the
   speakers that it would give. It opens by itself when they disagree.
@@ -108,8 +109,7 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
         self.recordings.table.select_row(keys.index(key) if key in keys else 0)
 
     def _describe(self, corpus: Corpus) -> None:
-        minutes, tokens = corpus.seconds / 60, sum(corpus.phone_counts.values())
-        length = f"{minutes:.1f} minutes" if minutes < 120 else f"{minutes / 60:.1f} hours"
+        length, tokens = _duration(corpus.seconds), sum(corpus.phone_counts.values())
         self.set_finding(
             f"{counted(len(corpus.recordings), 'recording')} of "
             f"{counted(len(corpus.speakers), 'speaker')}: {length}, with "
@@ -125,7 +125,8 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
             else []
         )
         summary = [" ".join([*counts, "See Check, below."])] if counts else []
-        self.set_warnings([each.message for each in corpus.warnings if not each.file] + summary)
+        general = (each.message for each in corpus.warnings if not each.file)
+        self.set_warnings([*(each.replace(ELSEWHERE, "below") for each in general), *summary])
 
     def _add_questions(self) -> None:
         self.candidates = QComboBox()
@@ -263,3 +264,9 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
     def _undo_speakers(self) -> None:
         settings = self.workspace.settings.corpus
         self.workspace.set("corpus", replace(settings, speaker_names=(), recording_speakers=()))
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 60:
+        return counted(round(seconds), "second")
+    return f"{seconds / 60:.1f} minutes" if seconds < 7200 else f"{seconds / 3600:.1f} hours"

@@ -124,7 +124,6 @@ class MeasuresPage(Page):
             tabs.BY_SPEAKER: len(measures.speakers) > 1
             and len(measures.selection.classes) <= MOST_ABREAST,
             tabs.DIFFERENCES: compared,
-            tabs.MEANS: not compared,
             tabs.TRAJECTORIES: bool(measures.kinds & {"vowel", "sonorant"}),
         }
         with QSignalBlocker(self.tabs):
@@ -194,6 +193,9 @@ class MeasuresPage(Page):
             QShortcut(QKeySequence(key), self, action, context=Qt.ShortcutContext.WindowShortcut)
         self.save = button("Save figure…", self._save_figure, "As PNG, SVG or PDF, at print size.")
         self.form.add(self.save, when=lambda _: self._plot_of(self.tab) is not None)
+        tip = "Every measure of every token, for R or Excel, and the means as text."
+        self.export = button("Export…", self.workspace.export_requested.emit, tip)
+        self.form.add(self.export, when=lambda _: self.tab in (tabs.TOKENS, tabs.MEANS))
         self.left_out = tabs.LeftOut(self.form, self.workspace)
 
     def _has_tokens(self, title: str) -> bool:

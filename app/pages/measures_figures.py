@@ -113,7 +113,7 @@ class Showing:
             differences.found[columns],
             [difference_text(description, differences, at) for at in columns],
             "Difference in standard deviations (d)",
-            " less ".join(self.class_names),
+            " minus ".join(self.class_names),
         )
 
     def trajectories(self) -> Bands | None:

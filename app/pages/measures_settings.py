@@ -27,6 +27,9 @@ interval of one measure alone. Over a hundred measures are tried, so a few lines
 chance: a filled dot marks a difference that survives that. Findings come first, and among them \
 the measures that the field uses for these sounds.
 
+**Means** gives each class's mean, in which speakers weigh equally, and the standard deviation \
+of its tokens.
+
 **Trajectories** and **Spectra** are means, in bands that hold their 95% intervals. The bands \
 take in the differences between voices, so two may overlap though every speaker keeps the \
 classes apart.
@@ -113,7 +116,7 @@ def add_views(form: Form, tab: Callable[[], str], shown: Callable[[], Descriptio
         "Vowels of",
         speakers,
         "Whose tokens the vowel plot shows. The statistics stay those of all speakers.",
-        when=lambda _: tab() == VOWELS,
+        when=lambda _: tab() == VOWELS and len(speakers()) > 2,
     )
     form.choice(
         "display.vowel_share",

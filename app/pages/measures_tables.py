@@ -19,10 +19,14 @@ from engine.features.settings import CEILING_LIMITS, PITCH_LIMITS, VoiceSettings
 from engine.features.voices import Voice
 from engine.report.measures.methods import has_pillai
 from engine.report.measures.names import axis_label, measure_title, number, p_value
-from engine.report.measures.tables import verdict
+from engine.report.measures.tables import class_deviations, verdict
 
 MEASURES_IN_TABLE = 8
 COUNT = "{:,}"
+ABOUT_FINDINGS = (
+    "“Yes” holds with speakers as the unit. “In these speakers” holds over their tokens and in "
+    "each of them, but may not hold for other speakers."
+)
 VOICE_FIELDS = {
     "formant_ceiling": ("Formant ceiling", CEILING_LIMITS, 250),
     "pitch_floor": ("Pitch floor", PITCH_LIMITS, 5),
@@ -60,18 +64,19 @@ def fill_tokens(table: Table, showing: Showing) -> None:
 
 
 def fill_means(table: Table, showing: Showing) -> None:
-    """A row for each class, with the mean of its speakers' means."""
+    """A row for each class, with the mean of its speakers' means and its tokens' SD."""
     description, measures = showing.description, _measures_to_list(showing)
-    sizes = zip(showing.class_names, description.counts.T, description.means, strict=True)
+    means, deviations = description.means, class_deviations(description)
+    columns = [Column("Class"), Column("Tokens", COUNT), Column("Speakers", COUNT)]
+    values = [showing.class_names, description.counts.sum(axis=0), (description.counts > 0).sum(0)]
+    for at, column in zip(measures, _measure_columns(description, measures), strict=True):
+        columns += [
+            replace(column, tip="The mean of the speakers' means."),
+            replace(column, title="SD", tip="The standard deviation of the class's tokens."),
+        ]
+        values += [means[:, at], deviations[:, at]]
     table.set_rows(
-        [(name, own.sum(), np.count_nonzero(own), *means[measures]) for name, own, means in sizes],
-        columns=[
-            Column("Class"),
-            Column("Tokens", COUNT),
-            Column("Speakers", COUNT),
-            *_measure_columns(description, measures),
-        ],
-        classes=range(len(showing.class_names)),
+        list(zip(*values, strict=True)), columns=columns, classes=range(len(showing.class_names))
     )
 
 
@@ -114,12 +119,12 @@ class DifferencesView(QSplitter):
             columns=[
                 Column("Measure", tip="Double-click a row to see its distribution.", stretch=True),
                 Column("Unit"),
-                Column("Difference", str, "The first class less the second."),
+                Column("Difference", str, "The first class minus the second."),
                 Column("From", str, "The lower end of the 95% interval."),
                 Column("To", str, "The upper end of the 95% interval."),
                 Column("d", two_decimals, "The difference in standard deviations of a token."),
                 Column("p", p_value, "It allows for the number of measures that were tried."),
-                Column("Finding"),
+                Column("Finding", tip=ABOUT_FINDINGS),
             ],
         )
 
@@ -229,8 +234,14 @@ def _source(voice: Voice) -> str:
 
 def _measures_to_list(showing: Showing) -> list[int]:
     description = showing.description
-    first = [*showing.formants[::-1]] if description.measures.kinds == {"vowel"} else []
-    return list(dict.fromkeys([*first, showing.column, *description.leaders]))[:MEASURES_IN_TABLE]
+    first = [showing.column]
+    if description.measures.kinds == {"vowel"}:
+        share = showing.display.vowel_share
+        usual = (*(f"formant{each}_{share}" for each in (1, 2, 3)), "duration_ms", f"f0_{share}")
+        first = [*(first if showing.display.measure else ()), *map(description.column_of, usual)]
+    families = {description.columns[at].family for at in first}
+    others = (at for at in description.leaders if description.columns[at].family not in families)
+    return list(dict.fromkeys([*first, *others]))[:MEASURES_IN_TABLE]
 
 
 def _measure_columns(description: Description, measures: Iterable[int]) -> list[Column]:

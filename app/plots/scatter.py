@@ -16,6 +16,8 @@ from engine.effects.overlap import ellipse
 FEW_CLASSES = 5
 FEWEST_FOR_STRAYS = 300  # tokens
 SMALLEST_FRAME = (400, 350)  # pixels, in print
+MOST_LARGE_LABELS = 16
+LONGEST_SYMBOL = 3  # letters
 LONGEST_LABEL = 12  # letters; a longer name goes in the legend
 
 
@@ -72,6 +74,8 @@ class ScatterPlot(TokenPoints[Scatter]):
             legend.append((f"Ellipses: {data.ellipse_share:.0%}", None))
         if data.show_tokens:
             legend += about_points(drawn, int(known.sum()), int((known & ~inside).sum()))
+        if lacking := [name for at, name in enumerate(data.class_names) if at not in clouds]:
+            legend.append((f"No token with both measures: {', '.join(lacking)}", None))
         if legend:
             self.add_legend(axes, legend)
         self._add_lines(axes, data)
@@ -109,7 +113,7 @@ class ScatterPlot(TokenPoints[Scatter]):
     ) -> None:
         """A label that would hide another steps aside, and points at its mean."""
         font = self.text_font(bold=True)
-        font.setPixelSize(16 if len(centres) <= FEW_CLASSES and max(map(len, names)) <= 4 else 13)
+        font.setPixelSize(_label_pixels(len(centres), max(map(len, names))))
         metrics, pixel = QFontMetricsF(font), spans / SMALLEST_FRAME
         taken: list[tuple[Floats, Floats]] = []
         for index, centre in centres.items():
@@ -140,6 +144,13 @@ class ScatterPlot(TokenPoints[Scatter]):
             ends = np.array(padded(data.x if b else data.y, 0.5))
             line = (ends, (c - a * ends) / b) if b else (np.full(2, c / a), ends)
             axes.addItem(pg.PlotCurveItem(*line, pen=pen), ignoreBounds=True)
+
+
+def _label_pixels(count: int, letters: int) -> int:
+    """IPA symbols are large where there is room, so that their diacritics can be read."""
+    if letters > LONGEST_SYMBOL:
+        return 13
+    return 18 if count <= MOST_LARGE_LABELS else 14
 
 
 def _without_strays(places: Floats) -> Floats:

@@ -13,6 +13,7 @@ from engine.arrays import Bools, Floats, Ints
 Data = TypeVar("Data")
 MOST_POINTS = 2500  # past this a cloud is only darker, and slow to draw
 REACH = 9  # pixels from a point within which a click takes it
+LONGEST_LINE = 46  # letters of an axis label that fit the smallest figure
 SYMBOLS = ("o", "t1", "s", "d", "t")  # so that classes stay apart in grey print
 
 
@@ -40,6 +41,9 @@ class TokenPoints(Plot[Data]):
     def display(self, data: Data | None) -> None:
         self._ring = None
         super().display(data)
+
+    def style_axis(self, axis: pg.AxisItem, label: str) -> None:
+        super().style_axis(axis, in_two_lines(label))
 
     def mark(self, row: int | None) -> None:
         """Ring one token, or none. The ring is left out of saved figures."""
@@ -105,6 +109,17 @@ def about_points(drawn: int, measured: int, beyond: int = 0) -> list[tuple[str, 
     if beyond:
         entries.append((f"Beyond the axes: {beyond:,}", None))
     return entries
+
+
+def in_two_lines(label: str) -> str:
+    """An axis label, broken before its unit if it is long, or else near its middle."""
+    spaces = [at for at, letter in enumerate(label) if letter == " "]
+    if len(label) <= LONGEST_LINE or not spaces:
+        return label
+    cut = label.rfind(" (")
+    if not 0 < cut <= LONGEST_LINE:
+        cut = min(spaces, key=lambda at: abs(at - len(label) / 2))
+    return f"{label[:cut]}\n{label[cut + 1 :]}"
 
 
 def padded(values: Floats, share: float = 0.05) -> tuple[float, float]:

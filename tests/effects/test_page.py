@@ -1,5 +1,7 @@
 """The Measures page, worked as a user would."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -117,3 +119,28 @@ def test_every_figure_draws_for_any_tokens_and_shows_names_as_text(open_page):
         drawings = {title: figure_svg(plot) for title, plot in page.figures().items()}
         assert ("&lt;b&gt;&amp;" in drawings["Distribution"]) == (classes[0] is lone)
     assert {"Vowel plot", "Trajectories", "Distribution by speaker"} <= set(drawings)
+
+
+def test_the_means_table_gives_a_vowels_usual_measures_with_their_deviations(open_page):
+    window, page = open_page(("IY",), ("AA",))
+    page.show_tab("Means")
+    settle(window)
+    description, first = page.description, page.views["Means"].rows[0]
+    for place, name in enumerate(("formant1_50", "formant2_50", "formant3_50", "duration_ms")):
+        column = description.column_of(name)
+        own = description.values[description.classes == 0, column]
+        mean, deviation = first[3 + 2 * place : 5 + 2 * place]
+        assert mean == description.means[0, column]
+        assert deviation == pytest.approx(np.nanstd(own, ddof=1), rel=1e-4)
+
+
+def test_a_figure_names_a_class_that_it_cannot_draw_and_breaks_a_long_label(open_page):
+    window, page = open_page(("IY",), ("AA",))
+    plot = page.views["Vowel plot"]
+    long = "Mean energy at 4–8 kHz relative to 1–2.5 kHz (dB from the mean)"
+    across = np.where(plot.data.classes == 1, np.nan, plot.data.x)
+    plot.display(replace(plot.data, x=across, y_label=long))
+    settle(window)
+    drawn = figure_svg(plot)
+    assert "No token with both measures: ɑ" in drawn
+    assert long not in drawn and "(dB from the mean)" in drawn
