@@ -12,10 +12,13 @@ class ExampleQuestion:
     text: str
     page: str  # the title of the page that answers it
     classes: tuple[str, ...] = ()  # each is labels, with spaces between them
+    normalised: bool = False  # formants, by Lobanov's method
 
     def asked_in(self, settings: "Settings") -> "Settings":
         """Return `settings` with this question's classes."""
         classes = tuple(tuple(each.split()) for each in self.classes)
+        if self.normalised:
+            settings = replace(settings, display=replace(settings.display, normalisation="lobanov"))
         return replace(settings, contrast=replace(settings.contrast, classes=classes))
 
 
@@ -26,7 +29,10 @@ QUESTIONS = (
     ),
     ExampleQuestion("How do the vowels of “beat” and “bit” differ?", "Measures", ("IY", "IH")),
     ExampleQuestion(
-        "What does the vowel space look like?", "Measures", ("IY", "EH", "AE", "AA", "AO", "UW")
+        "What does the vowel space look like?",
+        "Measures",
+        ("IY", "EH", "AE", "AA", "AO", "UW"),
+        normalised=True,
     ),
     ExampleQuestion("Which labels are probably wrong?", "Check labels"),
 )

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout, 
 
 from app.pages.align import AlignPage
 from app.pages.base import Page
-from app.pages.registry import FORMER_TITLES, PAGES, PATH, SIDE_TRIPS
+from app.pages.registry import PAGES, PATH, SIDE_TRIPS
 from app.sidebar import StepList
 from app.widgets.basic import Banner, ElidedLabel, Label, as_markup, button
 from app.widgets.form import commit_typing
@@ -52,7 +52,7 @@ class Workbench(QWidget):
         return self.pages[self.titles[self.steps.current]]
 
     def show_page(self, title: str) -> Page:
-        self.steps.choose(self.titles.index(FORMER_TITLES.get(title, title)))
+        self.steps.choose(self.titles.index(title))
         self._reveal()
         return self.page
 

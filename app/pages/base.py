@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QScrollArea, QV
 
 from app.plots.base import Plot
 from app.widgets.basic import Banner, Label, button, column, row
+from app.widgets.finding import Finding
 from app.widgets.form import Disclosure, Form, commit_typing
 from app.widgets.tabs import LazyTabs
 from app.workspace import StepState, Workspace
@@ -36,8 +37,7 @@ class Page(QWidget):
         self.workspace = workspace
         self.form = Form(workspace)
         self.advanced = Form(workspace)
-        self.finding = Label(role="finding")
-        self.finding.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.finding = Finding()
         self.corner = QHBoxLayout()  # beside the finding: a fold chooser, a button
         self.body = QVBoxLayout()
         self.run_button = button(

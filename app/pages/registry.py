@@ -23,8 +23,6 @@ from app.tasks import TaskRunner
 from app.workspace import Workspace
 from engine.project.stages import Project
 
-FORMER_TITLES = {"Contrast": "Question", "Rules": "Answer"}
-
 # The short path: each step, followed by the pages that serve it.
 PATH: tuple[tuple[type[Page], ...], ...] = (
     (CorpusPage, AlignPage, AuditPage),

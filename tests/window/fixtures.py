@@ -40,7 +40,8 @@ def no_leaks(qapp):
     wait_until(figures_are_drawn, 10)
     _flush()
     left = _alive() - before
-    assert not left, f"Left behind: {left}"
+    timers = [(each.parent(), each.interval()) for each in left if isinstance(each, QTimer)]
+    assert not left, f"Left behind: {left}, with these timers' owners and intervals: {timers}"
 
 
 @pytest.fixture

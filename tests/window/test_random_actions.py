@@ -113,7 +113,8 @@ def assert_nothing_stale_passes_for_current(bench):
         if not hasattr(result, "settings"):
             continue
         if result.settings not in vars(project.settings).values():
-            assert bench.steps.state_of(number) is not StepState.DONE
+            # A question is done once it is put, and its page follows the settings.
+            assert stage is Stage.CONTRAST or bench.steps.state_of(number) is not StepState.DONE
             if page.stage is stage and stage is Stage.CONTRAST:
                 assert not page.spectra.isVisible()
             elif page.stage is stage:

@@ -1,9 +1,11 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTextBoundaryFinder
 from PySide6.QtGui import QColor, QPainterPath, QTextDocumentFragment
+from PySide6.QtWidgets import QLabel
 
 from app.theme import DARK, LIGHT
 from app.widgets.basic import as_markup
+from app.widgets.finding import Finding
 from app.widgets.table import Column, Table
 
 
@@ -57,3 +59,13 @@ def test_text_has_the_contrast_that_accessibility_guidelines_ask(theme):
     for pair in [*pairs, (theme.on_accent, theme.accent), (theme.text, theme.selection)]:
         dark, light = sorted(map(luminance, pair))
         assert (light + 0.05) / (dark + 0.05) >= 4.5, pair
+
+
+def test_a_finding_wraps_only_between_words_and_is_copied_plain(qapp):
+    finding, sentence = Finding(), "/R/ is 17.1 dB lower"
+    finding.setText(sentence)
+    finding.copy()
+    finder = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Line, QLabel.text(finding))
+    assert len(list(iter(finder.toNextBoundary, -1))) == 4
+    assert finding.text() == qapp.clipboard().text() == sentence
+    finding.deleteLater()

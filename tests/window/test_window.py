@@ -71,7 +71,8 @@ def test_tab_goes_round_every_page_without_getting_trapped(new_window, finished)
             visited.append(QApplication.focusWidget())
         assert visited[-1] is bench.steps, title
         controls = [*page.form.controls.values(), *page.advanced.controls.values()]
-        assert {each for each in controls if each.isVisible() and each.isEnabled()} <= {*visited}
+        for control in (each for each in controls if each.isVisible() and each.isEnabled()):
+            assert any(control is each or control.isAncestorOf(each) for each in visited), title
 
 
 def test_every_page_fits_a_small_screen_and_has_help(new_window, finished):
