@@ -7,6 +7,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEventLoop, QTimer
 
 from app.guard import stop_if_interrupted
+from app.theme import theme_is_applied
 from app.window import MainWindow
 
 
@@ -39,7 +40,8 @@ def settle(window: MainWindow) -> None:
 
     def quiet() -> bool:
         plots = sys.modules.get("app.plots.base")  # importing it here would load numpy
-        return window.tasks.idle and (plots is None or plots.figures_are_drawn())
+        drawn = plots is None or plots.figures_are_drawn()
+        return window.tasks.idle and drawn and theme_is_applied()
 
     while True:
         wait_until(quiet)

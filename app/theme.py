@@ -93,6 +93,7 @@ _ROLES = {
 RESTYLE_SECONDS = 0.02  # of hidden widgets, between two turns of the event loop
 
 _current = LIGHT
+_unstyled: list[QWidget] = []
 
 
 def colours() -> Colours:
@@ -124,8 +125,14 @@ def apply_theme(choice: ThemeChoice) -> None:
         widgets = [each for each in application.allWidgets() if each.testAttribute(polished)]
         for widget in filter(QWidget.isVisible, widgets):
             _restyle(widget)
-        _restyle_by_turns([each for each in widgets if not each.isVisible()])
+        _unstyled[:] = (each for each in widgets if not each.isVisible())
+        _restyle_by_turns()
     _current = chosen
+
+
+def theme_is_applied() -> bool:
+    """Whether the hidden widgets have caught up with the last change of theme."""
+    return not _unstyled
 
 
 def _sheet(point_size: float) -> str:
@@ -145,13 +152,13 @@ def _restyle(widget: QWidget) -> None:
     QWidget.update(widget)
 
 
-def _restyle_by_turns(widgets: list[QWidget]) -> None:
+def _restyle_by_turns() -> None:
     end = time.monotonic() + RESTYLE_SECONDS
-    while widgets and time.monotonic() < end:
-        if isValid(widget := widgets.pop()):
+    while _unstyled and time.monotonic() < end:
+        if isValid(widget := _unstyled.pop()):
             _restyle(widget)
-    if widgets:
-        QTimer.singleShot(1, lambda: _restyle_by_turns(widgets))
+    if _unstyled:
+        QTimer.singleShot(1, _restyle_by_turns)
 
 
 def _use_own_font(application: QApplication) -> None:

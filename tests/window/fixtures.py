@@ -13,6 +13,7 @@ from app.driver import settle, wait_until
 from app.errors import log_path
 from app.launch import start_application
 from app.plots.base import figures_are_drawn
+from app.theme import theme_is_applied
 from app.window import MainWindow
 
 
@@ -37,7 +38,7 @@ def no_leaks(qapp):
     start_application()
     before = _alive()
     yield
-    wait_until(figures_are_drawn, 10)
+    wait_until(lambda: figures_are_drawn() and theme_is_applied(), 30)
     _flush()
     left = _alive() - before
     timers = [(each.parent(), each.interval()) for each in left if isinstance(each, QTimer)]

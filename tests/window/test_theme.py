@@ -3,7 +3,7 @@ from PySide6 import QtWidgets
 from PySide6.QtGui import QFontInfo
 
 from app import theme
-from app.driver import pause
+from app.driver import wait_until
 from app.widgets.basic import Banner, Label, button, column
 from app.widgets.table import Column, Table
 
@@ -37,7 +37,7 @@ def test_a_change_of_theme_leaves_nothing_of_the_old_one(shown):
     light = old.grab().toImage()
     old.setVisible(shown)
     theme.apply_theme("dark")
-    pause(0.1)
+    wait_until(theme.theme_is_applied)
     old.hide()
     new = sample()
     pictures = [each.grab().toImage() for each in (old, new)]
