@@ -75,14 +75,14 @@ def _read_fold(fold: dict, class_count: int) -> tuple[NamedRule, ...]:
 def overlaps(a: NamedRules, b: NamedRules, partners: Sequence[int]) -> tuple[ClassOverlap, ...]:
     """For each class of A and its partner in B, over the rules of all folds."""
     rules_a, rules_b = ([rule for fold in side.folds for rule in fold] for side in (a, b))
-    return tuple(
-        ClassOverlap(
-            (a.classes[own], b.classes[partner]),
-            *(
-                _overlap(count_groups(rules_a, own, size), count_groups(rules_b, partner, size))
-                for size in (1, 2)
-            ),
+
+    def overlap(own: int, size: int) -> Overlap:
+        return _overlap(
+            count_groups(rules_a, own, size), count_groups(rules_b, partners[own], size)
         )
+
+    return tuple(
+        ClassOverlap((a.classes[own], b.classes[partner]), overlap(own, 1), overlap(own, 2))
         for own, partner in enumerate(partners)
     )
 

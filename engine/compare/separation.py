@@ -43,7 +43,8 @@ def area_under_curve(values: Floats, members: Bools) -> float:
 
 def measure_separation(values: Floats, members: Bools, clusters: np.ndarray) -> Separation:
     """With DeLong's influence of each frame, summed by cluster as Obuchowski does."""
-    values, members, clusters = (each[np.isfinite(values)] for each in (values, members, clusters))
+    known = np.isfinite(values)
+    values, members, clusters = values[known], members[known], clusters[known]
     if members.all() or not members.any():
         return Separation(0.5, {})
     inside, outside = values[members], values[~members]

@@ -100,5 +100,7 @@ def _symbol(spec: ClassSpec, alphabet: Alphabet) -> str:
         return ""
     label = name or (spec.labels[0] if len(spec.labels) == 1 else min(bare))
     if alphabet == "arpabet":
+        if "AH" in spec.labels or {"AH0", "AH1"} <= set(spec.labels):
+            return "ʌ/ə"  # only the stress digit tells the two apart
         return _IPA_OF_ARPABET.get(label.lower(), _IPA_OF_ARPABET.get(min(bare).lower(), ""))
     return label.translate(_IPA_OF_SAMPA) if alphabet == "sampa" else label
