@@ -118,8 +118,8 @@ class Showing:
 
     def trajectories(self) -> Bands | None:
         description, curves = self.description, self.description.trajectories
-        drawn = np.isfinite(curves.means[..., 1:] + curves.means[..., :-1]).any(axis=(1, 2))
-        names = [name for name in TRACKS if drawn[TRACKED.index(name)]]
+        drawn = np.isfinite(curves.means[..., 1:] + curves.means[..., :-1])
+        names = [name for name in TRACKS if drawn[TRACKED.index(name)].any()]
         if not names:
             return None
         labels = [

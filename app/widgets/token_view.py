@@ -26,6 +26,7 @@ from engine.features.phonetics import phone_spans
 from engine.features.settings import CEILING_LIMITS
 from engine.features.token_tracks import TokenTracks, token_tracks
 from engine.features.tokens import label_rows, token_rate
+from engine.report.measures.names import capitalised
 
 CONTEXT = 0.12  # seconds in view on each side of the token
 NOTHING_CHOSEN = "Choose a token to see and hear it."
@@ -33,7 +34,7 @@ GONE = "This token is no longer in the corpus."
 # The measures that are spelled out under each kind of sound.
 OF_SONORANTS = {"F1": "formant1_50", "F2": "formant2_50", "F3": "formant3_50", "f0": "f0_50"}
 OF_STOPS = {"VOT": "vot_ms", "closure": "closure_ms"}
-OF_OTHERS = {"Centre of gravity": "cog_50", "peak": "peak_50"}
+OF_OTHERS = {"centre of gravity": "cog_50", "peak": "peak_50"}
 
 
 class TokenView(QWidget):
@@ -243,8 +244,7 @@ def _spelled_out(token: TokenTracks) -> str:
         names = OF_SONORANTS if token.kind in ("vowel", "sonorant") else OF_OTHERS
         unit, ending = "Hz", " at 50%"
     values = {caption: token.values[name] for caption, name in names.items()}
-    parts = (
-        f"{caption} undefined" if isnan(value) else f"{caption} {value:,.0f} {unit}"
-        for caption, value in values.items()
-    )
-    return ", ".join(parts).replace("-", "−") + ending
+    parts = [f"{name} {value:,.0f} {unit}" for name, value in values.items() if not isnan(value)]
+    if missing := [name for name, value in values.items() if isnan(value)]:
+        parts.append(f"no {' or '.join(missing)}")
+    return capitalised(", ".join(parts).replace("-", "−") + ending)

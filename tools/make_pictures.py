@@ -1,0 +1,55 @@
+"""Make the manual's pictures, from the real window on the synthetic example."""
+
+import tempfile
+from pathlib import Path
+
+from app.pages.measures import MeasuresPage
+from app.pages.rules import RulesPage
+from app.tour import take_tour
+from app.tours.base import Tour
+from engine.dataset.query import Match
+
+PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
+
+
+def answer(tour: Tour) -> str:
+    tour.workspace.set("contrast.classes", (("L",), ("R",)))
+    tour.window.opened.bench.rules_button.click()
+    tour.show(RulesPage)
+    return "answer"
+
+
+def vowels(tour: Tour) -> str:
+    classes = tuple((each,) for each in ("IY", "IH", "EH", "AE", "AA", "AO", "UW"))
+    tour.workspace.set("contrast.classes", classes)
+    tour.workspace.set("display.vowel_speaker", "kristin")
+    tour.visit(MeasuresPage, run=True)
+    return "vowels"
+
+
+def vot(tour: Tour) -> str:
+    tour.workspace.set("contrast.classes", (("P", "T", "K"), ("B", "D", "G")))
+    tour.workspace.set("contrast.matches", (Match("position", ("initial",)),))
+    page = tour.visit(MeasuresPage, run=True)
+    assert page.description is not None
+    tokens = page.description.measures.selection.tokens
+    values = page.description.values[:, page.description.column_of("vot_ms")]
+    aspirated = (tokens.classes == 0) & (values > 60) & (values < 90)
+    page.pane.pick(tokens, int(aspirated.argmax()), play=False)
+    tour.settle()
+    return "vot"
+
+
+def main() -> None:
+    def pictured(tour: Tour) -> str:
+        for scene in (answer, vowels, vot):
+            path = PICTURES / f"{scene(tour)}.png"
+            tour.window.grab().save(str(path))
+        return f"Wrote the pictures in {PICTURES}."
+
+    with tempfile.TemporaryDirectory() as scratch:
+        print(*take_tour(Path(scratch), None, [pictured]))
+
+
+if __name__ == "__main__":
+    main()
