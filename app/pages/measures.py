@@ -5,13 +5,19 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from app.pages import measures_settings as tabs
 from app.pages.base import Page
 from app.pages.measures_figures import Showing
-from app.pages.measures_tables import DifferencesView, SpeakersView, fill_means, fill_tokens
+from app.pages.measures_tables import (
+    DifferencesView,
+    SpeakersView,
+    fill_means,
+    fill_tokens,
+    means_as_text,
+)
 from app.pages.measures_token import TokenPane
 from app.plots.bands import BandsPlot
 from app.plots.base import Plot
@@ -193,6 +199,8 @@ class MeasuresPage(Page):
             QShortcut(QKeySequence(key), self, action, context=Qt.ShortcutContext.WindowShortcut)
         self.save = button("Save figure…", self._save_figure, "As PNG, SVG or PDF, at print size.")
         self.form.add(self.save, when=lambda _: self._plot_of(self.tab) is not None)
+        self.copy = button("Copy the table", self._copy_means, "To paste into a paper.")
+        self.form.add(self.copy, when=lambda _: self.tab == tabs.MEANS)
         tip = "Every measure of every token, for R or Excel, and the means as text."
         self.export = button("Export…", self.workspace.export_requested.emit, tip)
         self.form.add(self.export, when=lambda _: self.tab in (tabs.TOKENS, tabs.MEANS))
@@ -233,6 +241,11 @@ class MeasuresPage(Page):
     def _show_measure(self, name: str) -> None:
         self.workspace.set("display.measure", name)
         self.show_tab(tabs.DISTRIBUTION)
+
+    def _copy_means(self) -> None:
+        if self.showing:
+            QGuiApplication.clipboard().setText(means_as_text(self.showing))
+            self.workspace.said.emit("Copied the table of means.")
 
     def _save_figure(self) -> None:
         if plot := self._plot_of(self.tab):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -65,6 +66,19 @@ def fill_tokens(table: Table, showing: Showing) -> None:
 
 def fill_means(table: Table, showing: Showing) -> None:
     """A row for each class, with the mean of its speakers' means and its tokens' SD."""
+    rows, columns = _means(showing)
+    table.set_rows(rows, columns=columns, classes=range(len(rows)))
+
+
+def means_as_text(showing: Showing) -> str:
+    """The table of means under its headings, with tabs between the cells."""
+    rows, columns = _means(showing)
+    lines = [[column.title for column in columns]]
+    lines += [list(map(Column.text, columns, each)) for each in rows]
+    return "\n".join(map("\t".join, lines))
+
+
+def _means(showing: Showing) -> tuple[list[tuple[Any, ...]], list[Column]]:
     description, measures = showing.description, _measures_to_list(showing)
     means, deviations = description.means, class_deviations(description)
     columns = [Column("Class"), Column("Tokens", COUNT), Column("Speakers", COUNT)]
@@ -75,9 +89,7 @@ def fill_means(table: Table, showing: Showing) -> None:
             replace(column, title="SD", tip="The standard deviation of the class's tokens."),
         ]
         values += [means[:, at], deviations[:, at]]
-    table.set_rows(
-        list(zip(*values, strict=True)), columns=columns, classes=range(len(showing.class_names))
-    )
+    return list(zip(*values, strict=True)), columns
 
 
 class DifferencesView(QSplitter):

@@ -40,6 +40,7 @@ class _Strips(TokenPoints[Distribution]):
             pen = self.pen(self.colours.text, 1.5, dashed=True)
             axes.addItem(pg.InfiniteLine(threshold, angle=0, pen=pen))
         self.name_ticks(axes.getAxis("bottom"), names)
+        axes.getAxis("left").setTickDensity(2)
         heights = padded(np.concatenate([data.values, data.thresholds]))
         axes.setRange(xRange=(-0.55, len(names) - 0.45), yRange=heights, padding=0)
 

@@ -12,6 +12,7 @@ from engine.arrays import Bools, Floats, Ints
 
 Data = TypeVar("Data")
 MOST_POINTS = 2500  # past this a cloud is only darker, and slow to draw
+NUMBERS_WIDTH = 40  # pixels
 REACH = 9  # pixels from a point within which a click takes it
 LONGEST_LINE = 46  # letters of an axis label that fit the smallest figure
 SYMBOLS = ("o", "t1", "s", "d", "t")  # so that classes stay apart in grey print
@@ -44,6 +45,10 @@ class TokenPoints(Plot[Data]):
 
     def style_axis(self, axis: pg.AxisItem, label: str) -> None:
         super().style_axis(axis, in_two_lines(label))
+        if axis.orientation == "left":  # in print there is no second pass to make room for "−1000"
+            axis.setStyle(autoReduceTextSpace=False)
+            axis.textWidth = NUMBERS_WIDTH
+            axis.setWidth(None)
 
     def mark(self, row: int | None) -> None:
         """Ring one token, or none. The ring is left out of saved figures."""

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from app.driver import settle
 from app.plots.saving import figure_svg
@@ -132,6 +132,9 @@ def test_the_means_table_gives_a_vowels_usual_measures_with_their_deviations(ope
         mean, deviation = first[3 + 2 * place : 5 + 2 * place]
         assert mean == description.means[0, column]
         assert deviation == pytest.approx(np.nanstd(own, ddof=1), rel=1e-4)
+    page.copy.click()
+    headings, cells, _ = (line.split("\t") for line in QApplication.clipboard().text().split("\n"))
+    assert headings[3:5] == ["F1 at 50% (Hz)", "SD"] and cells[3] == f"{first[3]:,.0f}"
 
 
 def test_a_figure_names_a_class_that_it_cannot_draw_and_breaks_a_long_label(open_page):
