@@ -14,10 +14,14 @@ from app.widgets.basic import Chooser, Label, column, row
 from app.widgets.table import Column, Table
 from app.widgets.tabs import LazyTabs
 from app.workspace import Workspace
+from engine.dataset.accuracy import percent
 from engine.network.ranking import measure_of
+from engine.plural import counted
 from engine.project.model import Stage
+from engine.report.measures.names import capitalised
 from engine.report.rules import token_tables as tables
 from engine.report.rules.blocks import Tabular
+from engine.report.rules.forms import name_form
 from engine.report.rules.paper import DOUBTFUL
 from engine.report.rules.token_methods import token_methods
 from engine.report.rules.wording import axis_label, short_title
@@ -28,13 +32,17 @@ from engine.rules.result import Analysis
 def distribution_of(analysis: Analysis, variable: int, *, alone: bool = False) -> Distribution:
     """The classes' values of a variable, with the rule's thresholds or its best one `alone`."""
     dataset, contrast = analysis.dataset, analysis.contrast
+    thresholds, title = _thresholds(analysis, variable, alone), ""
+    if thresholds and analysis.answer and analysis.answer.form.kind != "threshold":
+        title = "The best single threshold" if alone else f"In the {analysis.answer.form.kind}"
     return Distribution(
         dataset.x[:, variable],
         dataset.y,
         contrast.class_titles,
         axis_label(dataset.variables[variable]),
         contrast.tokens.speakers,
-        _thresholds(analysis, variable, alone),
+        thresholds,
+        title,
     )
 
 
@@ -70,7 +78,7 @@ class RuleTab(QWidget):
         super().__init__()
         self.tree = RuleTree("Rule tree")
         self.tree.rule_clicked.connect(self._choose_cut)
-        self.about = Label(role="muted")
+        self.heading, self.about = Label(role="heading"), Label(role="muted")
         self.first, self.second = Chooser(), Chooser()
         for chooser, name in ((self.first, "Measure"), (self.second, "Second measure")):
             chooser.setAccessibleName(name)
@@ -83,7 +91,7 @@ class RuleTab(QWidget):
         picture.setFixedWidth(390)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 6, 0, 0)
-        layout.addWidget(row(column(self.tree, self.about), picture))
+        layout.addWidget(row(column(self.heading, self.tree, self.about), picture))
 
     def fill(self, analysis: Analysis) -> None:
         assert analysis.answer is not None
@@ -91,6 +99,10 @@ class RuleTab(QWidget):
         leader = tables.ranking_of(analysis.networks)[0].variable
         self._variables = sorted(tables.rule_variables(self._answer), key=lambda x: x != leader)
         titles = [short_title(analysis.dataset.variables[each]) for each in self._variables]
+        self.heading.setText(
+            f"{capitalised(name_form(self._answer.form))}: "
+            f"{percent(analysis.accuracy.balanced.value, 0)} on held-out tokens"
+        )
         self.tree.show_tree(build_form_tree(analysis, self._answer))
         for chooser, items in (
             (
@@ -143,9 +155,9 @@ class RuleTab(QWidget):
         self.tree.select(next(cuts, None))
         cue = measure_of(analysis.dataset.variables[shown]).feature.description
         self.about.setText(
-            f"Fitted on all tokens, and proved. The rules of {folds_using(analysis, shown)[0]} of "
-            f"the {len(analysis.folds)} folds use {cue} too. Click a condition to draw it, or a "
-            "point to hear it."
+            f"Fitted on all tokens, and proved. {capitalised(cue)} came back in "
+            f"{folds_using(analysis, shown)[0]} of {counted(len(analysis.folds), 'fold')}. Click a "
+            "condition to draw it, or a point to hear it."
             if analysis.found_something
             else DOUBTFUL
         )

@@ -54,9 +54,9 @@ def add_set_ups(form: Form) -> tuple[QPushButton, QPushButton]:
         workspace.set_settings(replace(now, contrast=contrast, **sections))
 
     paper = button(
-        "Paper’s set-up",
+        "As published",
         lambda: workspace.set_settings(paper_setup(workspace.settings)),
-        "Frames, MFCCs, the mean split, 75 hidden units and KT rules, as the method was published.",
+        "The set-up of the paper behind the method: frames, MFCCs, 75 hidden units and KT rules.",
         "link",
     )
     tip = "Put the network, pruning and rule settings back as they were at first."

@@ -7,7 +7,6 @@ import numpy as np
 
 from app.plots.tree_rows import NEUTRAL, Node
 from engine.dataset.accuracy import percent
-from engine.plural import counted
 from engine.report.rules.forms import tally_lines
 from engine.report.rules.wording import Wording
 from engine.rules.forms import Question
@@ -23,9 +22,9 @@ def build_form_tree(analysis: Analysis, answer: FinalRules) -> tuple[Node, ...]:
 
     def leaf(node: int, opening: str) -> Node:
         target, here = form.target(node), ends == node
-        taken = f"{counted(int(here.sum()), 'token')}"
+        taken = f"of the fitted tokens: {here.sum():,}"
         if here.any():
-            taken += f", {percent(float(np.mean(y[here] == target)), 0)} of them labelled so"
+            taken += f", {percent(float(np.mean(y[here] == target)), 0)} so labelled"
         return Node(
             _wrapped(f"{opening} {wording.outcome(target)}"), target, is_heading=True, note=taken
         )

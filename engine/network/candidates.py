@@ -8,13 +8,11 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.network.cuts import mdl_cuts
-from engine.network.full_network import Lesson, Standardiser
+from engine.network.full_network import Standardiser
 from engine.network.settings import NetworkSettings
 
 QUANTILES = np.linspace(0.1, 0.9, 9)
 STEPS_IN_SD = 5  # a threshold is rounded to a power of ten, of which an SD holds 5 to 50
-BEST_ALONE = 14
-BEST_TOGETHER = 14
 
 
 @dataclass(frozen=True)
@@ -43,9 +41,9 @@ def divisions_of(beliefs: Floats) -> tuple[Division, ...]:
 
 
 def shortlist(
-    scores: Floats, gains: Floats, masses: Floats, usable: Bools, costs: Floats
+    scores: Floats, gains: Floats, masses: Floats, usable: Bools, costs: Floats, count: int
 ) -> list[int]:
-    """The variables that best predict `gains`: some alone, and some in each other's company.
+    """The variables that best predict `gains`: `count` alone, and as many in company.
 
     `scores` is rows × variables, standardised. `costs` is the accuracy that each has to buy.
     """
@@ -56,13 +54,13 @@ def shortlist(
     fits, spreads = wanted @ columns, np.einsum("ij,ij->j", columns, columns)
     chosen: list[int] = []
     explained = np.zeros((0, len(fits)), np.float32)
-    for step in range(BEST_TOGETHER):
+    for step in range(count):
         merit = np.where(usable & (spreads > 0.02), fits**2 / np.maximum(spreads, 0.02), -np.inf)
         order = np.argsort(costs - merit / 2, kind="stable")
         order = order[np.isfinite(merit[order])]
         if not len(order):
             break
-        chosen += order[: BEST_ALONE if step == 0 else 1].tolist()
+        chosen += order[: count if step == 0 else 1].tolist()
         best = order[0]
         shared = columns[:, best] @ columns - explained[:, best] @ explained
         shared /= np.sqrt(spreads[best])
@@ -115,7 +113,7 @@ def _best(values: Floats, gains: Floats) -> float:
     return float(values[order[np.abs(below - below[-1] / 2).argmax()]])
 
 
-def in_division(lesson: Lesson, division: Division) -> Ints:
+def in_division(beliefs: Floats, division: Division) -> Ints:
     """The rows of the lesson that may well be of one of the division's classes."""
-    masses = division.gains(lesson.beliefs)[1]
-    return np.flatnonzero(masses > 0.1 * lesson.beliefs.sum(axis=1))
+    masses = division.gains(beliefs)[1]
+    return np.flatnonzero(masses > 0.1 * beliefs.sum(axis=1))

@@ -11,11 +11,11 @@ from engine.network.training import LearningCurve, Recipe, train_network
 from engine.progress import Progress, silent
 
 WIDEST = 2.5  # SDs: a wilder value is most often an error of measurement
-ROWS_IN_PASS = 1024  # for each class
+ROWS_IN_PASS = 2048  # or ROWS_OF_CLASS, if that is more
+ROWS_OF_CLASS = 400
 # A few hundred tokens are too few to stop early on, so noise on the inputs restrains the fit.
 RECIPE = Recipe(32, l2=1e-3, input_noise=0.8, learning_rate=0.01, max_epochs=8, anneal=True)
-LESSON_ROWS = 1500  # for each class
-MOST_ROWS = 12_000
+LESSON_ROWS = 2200  # and ROWS_OF_CLASS more for each class
 VOICES = 200  # made-up speakers, each with an opposite
 SHIFT = 0.5  # of the spread between tokens
 
@@ -36,14 +36,17 @@ class Standardiser:
 
     def scores(self, values: Floats) -> Floats:
         """Standard scores within ±`WIDEST`, and zero where a value is undefined."""
-        scores = np.clip((values - self.means) / self.spreads, -WIDEST, WIDEST)
-        scores[np.isnan(scores)] = 0
-        return scores
+        scores = values - self.means
+        scores /= self.spreads
+        np.copyto(scores, 0, where=np.isnan(scores))
+        return scores.clip(-WIDEST, WIDEST, out=scores)
 
     def inputs(self, values: Floats) -> Floats:
         """Rows × the variables that may be used."""
         used = np.flatnonzero(self.weights)
-        return (self.scores(values) * self.weights).take(used, axis=1)
+        inputs = self.scores(values)
+        inputs *= self.weights
+        return inputs if len(used) == len(self.weights) else inputs.take(used, axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +75,10 @@ def train_full_network(
 ) -> tuple[FullNetwork, LearningCurve]:
     """The network, with the classes weighted equally. `validation` only draws its curve."""
     (values, y), classes = training, int(training[1].max()) + 1
-    rows = balanced_rows(y, min(ROWS_IN_PASS * classes, MOST_ROWS), random)
+    rows = balanced_rows(y, max(ROWS_IN_PASS, ROWS_OF_CLASS * classes), random)
     standardiser = Standardiser.of(values[rows[:1000]], weights)
     drawn, places = np.unique(rows, return_inverse=True)
-    shown = balanced_rows(validation[1], min(len(validation[1]), 500), random)
+    shown = balanced_rows(validation[1], min(len(validation[1]), 300), random)
     network, curve = train_network(
         (standardiser.inputs(values[drawn])[places], y[rows]),
         (standardiser.inputs(validation[0][shown]), validation[1][shown]),
@@ -87,7 +90,9 @@ def train_full_network(
     return FullNetwork(standardiser, network), curve
 
 
-def lesson_of(full: FullNetwork, training: tuple[Floats, Ints], drift: Floats, seed: int) -> Lesson:
+def lesson_of(
+    full: FullNetwork, training: tuple[Floats, Ints], drift: Floats, random: np.random.Generator
+) -> Lesson:
     """Real tokens, each shifted by part of another's distance from the mean of its class.
 
     Thresholds that are fitted to these carry over to new speakers better than those fitted to a
@@ -95,13 +100,15 @@ def lesson_of(full: FullNetwork, training: tuple[Floats, Ints], drift: Floats, s
     judged a token, its variables stray by `drift` (SDs in their units), as a new speaker's might.
     """
     (values, y), classes = training, len(full.network.b2)
-    random = np.random.default_rng(seed)
-    rows = balanced_rows(y, min(LESSON_ROWS * classes, MOST_ROWS), random)
+    rows = balanced_rows(y, LESSON_ROWS + ROWS_OF_CLASS * classes, random)
     others = random.permutation(rows)
-    centres = np.array([_means(values[y == each]) for each in range(classes)])
-    shifts = values[others] - centres[y[others]]
-    shifts[np.isnan(shifts)] = 0
-    varied = values[rows] + SHIFT * shifts
+    centres = np.array(
+        [_means(values[rows[y[rows] == each][:ROWS_OF_CLASS]]) for each in range(classes)]
+    )
+    varied = values[others] - centres[y[others]]
+    np.copyto(varied, 0, where=np.isnan(varied))
+    varied *= SHIFT
+    varied += values[rows]
     beliefs = full.network.beliefs(full.standardiser.inputs(varied))
     voices = random.standard_normal((VOICES, len(drift)), np.float32) * drift
     varied += np.concatenate([voices, -voices])[np.arange(len(rows)) % (2 * VOICES)]

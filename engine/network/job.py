@@ -1,12 +1,15 @@
 """The Network and Pruning stages: fit on each fold, and only then score on its test rows."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
 from engine.arrays import Ints
 from engine.dataset.accuracy import measure_accuracy, measure_over_folds, percent
-from engine.dataset.model import Dataset, Fold
+from engine.dataset.model import Contrast, Dataset, Fold
 from engine.network.balance import balanced_rows
 from engine.network.baselines import baseline_predictions, linear_predictions
 from engine.network.cuts import mutual_information
@@ -25,6 +28,7 @@ from engine.network.result import (
     SmallNetwork,
     TrainedFold,
 )
+from engine.network.screening import Screening
 from engine.network.settings import NetworkSettings, PruningSettings
 from engine.network.shrinking import small_networks
 from engine.network.token_fitting import (
@@ -34,7 +38,11 @@ from engine.network.token_fitting import (
     screen_fold,
     small_token_networks,
 )
-from engine.progress import Progress, one_blas_thread, part, silent, steps_of
+from engine.progress import Progress, map_in_threads, one_blas_thread, part, silent, steps_of
+
+Fitted = TypeVar("Fitted")
+Said = TypeVar("Said")
+Final = TypeVar("Final")
 
 NOTABLE_LEAD = 0.02
 NO_BETTER_THAN_GUESSING = (
@@ -47,21 +55,16 @@ def train_networks(
     dataset: Dataset, settings: NetworkSettings, progress: Progress = silent
 ) -> Networks:
     """Each fold's quantizer and network, with their scores on its test rows."""
-    contrast, final = dataset.contrast, None
+    contrast = dataset.contrast
     train = _train_on_tokens if contrast.unit == "token" else _train_on_frames
-    with one_blas_thread():
-        folds, predictions = zip(
-            *(
-                train(dataset, index, settings, own)
-                for index, own in steps_of(progress, len(contrast.folds), "Fold")
-            ),
-            strict=True,
-        )
-        if contrast.unit == "token":
-            random = np.random.default_rng([contrast.seed, len(folds)])
-            final = screen_fold(
-                dataset, all_tokens(dataset), settings, random, part(progress, 1, 1)
-            )
+
+    def fit_final(own: Progress) -> Screening:
+        random = np.random.default_rng([contrast.seed, len(contrast.folds)])
+        return screen_fold(dataset, all_tokens(dataset), settings, random, own)
+
+    folds, predictions, final = _over_folds(
+        contrast, lambda index, own: train(dataset, index, settings, own), fit_final, progress
+    )
     accuracy = {
         name: measure_over_folds(contrast, [each[name] for each in predictions])
         for name in predictions[0]
@@ -74,16 +77,23 @@ def prune_networks(
     networks: Networks, settings: PruningSettings, progress: Progress = silent
 ) -> Pruning:
     """Each fold's network after weight elimination, and its ladder of small networks."""
-    with one_blas_thread():
-        folds, predictions = zip(
-            *(
-                _prune_fold(networks, index, settings, own)
-                for index, own in steps_of(progress, len(networks.folds), "Fold")
-            ),
-            strict=True,
-        )
-        final = _final_ladder(networks, folds, part(progress, 1, 1))
-    accuracy = measure_over_folds(networks.contrast, list(predictions))
+    dataset = networks.dataset
+
+    def fit_final(own: Progress) -> tuple[SmallNetwork, ...]:
+        assert networks.final is not None
+        return small_token_networks(dataset, all_tokens(dataset), networks.final, own)
+
+    folds, predictions, ladder = _over_folds(
+        dataset.contrast,
+        lambda index, own: _prune_fold(networks, index, settings, own),
+        fit_final,
+        progress,
+    )
+    final = tuple(
+        replace(small, validation_accuracy=float(np.mean([x.validation_accuracy for x in rungs])))
+        for small, *rungs in zip(ladder or (), *(each.ladder for each in folds), strict=False)
+    )
+    accuracy = measure_over_folds(dataset.contrast, list(predictions))
     return Pruning(settings, networks, folds, accuracy, final)
 
 
@@ -101,6 +111,32 @@ def learning_sets(
         random = np.random.default_rng(0)
         train, validation = (x[balanced_rows(y[x], len(x), random)] for x in (train, validation))
     return (dataset.x[train], y[train]), (dataset.x[validation], y[validation])
+
+
+def _over_folds(
+    contrast: Contrast,
+    fit: Callable[[int, Progress], tuple[Fitted, Said]],
+    fit_final: Callable[[Progress], Final],
+    progress: Progress,
+) -> tuple[tuple[Fitted, ...], tuple[Said, ...], Final | None]:
+    """Each fold's result and predictions, and for tokens the final fit.
+
+    Frames go one fold at a time, to bound memory. Tokens are few, so their fits share the cores.
+    """
+    count = len(contrast.folds)
+    results: list[Any] = []
+    with one_blas_thread():
+        if contrast.unit == "frame":
+            results = [*(fit(*each) for each in steps_of(progress, count, "Fold")), None]
+        else:
+
+            def report(_: float, message: str) -> None:
+                progress(len(results) / (count + 1), message)
+
+            jobs = [*(partial(fit, index) for index in range(count)), fit_final]
+            results.extend(map_in_threads(lambda job: job(report), jobs))
+    folds, predictions = zip(*results[:-1], strict=True)
+    return folds, predictions, results[-1]
 
 
 def _warnings(networks: Networks) -> tuple[str, ...]:
@@ -197,17 +233,4 @@ def _prune_fold(
     return (
         PrunedFold(pruned, accuracy, removed, validation_accuracy, len(curve) - 1, ladder),
         predicted,
-    )
-
-
-def _final_ladder(
-    networks: Networks, folds: tuple[PrunedFold, ...], progress: Progress
-) -> tuple[SmallNetwork, ...]:
-    if networks.final is None:
-        return ()
-    dataset = networks.dataset
-    ladder = small_token_networks(dataset, all_tokens(dataset), networks.final, progress)
-    return tuple(
-        replace(small, validation_accuracy=float(np.mean([x.validation_accuracy for x in rungs])))
-        for small, *rungs in zip(ladder, *(each.ladder for each in folds), strict=False)
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.arrays import Bools, Floats, Ints
 from engine.dataset.model import Variable
@@ -68,12 +69,11 @@ def rank_families(
         means.append(scores[own].mean(axis=0))
     # A threshold that is off by the drift, in either direction, gets the accuracy that it finds.
     widths = np.maximum(drift / standardiser.spreads * BINS / (2 * WIDEST), 0.1)
-    apart = np.subtract.outer(np.arange(BINS), np.arange(BINS)).astype(np.float32)
-    blur = np.exp(-0.5 * np.minimum(np.square(apart / widths[:, None, None]), 50))
-    blurred = np.einsum("vij,cvj->cvi", blur / blur.sum(axis=2, keepdims=True), np.array(below))
+    bell = np.exp(-0.5 * np.minimum(np.square(np.arange(1 - BINS, BINS) / widths[:, None]), 50))
+    blur = sliding_window_view(bell, BINS, axis=1)[:, ::-1]  # variables × thresholds × bins
+    blurred = np.einsum("vij,cvj->cvi", blur, np.array(below)) / blur.sum(axis=2)
     accuracy, expected = _best_accuracy(np.array(below)), _best_accuracy(blurred)
-    best = min(accuracy[usable].max(), 0.98)
-    error = np.sqrt(best * (1 - best) * np.mean(1 / independent) / classes)
+    error = standard_error(float(accuracy[usable].max()), independent)
     overall = np.hypot(error, SPREAD_OF_LEAD / np.sqrt(speakers))
     merit = expected - np.array([_handicap(each, error, overall) for each in variables])
     found: dict[str, Ranked] = {}
@@ -83,6 +83,12 @@ def rank_families(
             family = measure_of(variables[index]).family
             found.setdefault(family, Ranked(index, float(accuracy[index]), highest))
     return tuple(found.values())
+
+
+def standard_error(accuracy: float, independent: Ints) -> float:
+    """Of a balanced accuracy, from the number of independent cases of each class."""
+    share = min(accuracy, 0.98)  # a perfect score on a sample is not free of error
+    return float(np.sqrt(share * (1 - share) * np.mean(1 / independent) / len(independent)))
 
 
 def _best_accuracy(below: Floats) -> Floats:

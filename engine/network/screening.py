@@ -20,7 +20,7 @@ from engine.network.candidates import (
 from engine.network.drift import speaker_drift
 from engine.network.full_network import FullNetwork, lesson_of, train_full_network
 from engine.network.quantizer import Quantizer
-from engine.network.ranking import Ranked, measure_of, rank_families, stands_in
+from engine.network.ranking import Ranked, measure_of, rank_families, standard_error, stands_in
 from engine.network.settings import NetworkSettings
 from engine.network.training import LearningCurve
 from engine.progress import Progress, silent
@@ -30,7 +30,8 @@ WEIGHT_BESIDE_TWIN = 0.5  # of a raw measure in the full network, if it is also 
 # The accuracy that a threshold has to buy beyond one on the field's own measure, as it is.
 COST_OF_STAND_IN = 0.003
 COST_OF_CENTRING = 0.004
-RANKED_TOKENS = 4000
+SHORTLISTED = 14  # for two classes: so many measures that do best alone, and as many together
+RANKED_TOKENS = 2500
 LEADERS = 5  # families whose measure always gets thresholds
 CUT_TOKENS = 600
 
@@ -45,8 +46,14 @@ class Screening:
     divisions: tuple[Division, ...]
     quantizer: Quantizer
     offered: Bools  # divisions × cuts: those that each division may use
-    drift: Floats  # see `speaker_drift`
-    seed: int  # of the lesson
+    error: float  # the standard error of an accuracy like the first ranked measure's
+    beliefs: Floats  # of the lesson: rows × classes
+    packed: np.ndarray  # `passes`, at eight cuts to the byte
+
+    @property
+    def passes(self) -> Bools:
+        """Which cuts the lesson's rows pass: rows × cuts."""
+        return np.unpackbits(self.packed, axis=1, count=len(self.quantizer.cuts)).astype(bool)
 
 
 def costs_of(variables: Sequence[Variable]) -> Floats:
@@ -104,19 +111,22 @@ def screen(
     leaders = [each.variable for each in ranking[:LEADERS]]
     usable[names == names[leaders[0]]] = False  # the ranking has decided whether to centre it
     usable[leaders[0]] = True
-    seed = int(random.integers(2**31))
-    lesson = lesson_of(full, training, drift, seed)
+    lesson = lesson_of(full, training, drift, random)
     divisions, costs = divisions_of(lesson.beliefs), costs_of(variables)
     scores, offers = full.standardiser.scores(lesson.values), []
+    count = max(round(SHORTLISTED / len(divisions) ** 0.5), 3)
     for division in divisions:
-        rows = in_division(lesson, division)
+        rows = in_division(lesson.beliefs, division)
         gains, masses = division.gains(lesson.beliefs[rows])
         own = np.flatnonzero(np.isin(y, division.yes + division.no))
         own = own[balanced_rows(np.isin(y[own], division.yes) * 1, CUT_TOKENS, random)]
         offers.append(
             {
                 (index, cut)
-                for index in {*leaders, *shortlist(scores[rows], gains, masses, usable, costs)}
+                for index in {
+                    *leaders,
+                    *shortlist(scores[rows], gains, masses, usable, costs, count),
+                }
                 for cut in candidate_cuts(
                     values[own, index], y[own], lesson.values[rows, index], gains, settings
                 )
@@ -136,4 +146,6 @@ def screen(
         undefined_high=tuple(np.intersect1d(high, owners).tolist()),
     )
     offered = np.array([[each in own for each in cuts] for own in offers])
-    return Screening(full, curve, ranking, divisions, made, offered, drift, seed)
+    error = standard_error(ranking[0].accuracy, independent)
+    packed = np.packbits(made.passes(lesson.values), axis=1)
+    return Screening(full, curve, ranking, divisions, made, offered, error, lesson.beliefs, packed)

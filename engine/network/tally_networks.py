@@ -7,10 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Ints
 from engine.dataset.model import Variable
 from engine.network.candidates import Division, in_division
-from engine.network.full_network import lesson_of
 from engine.network.mlp import Network
 from engine.network.ranking import measure_of
 from engine.network.screening import Screening, costs_of
@@ -19,6 +18,7 @@ from engine.progress import Progress, silent
 
 LARGEST_TALLY = 5
 MORE_FOR_A_CLASS = 2  # thresholds, for each class beyond two
+COST_OF_THRESHOLD = 0.15  # standard errors, so that few tokens give a short rule
 SLOPE = 20.0  # half a point from its threshold, a unit is within 0.00005 of on or off
 OUTPUT_WEIGHT = 8.0
 
@@ -30,7 +30,6 @@ def most_thresholds(classes: int) -> int:
 def tally_ladder(
     screening: Screening,
     variables: Sequence[Variable],
-    training: tuple[Floats, Ints],
     progress: Progress = silent,
 ) -> list[tuple[Ints, Network, float]]:
     """The best small network found for each number of thresholds, from one upward.
@@ -38,17 +37,17 @@ def tally_ladder(
     Each comes as its cuts, the network on them, and its `SmallNetwork.merit`.
     """
     quantizer, divisions = screening.quantizer, screening.divisions
-    lesson = lesson_of(screening.full, training, screening.drift, screening.seed)
-    passes, costs = quantizer.passes(lesson.values), costs_of(variables)[quantizer.variables]
+    passes, beliefs = screening.passes, screening.beliefs
+    costs = costs_of(variables)[quantizer.variables]
     measures = [measure_of(each).name for each in variables]
     groups = np.unique(measures, return_inverse=True)[1][quantizer.variables]
     ladders = []
     for division, offered in zip(divisions, screening.offered, strict=True):
         progress(len(ladders) / len(divisions), "Choosing thresholds")
-        rows, cuts = in_division(lesson, division), np.flatnonzero(offered)
-        gains, masses = division.gains(lesson.beliefs[rows])
+        rows, cuts = in_division(beliefs, division), np.flatnonzero(offered)
+        gains, masses = division.gains(beliefs[rows])
         search = TallySearch(
-            passes[rows].take(cuts, axis=1), gains, masses, masses.sum() * costs[cuts], groups[cuts]
+            passes.take(cuts, axis=1)[rows], gains, masses, masses.sum() * costs[cuts], groups[cuts]
         )
         leading = quantizer.variables[cuts] == screening.ranking[0].variable
         found = search.ladder(LARGEST_TALLY, leading if len(divisions) == 1 else None)
@@ -58,8 +57,9 @@ def tally_ladder(
         tallies = [ladder[size - 1][0] for ladder, size in zip(ladders, sizes, strict=False)]
         cuts, network = network_of(tallies, divisions, classes)
         said = network.predict(passes[:, cuts])
-        right = lesson.beliefs[np.arange(len(said)), said].sum(dtype=np.float64)
+        right = beliefs[np.arange(len(said)), said].sum(dtype=np.float64)
         extra = sum(each.cost for each in tallies) + costs[cuts].sum() / len(tallies)
+        extra += COST_OF_THRESHOLD * screening.error * sum(sizes) / len(tallies)
         rungs.append((cuts, network, float(right - extra)))
     return rungs
 

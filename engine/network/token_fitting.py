@@ -21,7 +21,7 @@ from engine.progress import Progress, silent
 # L1 decay leaves weight elimination, which takes the weights one by one, only a few hundred.
 RECIPE = Recipe(4, l2=2e-3, l1=0.2, learning_rate=0.03, max_epochs=10, anneal=True)
 EVEN_ROWS = 400  # of each class: what the quantized network is trained and pruned on
-MOST_EVEN_ROWS = 4000
+MOST_EVEN_ROWS = 1600
 
 
 def all_tokens(dataset: Dataset) -> Fold:
@@ -96,9 +96,7 @@ def small_token_networks(
     passes = screening.quantizer.passes(values)
     return tuple(
         SmallNetwork(cuts, network, balanced_accuracy(y, network.predict(passes[:, cuts])), merit)
-        for cuts, network, merit in tally_ladder(
-            screening, dataset.variables, _labelled(dataset, fold.train), progress
-        )
+        for cuts, network, merit in tally_ladder(screening, dataset.variables, progress)
     )
 
 

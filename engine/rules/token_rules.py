@@ -13,7 +13,7 @@ from engine.rules.proved import holds_by_bounds
 from engine.rules.result import Option
 
 MOST_RULES = 1000  # plain ones
-NEGLIGIBLE_MERIT = 0.004
+NEGLIGIBLE_MERIT = 0.002
 
 
 def token_options(ladder: tuple[SmallNetwork, ...], limit: int | None) -> tuple[Option, ...]:

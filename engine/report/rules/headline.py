@@ -79,22 +79,35 @@ def _of_answer(analysis: Analysis, answer: FinalRules) -> str:
     question = answer.simplest.questions[0]
     (clause,) = wording.answers(question.tally)
     this, other = (wording.outcome(answer.simplest.target(x)) for x in (question.yes, question.no))
-    variable, limits = wording.variables[clause.variable], wording.limits(clause)
+    variable, single = wording.variables[clause.variable], _whole(answer.simplest_accuracy)
+    call = f"{capitalised(wording.limits(clause))}, call it {this}"
     if variable.scaling != "none":
         cuts = speakers_thresholds(analysis.dataset, clause.variable, clause.high)
         unit = variable.feature.unit
-        limits += (
-            f" ({number(np.nanmin(cuts), unit)} to {amount(np.nanmax(cuts), unit)}, by speaker)"
-        )
+        span = f"{number(np.nanmin(cuts), unit)} to {amount(np.nanmax(cuts), unit)}, by speaker"
+        call = f"Call it {this} if that is {wording.limits(clause)} ({span})"
     text = (
-        f"{capitalised(this)} has {_lower(variable)} than {other}. {capitalised(limits)}, call it "
-        f"{this}: right for {_whole(answer.simplest_accuracy)} of {_new_tokens(contrast)}."
+        f"{capitalised(this)} has {_lower(variable)} than {other}. {call}: right for {single} of "
+        f"{_new_tokens(contrast)}."
     )
-    if answer.form.kind == "threshold" and all(each.inputs == 1 for each in analysis.folds):
-        return text + poor
-    if answer.form.kind == "threshold":  # the folds chose other sizes, and scored with those
-        return f"{text} With the number of thresholds chosen in each fold, it is {right}.{poor}"
-    return f"{text} {form} is {right}.{poor}"
+    whole = _whole(analysis.accuracy)
+    if answer.form.kind == "threshold":
+        if whole != single:  # some folds chose more thresholds, and were scored with those
+            text += f" Allowing more thresholds gives {whole}."
+    elif _gains_over_one(analysis):
+        text += f" {form} is {right}."
+    else:
+        text += f" {form} does no better ({whole})."
+    return text + poor
+
+
+def _gains_over_one(analysis: Analysis) -> bool:
+    """Whether the rules beat one threshold on held-out tokens, in the figures as they are shown."""
+    assert analysis.answer is not None
+    rules, one = (
+        x.balanced.value or 0 for x in (analysis.accuracy, analysis.answer.simplest_accuracy)
+    )
+    return round(100 * rules) > round(100 * one)
 
 
 def _lower(variable: Variable) -> str:

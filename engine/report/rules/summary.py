@@ -37,7 +37,7 @@ def scores_in_brief(analysis: Analysis) -> str:
     recalls = zip(contrast.class_titles, accuracy.recalls, strict=True)
     by_class = ", ".join(f"{percent(share, 0)} of {title}" for title, share in recalls)
     return (
-        f"Balanced accuracy on held-out tokens: {accuracy.balanced}"
+        f"The rule below, on held-out tokens: {accuracy.balanced} balanced"
         + (f"; {by_class}" if len(contrast.classes) <= NAMED_CLASSES else "")
         + ". A network on all measures: "
         f"{percent(analysis.networks.accuracy['continuous'].balanced.value)}."

@@ -144,7 +144,12 @@ def speakers_table(analysis: Analysis, answer: FinalRules) -> Tabular:
         if (variable := dataset.variables[index]).scaling != "none":
             unit = variable.feature.unit
             own = speakers_thresholds(dataset, index, quantizer.cuts[cut])
-            columns.append([f"T{len(key) + 1}", *(number(each, unit) for each in own)])
+            columns.append(
+                [
+                    f"T{len(key) + 1}" + (f" ({unit})" if unit else ""),
+                    *(number(each, unit) for each in own),
+                ]
+            )
             key.append(
                 f"T{len(key) + 1}, {describe_variable(variable)}" + (f" ({unit})" if unit else "")
             )
