@@ -27,9 +27,9 @@ from engine.progress import Progress, silent
 
 LEAST_DEFINED = 0.5  # the share of each class in which a rule's measure must have a value
 WEIGHT_BESIDE_TWIN = 0.5  # of a raw measure in the full network, if it is also there centred
-# The accuracy that a threshold has to buy beyond one on the field's own measure, as it is.
-COST_OF_STAND_IN = 0.003
-COST_OF_CENTRING = 0.004
+# What a threshold has to buy beyond one on the field's own measure as it is, in standard errors.
+COST_OF_STAND_IN = 0.13
+COST_OF_CENTRING = 0.17
 SHORTLISTED = 14  # for two classes: so many measures that do best alone, and as many together
 RANKED_TOKENS = 2500
 LEADERS = 5  # families whose measure always gets thresholds
@@ -56,9 +56,9 @@ class Screening:
         return np.unpackbits(self.packed, axis=1, count=len(self.quantizer.cuts)).astype(bool)
 
 
-def costs_of(variables: Sequence[Variable]) -> Floats:
+def costs_of(variables: Sequence[Variable], error: float) -> Floats:
     """For each variable, the accuracy that a threshold on it has to buy beyond a free one."""
-    return np.array(
+    return error * np.array(
         [
             COST_OF_STAND_IN * stands_in(each) + COST_OF_CENTRING * (each.scaling != "none")
             for each in variables
@@ -107,12 +107,13 @@ def screen(
         drift,
         len(np.unique(speakers)),
     )
+    error = standard_error(ranking[0].accuracy, independent)
     names = np.array([measure_of(each).name for each in variables])
     leaders = [each.variable for each in ranking[:LEADERS]]
     usable[names == names[leaders[0]]] = False  # the ranking has decided whether to centre it
     usable[leaders[0]] = True
     lesson = lesson_of(full, training, drift, random)
-    divisions, costs = divisions_of(lesson.beliefs), costs_of(variables)
+    divisions, costs = divisions_of(lesson.beliefs), costs_of(variables, error)
     scores, offers = full.standardiser.scores(lesson.values), []
     count = max(round(SHORTLISTED / len(divisions) ** 0.5), 3)
     for division in divisions:
@@ -146,6 +147,5 @@ def screen(
         undefined_high=tuple(np.intersect1d(high, owners).tolist()),
     )
     offered = np.array([[each in own for each in cuts] for own in offers])
-    error = standard_error(ranking[0].accuracy, independent)
     packed = np.packbits(made.passes(lesson.values), axis=1)
     return Screening(full, curve, ranking, divisions, made, offered, error, lesson.beliefs, packed)

@@ -38,7 +38,7 @@ def tally_ladder(
     """
     quantizer, divisions = screening.quantizer, screening.divisions
     passes, beliefs = screening.passes, screening.beliefs
-    costs = costs_of(variables)[quantizer.variables]
+    costs = costs_of(variables, screening.error)[quantizer.variables]
     measures = [measure_of(each).name for each in variables]
     groups = np.unique(measures, return_inverse=True)[1][quantizer.variables]
     ladders = []
