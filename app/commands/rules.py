@@ -7,7 +7,7 @@ from typing import Any
 from app.commands import options
 from app.commands.corpus_options import corpus_settings
 from app.commands.query_options import add_query_options, contrast_settings, with_codes
-from engine.dataset.settings import SplitSettings
+from engine.dataset.settings import SplitSettings, Unit
 from engine.project.settings import Settings, paper_setup
 
 
@@ -86,7 +86,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _settings(arguments: argparse.Namespace) -> Settings:
     base = paper_setup(Settings()) if arguments.paper else Settings()
-    unit = "frame" if arguments.paper else arguments.unit or "frame"
+    unit: Unit = "frame" if arguments.paper else arguments.unit or "frame"
     network = _given(base.network, quantizer=arguments.quantizer)
     if unit == "token":
         only, without = (tuple(" ".join(x).split()) for x in (arguments.only, arguments.without))

@@ -11,6 +11,7 @@ from engine.dataset.model import Contrast
 
 RESAMPLES = 2000
 FEWEST_CLUSTERS = 5  # with fewer, resampling says next to nothing
+LEAST_ERRORS = 3.5  # standard errors above chance. Folds share data, so their score strays more
 LUCKY_SPEAKERS = 0.02  # the chance of getting as many speakers right by guessing, at most
 
 
@@ -49,11 +50,16 @@ class Accuracy:
     @property
     def beats_guessing(self) -> bool:
         """Whether balanced accuracy lies above chance, with a margin beyond its interval."""
-        present = int(np.count_nonzero(self.confusion.sum(axis=1)))
+        counts = self.confusion.sum(axis=1)
+        present = int(np.count_nonzero(counts))
         value, low = self.balanced.value or 0.0, self.balanced.low
         # Half as wide again as the 95% interval: shuffled labels pass about 1 time in 500.
         margin = 0.2 if low is None else max(1.5 * (value - low), 0.02)
-        if present < 2 or value - margin <= 1 / present:
+        if present < 2:
+            return False
+        # A few speakers may agree by luck, so the margin is never less than the rows alone need.
+        error = np.sqrt((present - 1) * np.sum(1 / counts[counts > 0])) / present**2
+        if value - max(margin, LEAST_ERRORS * error) <= 1 / present:
             return False
         if self.speakers_right is None:
             return True

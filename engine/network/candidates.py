@@ -11,7 +11,7 @@ from engine.network.cuts import mdl_cuts
 from engine.network.full_network import Standardiser
 from engine.network.settings import NetworkSettings
 
-QUANTILES = np.linspace(0.1, 0.9, 9)
+QUANTILES = np.linspace(0.06, 0.94, 13)
 STEPS_IN_SD = 5  # a threshold is rounded to a power of ten, of which an SD holds 5 to 50
 
 

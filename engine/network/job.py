@@ -133,7 +133,10 @@ def _over_folds(
             def report(_: float, message: str) -> None:
                 progress(len(results) / (count + 1), message)
 
-            jobs = [*(partial(fit, index) for index in range(count)), fit_final]
+            jobs: list[Callable[[Progress], Any]] = [
+                *(partial(fit, index) for index in range(count)),
+                fit_final,
+            ]
             results.extend(map_in_threads(lambda job: job(report), jobs))
     folds, predictions = zip(*results[:-1], strict=True)
     return folds, predictions, results[-1]

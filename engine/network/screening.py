@@ -30,7 +30,7 @@ WEIGHT_BESIDE_TWIN = 0.5  # of a raw measure in the full network, if it is also 
 # What a threshold has to buy beyond one on the field's own measure as it is, in standard errors.
 COST_OF_STAND_IN = 0.13
 COST_OF_CENTRING = 0.17
-SHORTLISTED = 14  # for two classes: so many measures that do best alone, and as many together
+SHORTLISTED = 18  # for two classes: so many measures that do best alone, and as many together
 RANKED_TOKENS = 2500
 LEADERS = 5  # families whose measure always gets thresholds
 CUT_TOKENS = 600

@@ -19,6 +19,7 @@ from engine.progress import Progress, silent
 LARGEST_TALLY = 5
 MORE_FOR_A_CLASS = 2  # thresholds, for each class beyond two
 COST_OF_THRESHOLD = 0.15  # standard errors, so that few tokens give a short rule
+COST_OF_TALLIES = 0.4  # standard errors: single thresholds are far easier to report
 SLOPE = 20.0  # half a point from its threshold, a unit is within 0.00005 of on or off
 OUTPUT_WEIGHT = 8.0
 
@@ -41,7 +42,7 @@ def tally_ladder(
     costs = costs_of(variables, screening.error)[quantizer.variables]
     measures = [measure_of(each).name for each in variables]
     groups = np.unique(measures, return_inverse=True)[1][quantizer.variables]
-    ladders = []
+    ladders: list[list[tuple[Tally, float]]] = []
     for division, offered in zip(divisions, screening.offered, strict=True):
         progress(len(ladders) / len(divisions), "Choosing thresholds")
         rows, cuts = in_division(beliefs, division), np.flatnonzero(offered)
@@ -55,12 +56,13 @@ def tally_ladder(
     classes, rungs = len(divisions) + 1, []
     for sizes in _shares([[worth for _, worth in each] for each in ladders], classes):
         tallies = [ladder[size - 1][0] for ladder, size in zip(ladders, sizes, strict=False)]
-        cuts, network = network_of(tallies, divisions, classes)
-        said = network.predict(passes[:, cuts])
+        kept, network = network_of(tallies, divisions, classes)
+        said = network.predict(passes[:, kept])
         right = beliefs[np.arange(len(said)), said].sum(dtype=np.float64)
-        extra = sum(each.cost for each in tallies) + costs[cuts].sum() / len(tallies)
+        extra = sum(each.cost for each in tallies) + costs[kept].sum() / len(tallies)
         extra += COST_OF_THRESHOLD * screening.error * sum(sizes) / len(tallies)
-        rungs.append((cuts, network, float(right - extra)))
+        extra += COST_OF_TALLIES * screening.error if max(sizes) > 1 else 0
+        rungs.append((kept, network, float(right - extra)))
     return rungs
 
 

@@ -97,7 +97,8 @@ def form_of(small: SmallNetwork, *, shortest: bool = True) -> Form:
     With `shortest`, a tally with unequal points becomes a list of plain ones, if it can with no
     threshold said twice.
     """
-    network, nodes = small.network, []
+    network = small.network
+    nodes: list[Question | int] = []
     units = {frozenset(np.flatnonzero(own).tolist()): n for n, own in enumerate(network.w2)}
 
     def grow(classes: frozenset[int]) -> _Tree:

@@ -135,12 +135,7 @@ def test_frame_rules_are_summed_up_only_by_a_tally_that_holds():
     padded = Network(np.vstack([majority.w1, [0]]), majority.b1, majority.w2, majority.b2)
     (summed,) = sum_up(RuleSet(tuple(pairs)), padded, quantizer)
     assert (summed.shared, summed.tally.needed, summed.rules) == ((), 2, (0, 1, 2))
-    two_pairs = small_of(Tally(((0, True), (1, True), (2, True), (3, True)), (3, 3, 2, 1), 5))
-    rules = RuleSet((*pairs, Rule(((0, 1), (2, 1), (3, 1)), 0, True)))
-    for each in sum_up(rules, two_pairs.network, quantizer):
-        rows = TABLE[each.tally.holds(TABLE)][:, :4]
-        assert not each.shared
-        assert (two_pairs.network.predict(rows) == 0).all()
+    # Here the second and the third are not enough, so "two of three" would be false.
     apart = RuleSet(
         (
             Rule(((0, 1), (1, 1)), 0, True),

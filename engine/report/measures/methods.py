@@ -10,7 +10,7 @@ from engine.effects.result import Measures
 from engine.effects.t_tests import LEAST_FREEDOM
 from engine.features.token_catalogue import METHODS, PLACES_METHOD, VOICES_METHOD
 from engine.plural import counted, joined_by_and
-from engine.report.rules.methods import corpus_choices
+from engine.report.corpus import corpus_choices
 from engine.version import VERSION
 
 _NORMALISED = {

@@ -83,8 +83,8 @@ def _of_answer(analysis: Analysis, answer: FinalRules) -> str:
     call = f"{capitalised(wording.limits(clause))}, call it {this}"
     if variable.scaling != "none":
         cuts = speakers_thresholds(analysis.dataset, clause.variable, clause.high)
-        unit = variable.feature.unit
-        span = f"{number(np.nanmin(cuts), unit)} to {amount(np.nanmax(cuts), unit)}, by speaker"
+        unit, low, high = variable.feature.unit, float(np.nanmin(cuts)), float(np.nanmax(cuts))
+        span = f"{number(low, unit)} to {amount(high, unit)}, by speaker"
         call = f"Call it {this} if that is {wording.limits(clause)} ({span})"
     text = (
         f"{capitalised(this)} has {_lower(variable)} than {other}. {call}: right for {single} of "

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.corpus.settings import CorpusSettings
 from engine.dataset.accuracy import RESAMPLES
 from engine.dataset.model import Contrast
 from engine.plural import counted, joined_by_and
+from engine.report.corpus import corpus_choices
 from engine.report.rules.summary import describe_settings
 from engine.rules.result import Analysis
 
@@ -56,23 +56,6 @@ def describe_source(contrast: Contrast, version: str) -> list[str]:
     if source.problems:
         sentences.append(f"Left out as unreadable: {counted(len(source.problems), 'file')}.")
     return list(filter(None, sentences))
-
-
-def corpus_choices(settings: CorpusSettings) -> list[str]:
-    """What the user chose or corrected in the reading of the corpus."""
-    sentences = []
-    if settings.tier:
-        sentences.append(f"The phones were taken from the tier “{settings.tier}”.")
-    if settings.channel is not None:
-        sentences.append(f"Channel {settings.channel + 1} was used.")
-    if settings.exclude:
-        sentences.append(f"Files matching {' or '.join(settings.exclude)} were excluded.")
-    if settings.label_names:
-        renamed = ", ".join(f"“{old}” as “{new}”" for old, new in settings.label_names)
-        sentences.append(f"Some labels were read as others: {renamed}.")
-    if settings.speaker_names or settings.recording_speakers:
-        sentences.append("The user corrected which speaker some recordings belong to.")
-    return sentences
 
 
 def _set_sizes(contrast: Contrast) -> str:

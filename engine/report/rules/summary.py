@@ -201,7 +201,7 @@ def _quantizer(settings: NetworkSettings, kind: str, unit: str) -> str:
         "mean": f"a split at the mean of the training {unit}s",
         "equal": f"{settings.bins} equal intervals",
         "mdl": "intervals by minimum description length (Fayyad and Irani)",
-        "tuned": f"{'three' if unit == 'frame' else 'up to ten'} thresholds a feature, at "
+        "tuned": f"{'three' if unit == 'frame' else 'up to 14'} thresholds a feature, at "
         "quantiles with the classes weighted equally",
     }[kind]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.dataset.accuracy import LUCKY_SPEAKERS, RESAMPLES, percent
+from engine.dataset.accuracy import LEAST_ERRORS, LUCKY_SPEAKERS, RESAMPLES, percent
 from engine.dataset.model import Contrast
 from engine.features.token_catalogue import METHODS, PLACES_METHOD, VOICES_METHOD
 from engine.network.allowed import allowed_variables, keeps_to_token
@@ -169,7 +169,7 @@ def _evaluation(analysis: Analysis) -> Iterator[str]:
         )
     yield (
         "A rule counted as a finding if it lay above chance by one and a half times the lower half "
-        "of its interval"
+        f"of its interval and by {LEAST_ERRORS} binomial standard errors"
         + (
             f", and was mostly right for more speakers than luck gives (p ≤ {LUCKY_SPEAKERS})."
             if accuracy.speakers_right

@@ -138,7 +138,7 @@ def ladder_table(answer: FinalRules) -> Tabular:
 
 def speakers_table(analysis: Analysis, answer: FinalRules) -> Tabular:
     dataset, quantizer = analysis.dataset, answer.quantizer
-    columns, key = [], []
+    columns, key = [], list[str]()
     for cut in answer.form.cuts:
         index = int(quantizer.variables[cut])
         if (variable := dataset.variables[index]).scaling != "none":
