@@ -39,9 +39,10 @@ def settle(window: MainWindow) -> None:
     """Wait until all work has ended, with whatever work its results set off."""
 
     def quiet() -> bool:
+        if not (window.tasks.idle and theme_is_applied()):
+            return False  # a job may be half way through importing the plots
         plots = sys.modules.get("app.plots.base")  # importing it here would load numpy
-        drawn = plots is None or plots.figures_are_drawn()
-        return window.tasks.idle and drawn and theme_is_applied()
+        return plots is None or plots.figures_are_drawn()
 
     while True:
         wait_until(quiet)
