@@ -7,6 +7,7 @@ import numpy as np
 
 from app.plots.tree_rows import NEUTRAL, Node
 from engine.dataset.accuracy import percent
+from engine.plural import counted
 from engine.report.rules.forms import tally_lines
 from engine.report.rules.wording import Wording
 from engine.rules.forms import Question
@@ -22,7 +23,7 @@ def build_form_tree(analysis: Analysis, answer: FinalRules) -> tuple[Node, ...]:
 
     def leaf(node: int, opening: str) -> Node:
         target, here = form.target(node), ends == node
-        taken = f"of the fitted tokens: {here.sum():,}"
+        taken = counted(int(here.sum()), "fitted token")
         if here.any():
             taken += f", {percent(float(np.mean(y[here] == target)), 0)} so labelled"
         return Node(

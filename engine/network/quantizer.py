@@ -58,6 +58,8 @@ class Quantizer:
 
     def encode(self, values: Floats, only: Iterable[int] | None = None) -> Bools:
         """Rows × inputs, from rows × variables. With `only`, the others are left off."""
+        if only is None and not self.one_hot:
+            return self.passes(values)
         encoded = np.zeros((len(self.inputs), len(values)), bool)
         for index in range(len(self.inputs)) if only is None else only:
             each = self.inputs[index]

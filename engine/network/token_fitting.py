@@ -19,7 +19,7 @@ from engine.network.training import LearningCurve, Recipe, train_network
 from engine.progress import Progress, silent
 
 # L1 decay leaves weight elimination, which takes the weights one by one, only a few hundred.
-RECIPE = Recipe(4, l2=2e-3, l1=0.2, learning_rate=0.03, max_epochs=10, anneal=True)
+RECIPE = Recipe(4, l2=2e-3, l1=0.3, learning_rate=0.03, max_epochs=10, anneal=True)
 EVEN_ROWS = 400  # of each class: what the quantized network is trained and pruned on
 MOST_EVEN_ROWS = 1600
 

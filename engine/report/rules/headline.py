@@ -1,5 +1,7 @@
 """The finding of an analysis in a sentence or three."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from engine.dataset.accuracy import Accuracy, percent
@@ -88,8 +90,13 @@ def _of_answer(analysis: Analysis, answer: FinalRules) -> str:
         call = f"Call it {this} if that is {wording.limits(clause)} ({span})"
     text = (
         f"{capitalised(this)} has {_lower(variable)} than {other}. {call}: right for {single} of "
-        f"{_new_tokens(contrast)}."
+        f"{_new_tokens(contrast)}"
     )
+    if answer.form.kind != "threshold" and (
+        weak := _weakest(contrast, answer.simplest_accuracy.recalls)
+    ):
+        text += f", but only {weak}"
+    text += "."
     whole = _whole(analysis.accuracy)
     if answer.form.kind == "threshold":
         if whole != single:  # some folds chose more thresholds, and were scored with those
@@ -121,14 +128,19 @@ def _whole(accuracy: Accuracy) -> str:
     return percent(accuracy.balanced.value, 0)
 
 
-def _poor_class(contrast: Contrast, recalls: tuple[float | None, ...]) -> str:
-    known = {
-        name: x for name, x in zip(contrast.class_titles, recalls, strict=True) if x is not None
-    }
+def _poor_class(contrast: Contrast, recalls: Sequence[float | None]) -> str:
+    weak = _weakest(contrast, recalls)
+    return f" Only {weak} is right." if weak else ""
+
+
+def _weakest(contrast: Contrast, recalls: Sequence[float | None]) -> str:
+    """Such as "43% of /b d g/", and empty unless some class does much worse than the mean."""
+    pairs = zip(contrast.class_titles, recalls, strict=True)
+    known = {name: share for name, share in pairs if share is not None}
     worst = min(known, key=known.__getitem__)
     if known[worst] > np.mean(list(known.values())) - POOR_RECALL:
         return ""
-    return f" Only {percent(known[worst], 0)} of {worst} is right."
+    return f"{percent(known[worst], 0)} of {worst}"
 
 
 def _of_rule_sets(analysis: Analysis) -> str:

@@ -75,16 +75,21 @@ def _cue(analysis: Analysis) -> Iterator[str]:
         f"The most telling measure was {describe_variable(variable)}, whose family came first in "
         f"{folds_led_by(analysis, first)} of {counted(len(analysis.folds), 'fold')}."
     )
-    means = joined_by_and(
-        f"{tables.mean_and_sd(values[dataset.y == index], unit)} for {title}"
-        for index, title in enumerate(titles)
-    )
-    yield f"Its mean (SD){f' in {unit}' if unit else ''} was {means}."
+    yield f"Its mean (SD) was {_means(analysis, first)}."
     if len(titles) == 2:
         yield from _difference(analysis, values, unit)
-    if others:
-        cues = (describe_variable(dataset.variables[each]) for each in others[:2])
-        yield f"Next came {joined_by_and(cues)} (Table 4)."
+    for rank, index in zip(("Second", "Third"), others, strict=False):
+        cue = describe_variable(dataset.variables[index])
+        yield f"{rank} came {cue}, with {_means(analysis, index)}."
+
+
+def _means(analysis: Analysis, variable: int) -> str:
+    dataset = analysis.dataset
+    values, unit = raw_values(dataset, variable), dataset.variables[variable].feature.unit
+    return joined_by_and(
+        f"{tables.mean_and_sd(values[dataset.y == index], unit)} {unit}".rstrip() + f" for {title}"
+        for index, title in enumerate(analysis.contrast.class_titles)
+    )
 
 
 def _difference(analysis: Analysis, values: np.ndarray, unit: str) -> Iterator[str]:

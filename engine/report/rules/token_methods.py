@@ -112,9 +112,9 @@ def _measures(analysis: Analysis, answer: FinalRules) -> Iterator[str]:
     yield "No outlier was removed automatically."
     if any(each.scaling != "none" for each in dataset.variables):
         yield (
-            "Each measure was offered both as it is and less the speaker's mean over their tokens "
-            "of all these classes, which uses no labels; the latter was taken only where it "
-            "clearly did better."
+            "Each measure but VOT and the voiced shares was offered both as it is and less the "
+            "speaker's mean over their tokens of all these classes, which uses no labels; the "
+            "latter was taken only where it clearly did better."
         )
     elif analysis.contrast.groups_of_speakers:
         yield "As the classes are groups of speakers, no measure was normalised by speaker."

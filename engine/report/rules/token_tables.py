@@ -174,4 +174,9 @@ def describe_proof(answer: FinalRules, wording: Wording) -> str:
         text += (
             " A token with no value for a measure meets a condition only if it says “or undefined”."
         )
+    if any(wording.variables[each.variable].scaling != "none" for each in clauses):
+        text += (
+            " A speaker's mean is over their tokens of all these classes, and the table of "
+            "speakers says what each such threshold comes to."
+        )
     return text
