@@ -72,12 +72,8 @@ class ContrastPage(Page):
 
     @classmethod
     def state_in(cls, workspace: Workspace) -> StepState:
-        """A question is never run. It is done once the user has put one, or used the default."""
-        project = workspace.project
-        used = any(map(project.is_current, (Stage.MEASURES, Stage.CONTRAST)))
-        if project.corpus is not None and (used or project.settings.contrast.classes):
-            return StepState.DONE
-        return StepState.NOT_RUN
+        """A question is never run: there is one, if only the default, once there is a corpus."""
+        return StepState.NOT_RUN if workspace.project.corpus is None else StepState.DONE
 
     def run(self) -> None:
         self.workspace.page_requested.emit("Measures")

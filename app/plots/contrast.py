@@ -18,9 +18,10 @@ class TokenPlot(Plot[Selection]):
 
     def draw(self, data: Selection) -> None:
         speakers, rows = np.unique(data.tokens.speakers, return_inverse=True)
+        title = "Tokens by speaker"
         if len(speakers) == 1:  # one bar would say nothing, so each class gets its own
-            speakers, rows = np.array([each.title for each in data.classes]), data.tokens.classes
-        title = "Tokens by speaker" if rows is not data.tokens.classes else "Tokens by class"
+            speakers, title = np.array([each.title for each in data.classes]), "Tokens by class"
+            rows = data.tokens.classes.astype(int)
         named = len(speakers) <= MOST_NAMED
         axes = self.add_axes("Tokens", "", title)
         counts = np.zeros((len(speakers), len(data.classes)), int)

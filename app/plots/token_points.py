@@ -32,7 +32,7 @@ class TokenPoints(Plot[Data]):
     lazy = True
 
     def __init__(self, name: str = "Figure") -> None:
-        self._places = np.zeros((0, 2))
+        self._places: Floats = np.zeros((0, 2))
         self._drawn: Ints = np.zeros(0, int)
         self._ring: pg.ScatterPlotItem | None = None
         self._marked: int | None = None
@@ -54,8 +54,7 @@ class TokenPoints(Plot[Data]):
         """Ring one token, or none. The ring is left out of saved figures."""
         self._marked = row
         if self._ring is not None:
-            shown = row is not None and row < len(self._places)
-            places = self._places[[row] if shown else []]
+            places = self._places[:0] if row is None else self._places[row : row + 1]
             self._ring.setData(pos=places[np.isfinite(places).all(axis=1)])
 
     def add_points(

@@ -112,7 +112,8 @@ class ValuesDialog(QDialog):
         self.keep.setAccessibleName("What the ticks mean")
         self.keep.addItems(["Keep only the ticked", "Leave out the ticked"])
         self.keep.setCurrentIndex(0 if match.keep else 1)
-        self.values, self.items = QListWidget(uniformItemSizes=True), {}
+        self.values, self.items = QListWidget(), {}
+        self.values.setUniformItemSizes(True)
         self.values.setAccessibleName("Values")
         for value in dict.fromkeys([*match.values, *list(counts)[:MOST_IN_DIALOG]]):
             item = QListWidgetItem(

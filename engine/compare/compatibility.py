@@ -23,6 +23,7 @@ FREE_OF_BANDWIDTH = (
     "closure",
     "h1h2",
 )
+MOST_NAMED = 6
 
 
 def cue_of(variable: Variable) -> Feature:
@@ -88,6 +89,8 @@ def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> lis
         )
     elif redefined := [n for n in a.redefined_in(b) if not is_beside(a.features[n])]:
         what = "The MFCCs" if "C1" in redefined else f"The cues {joined_by_and(redefined)}"
+        if "C1" not in redefined and len(redefined) > MOST_NAMED:
+            what = "Levels, spectral moments and the other cues of the whole spectrum"
         notes.append(
             f"{what} mean different things on the two sides: the spectrum covers "
             f"{describe_band(a.passband)} {places[0]} and {describe_band(b.passband)} {places[1]}. "

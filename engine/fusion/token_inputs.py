@@ -54,8 +54,8 @@ def token_courses(
     speakers = np.array(tokens.speakers)
     for speaker, own_moments in moments.items():
         own, scale = np.flatnonzero(speakers == speaker), own_moments.mean_and_spread()
-        for stretch in means.swapaxes(0, 1):
-            stretch[own] = scaled(stretch[own], scale).clip(-10 * FARTHEST, 10 * FARTHEST)
+        for part in range(means.shape[1]):
+            means[own, part] = scaled(means[own, part], scale).clip(-10 * FARTHEST, 10 * FARTHEST)
     durations = np.log(edges[:, -3] - edges[:, 2])[:, None]
     return np.hstack([standardised(each) for each in (*means.swapaxes(0, 1), durations)])
 

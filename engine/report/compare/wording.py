@@ -26,6 +26,7 @@ from engine.plural import joined_by_and
 from engine.report.rules.wording import signed
 
 MOST_NAMED = 4  # cues in one sentence
+MOSTLY = 0.5  # of use: rules on tokens are so short that a lesser cue is one run's whim
 TERMS = (
     "Use: of the frames or tokens that the rules give to a class, the share decided by a rule "
     "that names the cue, at any place. It is a mean over the runs.",
@@ -89,7 +90,8 @@ def _finding(comparison: Comparison) -> str:
         )
     if not apart:
         return "No difference: both sides use the same conditions."
-    both = [each for each in cues if min(each.use) >= SMALLEST_USE]
+    least = MOSTLY if comparison.evidence.unit == "token" else SMALLEST_USE
+    both = [each for each in cues if min(each.use) >= least]
     return "No difference between the rules was found beyond what chance and like cues explain." + (
         f" Both sides rely on {_named(both)}." if both else ""
     )
