@@ -32,7 +32,7 @@ class FusionControls(QObject):
     def __init__(self, form: Form, advanced: Form) -> None:
         super().__init__(form)
         self._workspace = form.workspace
-        self.set_up, self.views, self.effort = map(_presets, (SET_UPS, VIEWS, EFFORTS))
+        self.set_up, self.views, self.effort = _presets(SET_UPS), _presets(VIEWS), _presets(EFFORTS)
         self.set_up.textActivated.connect(self._choose_set_up)
         self.views.textActivated.connect(self._choose_views)
         self.effort.textActivated.connect(self._choose_effort)
