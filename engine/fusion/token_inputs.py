@@ -36,7 +36,7 @@ def token_courses(
     these tokens, so a speaker who always has one variant stays unlike one who has the other.
     """
     rows, edges = rows_by_recording(tokens), _edges(tokens.starts, tokens.ends)
-    means = np.empty(0)
+    means: Floats = np.empty(0)
     moments: dict[str, Moments] = defaultdict(Moments)
     recordings = (each for each in corpus.recordings if each.key in rows)
     for block in measure_blocks(corpus, recordings, condition, seed=seed, progress=progress):
@@ -54,7 +54,7 @@ def token_courses(
     speakers = np.array(tokens.speakers)
     for speaker, own_moments in moments.items():
         own, scale = np.flatnonzero(speakers == speaker), own_moments.mean_and_spread()
-        for part in range(means.shape[1]):
+        for part in range(edges.shape[1] - 1):
             means[own, part] = scaled(means[own, part], scale).clip(-10 * FARTHEST, 10 * FARTHEST)
     durations = np.log(edges[:, -3] - edges[:, 2])[:, None]
     return np.hstack([standardised(each) for each in (*means.swapaxes(0, 1), durations)])

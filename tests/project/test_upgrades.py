@@ -44,12 +44,25 @@ def test_every_format_has_a_step_and_a_file_that_opens(number):
     with ZipFile(path) as archive:
         assert json.loads(archive.read("project.json"))["format"] == number
     assert (number in UPGRADES) == (number < FORMAT)
-    assert all(load_project(path).result(stage) is not None for stage in FORMAT_1_STAGES)
+    project = load_project(path)
+    stages = FORMAT_1_STAGES if number == 1 else Stage
+    assert all(project.result(stage) is not None for stage in stages)
 
 
 def test_a_format_1_project_stays_current_when_its_corpus_is_read_again():
     project = run_to(load_project(HERE / "format-1.phonoscope"), Stage.CORPUS)
     assert all(map(project.is_current, FORMAT_1_STAGES))
+
+
+def test_a_format_1_fusion_that_ignored_its_filters_is_out_of_date(tmp_path):
+    with (
+        ZipFile(HERE / "format-1.phonoscope") as old,
+        ZipFile(tmp_path / "a.phonoscope", "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'"shortest_ms": 0.0', b'"shortest_ms": 1.0'))
+    project = load_project(tmp_path / "a.phonoscope")
+    assert project.is_current(Stage.RULES) and not project.is_current(Stage.FUSION)
 
 
 def test_an_upgraded_project_saves_and_opens_again(tmp_path):
