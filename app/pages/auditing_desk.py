@@ -19,7 +19,7 @@ COLUMNS = (
     Column("Word", stretch=True),
     Column("Label"),
     Column("Heard as", tip="The likeliest other label."),
-    Column("Sure", partial(percent, digits=0), "The probability of that other label."),
+    Column("Label fits", partial(percent, digits=2), "The probability of the token's own label."),
     Column("Decision"),
 )
 
@@ -56,7 +56,7 @@ class AuditDesk(ListeningDesk):
             tokens.words[place],
             tokens.labels[place],
             audit.suggested[place],
-            float(audit.suggested_probabilities[place]),
+            float(audit.label_probabilities[place]),
             f"now {said.label}" if decision == summary.RELABELLED else decision,
         )
 

@@ -50,7 +50,7 @@ class CodingPage(Page):
     run_text = "Start coding"
     empty_text = (
         "Code some tokens by ear, one key each, and have the rest predicted. On the left, type the "
-        "phones and your codes, such as “released unreleased”, or import a table of codes."
+        "phones and your codes, such as “released, unreleased”, or import a table of codes."
     )
     help_text = HELP
 

@@ -28,5 +28,5 @@ class CalibrationPlot(Plot[tuple[Bin, ...]]):
         sizes = 5 + 11 * np.sqrt(counts / counts.max())
         axes.addItem(pg.ScatterPlotItem(x, y, size=sizes, pen=None, brush=colour))
         axes.setRange(
-            xRange=(x.min() // 10 * 10 - 2, 103), yRange=(low.min() // 10 * 10, 104), padding=0
+            xRange=(x.min() // 10 * 10 - 2, 103), yRange=(low.min() // 10 * 10 - 3, 104), padding=0
         )

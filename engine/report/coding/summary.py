@@ -30,6 +30,8 @@ def finding(coding: Coding) -> str:
     )
     if scores.expected is None:
         return f"{sentence} No token is left uncoded."
+    if scores.accuracy.count < FEW_CODED:  # too few to have calibrated the probabilities
+        return f"{sentence} The other {counted(rest, 'token')} got a prediction."
     return (
         f"{sentence} By their own probabilities, about {percent(scores.expected, 0)} are right "
         f"for the other {counted(rest, 'token')}."
