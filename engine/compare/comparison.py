@@ -60,7 +60,9 @@ def compare_analyses(
         for each, own, partner in zip(classes, a.contrast.class_titles, partners, strict=True)
     )
     of_groups = set(a.contrast.tokens.speakers).isdisjoint(b.contrast.tokens.speakers)
-    return Comparison(names, classes, tuple(notes), evidence, of_groups)
+    return Comparison(
+        names, classes, tuple(notes), evidence, of_groups, (a.found_something, b.found_something)
+    )
 
 
 def compare_names(

@@ -132,6 +132,7 @@ class Comparison:
     notes: tuple[str, ...]
     evidence: Evidence | None = None
     of_groups: bool = False  # the sides differ in their speakers
+    found: tuple[bool, bool] = (True, True)  # whether each side's rules beat guessing
 
 
 @dataclass(frozen=True, eq=False)

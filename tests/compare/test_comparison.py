@@ -84,3 +84,8 @@ def test_with_folds_each_frame_is_tried_once_and_by_rules_that_never_heard_it():
     evidence = compare_analyses(analysis, analysis).evidence
     assert evidence.crossed == evidence.own
     assert evidence.crossed[0].frames == len(analysis.contrast.row_classes)
+
+
+def test_a_side_that_only_guesses_is_the_headline(plain):
+    comparison = compare_analyses(plain, made_up({}, seed=3), ("real", "noise"))
+    assert wording.finding(comparison).startswith("Nothing found in “noise”")

@@ -61,7 +61,9 @@ def test_two_sets_of_rules_are_shown_side_by_side_under_their_names(clean, small
         results(tmp_path / "out"),
     )
     assert "The rules of clean" in text and "The rules of phone" in text
-    assert all("Otherwise" in answer for answer in found["evidence"]["answers"])
+    assert "Otherwise" in found["evidence"]["answers"][0]
+    guesses = not results(tmp_path / "phone")["found"]
+    assert found["finding"].startswith("Nothing found in “phone”") == guesses
     assert any(cue["verdict"] == "absent" for cue in found["evidence"]["cues"])
     run("compare", clean, shutil.copytree(clean, tmp_path / "same"), "--out", tmp_path / "none")
     assert results(tmp_path / "none")["finding"].startswith("No difference")

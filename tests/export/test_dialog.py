@@ -44,10 +44,12 @@ def test_return_in_the_folder_field_exports(dialog, qtbot, tmp_path):
 
 
 def test_the_clipboard_gets_the_chosen_notation(dialog):
+    dialog.copy_button.click()
+    assert "    if   " in QGuiApplication.clipboard().text()
     dialog.notation.setCurrentIndex(dialog.notation.findData("logic"))
     dialog.copy_button.click()
     text = QGuiApplication.clipboard().text()
-    assert "→ /=SUM(A1) <b>/" in text and "    then /" not in text
+    assert "→ /=SUM(A1) <b>/" in text and "    if   " not in text
 
 
 def test_every_figure_is_saved_and_is_in_the_report(dialog, qtbot, tmp_path):

@@ -10,7 +10,7 @@ from app.plots.saving import ask_and_save_figure, figure_svg
 from app.widgets.condition_button import HearCondition
 from app.workspace import StepState
 from engine.dataset.accuracy import percent
-from engine.project.settings import Settings
+from engine.project.settings import Settings, window_defaults
 from engine.project.stages import Stage
 from engine.project.storage import load_project
 from resources import EXAMPLE_CORPUS
@@ -131,7 +131,7 @@ def test_the_papers_set_up_and_back(window):
     assert page.form.controls["features.kind"].currentText() == "MFCCs"
     assert page.workspace.get("rules.method") == "kt"
     page.defaults_button.click()
-    assert page.workspace.settings == Settings()
+    assert page.workspace.settings == Settings(contrast=window_defaults().contrast)
 
 
 def test_a_saved_figure_gets_its_extension_and_asks_before_replacing(

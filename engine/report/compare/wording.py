@@ -64,6 +64,10 @@ def notes(comparison: Comparison) -> tuple[str, ...]:
 
 
 def _finding(comparison: Comparison) -> str:
+    if not all(comparison.found):
+        sides = zip(short_names(comparison.names), comparison.found, strict=True)
+        where = " or ".join(f"“{name}”" for name, found in sides if not found)
+        return f"Nothing found in {where}: no rule beats guessing there, so none can be compared."
     parts = [each.conditions for each in comparison.classes]
     shared, apart = (
         sum(len(each.shared) for each in parts),
