@@ -88,10 +88,11 @@ def _of_answer(analysis: Analysis, answer: FinalRules) -> str:
         unit, low, high = variable.feature.unit, float(np.nanmin(cuts)), float(np.nanmax(cuts))
         span = f"{number(low, unit)} to {amount(high, unit)}, by speaker"
         call = f"Call it {this} if that is {wording.limits(clause)} ({span})"
-    text = (
-        f"{capitalised(this)} has {_lower(variable)} than {other}. {call}: right for {single} of "
-        f"{_new_tokens(contrast)}"
-    )
+    # A name may be a plural, or have a case of its own.
+    subject = f"{this} has" if this.startswith("/") else f"Tokens of {this} have"
+    rival = other if this.startswith("/") else f"those of {other}"
+    text = f"{subject} {_lower(variable)} than {rival}. {call}: right for {single} of "
+    text += _new_tokens(contrast)
     if answer.form.kind != "threshold" and (
         weak := _weakest(contrast, answer.simplest_accuracy.recalls)
     ):
