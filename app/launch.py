@@ -66,7 +66,8 @@ def start_application() -> QApplication:
         application.setWindowIcon(QIcon(str(ICON)))
         application.styleHints().colorSchemeChanged.connect(_apply_chosen_theme)
         # Painting a figure enters Python hundreds of times, and each would wait 5 ms for a worker.
-        sys.setswitchinterval(0.0002)
+        # Windows waits in whole milliseconds: with less, a waiting thread would spin.
+        sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
         _collect_garbage_on_this_thread(application)
     _apply_chosen_theme()
     return application

@@ -17,6 +17,7 @@ from engine.errors import Cancelled
 STACK_BYTES = 32 * 2**20  # macOS gives threads 512 KB, too little for BLAS
 POLL_MS = 15
 GIVE_WAY = (0.03, 0.4)  # seconds of silence from the GUI thread during which a job waits for it
+FREELY_GIVEN, MOST_GIVEN = 1.0, 0.3  # seconds, and beyond those a share of the job's time
 _LONG = object()  # the lane of the long job
 
 
@@ -34,7 +35,8 @@ class Job:
         self.title = title
         self.status = (0.0, title)
         self.cancelled = False
-        self.polled_at = time.monotonic()
+        self.polled_at = self._made_at = time.perf_counter()
+        self._given = 0.0
         self.on_result, self.on_partial, self.on_error = on_result, on_partial, on_error
         self.partials: deque[Any] = deque()
         self.result: Any = None
@@ -43,8 +45,10 @@ class Job:
 
     def __call__(self, fraction: float, message: str) -> None:
         # Drawing enters Python thousands of times, and takes twice as long beside a busy worker.
-        while not self.cancelled and GIVE_WAY[0] < time.monotonic() - self.polled_at < GIVE_WAY[1]:
+        while not self.cancelled and self._should_give_way():
+            asleep = time.perf_counter()
             time.sleep(POLL_MS / 1000)
+            self._given += time.perf_counter() - asleep
         if self.cancelled:
             raise Cancelled
         self.status = (fraction, message)
@@ -52,6 +56,12 @@ class Job:
     def publish(self, partial: Any) -> None:
         """Hand a result so far to `on_partial`, on the GUI thread."""
         self.partials.append(partial)
+
+    def _should_give_way(self) -> bool:
+        """Only for a share of its time, or a window that is always slow would stop the work."""
+        now = time.perf_counter()
+        allowed = FREELY_GIVEN + MOST_GIVEN * (now - self._made_at)
+        return GIVE_WAY[0] < now - self.polled_at < GIVE_WAY[1] and self._given < allowed
 
     def _run(self, work: Callable[["Job"], Any]) -> None:
         try:
@@ -165,7 +175,7 @@ class TaskRunner(QObject):
 
     def _collect(self) -> None:
         for lane, job in list(self._running.items()):
-            ended, job.polled_at = not job.thread.is_alive(), time.monotonic()
+            ended, job.polled_at = not job.thread.is_alive(), time.perf_counter()
             while job.partials and job.on_partial and not job.cancelled:
                 job.on_partial(job.partials.popleft())
             # A callback may have run the event loop, and with it this method.

@@ -80,3 +80,13 @@ def test_closing_stops_every_thread_and_takes_no_more_work(tasks):
     tasks.close()
     jobs.append(tasks.start("Too late", endless))
     assert not any(job.thread.is_alive() for job in jobs)
+
+
+def test_a_window_that_is_always_slow_does_not_stop_a_job(monkeypatch):
+    monkeypatch.setattr("app.tasks.GIVE_WAY", (-1, 1e9))
+    monkeypatch.setattr("app.tasks.FREELY_GIVEN", 0.05)
+    runner = TaskRunner()
+    job = runner.start("Working", lambda job: [job(0, "") for _ in range(100)])
+    job.thread.join(10)
+    runner.close()
+    assert job.result is not None
