@@ -1,9 +1,6 @@
 """Voice quality: H1–H2 and cepstral peak prominence."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.arrays import Floats
 from engine.features.frames import Stretch, in_batches
@@ -13,6 +10,9 @@ WINDOW_SECONDS = 0.05
 SIZE = 512  # of the transform: bins of 16 Hz
 NEAR = np.linspace(0.9, 1.1, 13)  # the multiples of its frequency at which a harmonic is sought
 SHORTEST_QUEFRENCY = 0.001  # seconds: below it the cepstrum shows the vocal tract
+# Floors, below which a logarithm would magnify rounding, which differs between computers.
+DEPTH = 1e-4  # of a spectrum's largest amplitude
+LEAST_RIPPLE = 1e-3  # dB, in the cepstrum
 
 
 def phonation_at(
@@ -29,7 +29,8 @@ def phonation_at(
         frames -= frames.mean(axis=1, keepdims=True)
         padded = np.zeros((len(frames), SIZE), np.float32)
         np.multiply(frames, window, out=padded[:, : len(window)])
-        levels = _decibels(np.fft.rfft(padded, norm="forward"))
+        amplitudes = np.abs(np.fft.rfft(padded.astype(np.float64), norm="forward"))
+        levels = _decibels(amplitudes, DEPTH * amplitudes.max(axis=1, keepdims=True) + 1e-12)
         hertz = np.where(known, batch[:, 1], 100)
         difference = _harmonic(levels, hertz) - _harmonic(levels, 2 * hertz)
         return np.column_stack(
@@ -39,8 +40,8 @@ def phonation_at(
     return in_batches(measure, np.column_stack([times, f0]))
 
 
-def _decibels(amplitudes: NDArray[np.inexact[Any]]) -> Floats:
-    return np.log(np.abs(amplitudes) + np.float32(1e-12)) * np.float32(20 / np.log(10))
+def _decibels(amplitudes: Floats, floor: Floats | float) -> Floats:
+    return 10 * np.log10(amplitudes**2 + floor**2)
 
 
 def _harmonic(levels: Floats, hertz: Floats) -> Floats:
@@ -55,7 +56,7 @@ def _harmonic(levels: Floats, hertz: Floats) -> Floats:
 
 def _prominence(levels: Floats, floor: float, ceiling: float) -> Floats:
     first, last = round(SHORTEST_QUEFRENCY * RATE), SIZE // 2
-    cepstrum = _decibels(np.fft.irfft(levels.astype(np.complex64))[:, first:last])
+    cepstrum = _decibels(np.fft.irfft(levels)[:, first:last], LEAST_RIPPLE)
     low = max(0, int(RATE / ceiling) - first)
     peaks = low + cepstrum[:, low : max(low, int(RATE / floor) - first) + 2].argmax(axis=1)
     centred = np.arange(last - first, dtype=np.float32) - (last - first - 1) / 2

@@ -24,7 +24,7 @@ from engine.features.token_catalogue import TRACKED, TRAJECTORY_SHARES, Measure,
 from engine.features.voices import Voice, find_voices, spread_out
 from engine.progress import Progress, map_in_threads, one_blas_thread, part, silent
 
-TOKEN_VERSION = 9  # part of every cache key: raise it when any measure of a token changes
+TOKEN_VERSION = 10  # part of every cache key: raise it when any measure of a token changes
 USUAL_BANDWIDTH = 16_000  # Hz: the most that is measured unasked
 REFERENCE_TOKENS = 6000  # about as many of a speaker's tokens give their references
 START_TOLERANCE = 0.001  # seconds
