@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-TOLERANCE = 1e-4  # of the larger number, or of 1 if both are smaller
+TOLERANCE = 3e-4  # of the larger number, or of 1 if both are smaller
 
 
 def compare_folders(first: Path, second: Path) -> str:

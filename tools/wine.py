@@ -27,6 +27,8 @@ ONLY_ON_WINDOWS = ("colorama", "pefile", "pywin32-ctypes", "tzdata")
 SWITCHED_OFF = "mscoree,mshtml,winedbg.exe,winemenubuilder.exe"  # they would wait for a click
 MINGW = "x86_64-w64-mingw32"
 STEPS = ("test", "build", "self-test", "compare")
+# Wine's DirectWrite is so slow that a page of text takes seconds, so FreeType draws it.
+REAL_WINDOWS = "windows:fontengine=freetype"
 COMPARED = {
     "measure": ["measure", "--class", "s", "--class", "sh"],
     "token-rules": ["rules", "--unit", "token", "--class", "r", "--class", "l"],
@@ -75,7 +77,7 @@ class Wine:
             "WINEDLLOVERRIDES": f"ucrtbase,mscms=n,b;{SWITCHED_OFF}=",
             "WINEPATH": on_z(self.python / "Library" / "bin") if with_python else "",
             "PHONOSCOPE_HOME": on_z(self.folder / "home"),
-            "QT_QPA_PLATFORM": platform,
+            "WINEQT_QPA_PLATFORM": platform,  # Wine passes on QT_ variables only with this prefix
         }
         screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1366x768x24"]
         # Python under Wine starts only if all three streams are pipes. The server must go with
@@ -85,7 +87,7 @@ class Wine:
 
     def test(self, words: list[str]) -> None:
         python = self.python / "python.exe"
-        self.run(python, "-m", "pytest", "-q", *words, with_python=True, platform="windows")
+        self.run(python, "-m", "pytest", "-q", *words, with_python=True, platform=REAL_WINDOWS)
 
     def build(self) -> None:
         places = [
@@ -99,7 +101,7 @@ class Wine:
 
     def self_test(self) -> None:
         pictures = self.folder / "screenshots"
-        self.run(self.program, "self-test", "--screenshots", on_z(pictures), platform="windows")
+        self.run(self.program, "self-test", "--screenshots", on_z(pictures), platform=REAL_WINDOWS)
         print(f"Its pictures are in {pictures}.")
 
     def compare(self, corpus: Path) -> None:
