@@ -15,6 +15,8 @@ from resources import EXAMPLE_CORPUS
 class User:
     def __init__(self, new_window, finished, folder):
         self.chance = random.Random(int(os.environ.get("PHONOSCOPE_TEST_SEED", "0")))
+        # Apart from the other draws, whose number depends on how far a job has come.
+        self.whim = random.Random(self.chance.random())
         self.new_window, self.finished, self.folder = new_window, finished, folder
         self.window = new_window(finished)
         self.ahead, self.seen = [], set()
@@ -48,7 +50,7 @@ class User:
     def change_setting(self, bench):
         controls = bench.page.form.controls | bench.page.advanced.controls
         control = self.chance.choice([*controls.values(), None])
-        if isinstance(control, QComboBox):
+        if isinstance(control, QComboBox) and control.count():
             control.setCurrentIndex(self.chance.randrange(control.count()))
         elif isinstance(control, QDoubleSpinBox):
             control.stepBy(self.chance.choice((-1, 1)))
@@ -96,7 +98,7 @@ class User:
             **{self.turn_tab: 3, self.pick_row: 3, self.correct_token: 1, self.undo_or_redo: 1},
             **{self.switch_theme: 0.5, self.open_another: 1, self.close_mid_run: 0.7},
         }
-        (action,) = self.chance.choices(list(weights), list(weights.values()))
+        (action,) = self.whim.choices(list(weights), list(weights.values()))
         action(self.window.opened.bench)
         pause(0.01)
         return action.__name__
