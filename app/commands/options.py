@@ -47,16 +47,6 @@ def add_out_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_class_option(parser: argparse.ArgumentParser, meaning: str) -> None:
-    parser.add_argument(
-        "--class", dest="classes", action="append", default=[], metavar="LABELS", help=meaning
-    )
-
-
-def chosen_classes(arguments: argparse.Namespace) -> tuple[tuple[str, ...], ...]:
-    return tuple(tuple(labels.split()) for labels in arguments.classes)
-
-
 @contextmanager
 def writing_results(arguments: argparse.Namespace, command: str) -> Iterator[Path]:
     """Yield the folder to write into. Its files reach `--out` together, once all are written."""

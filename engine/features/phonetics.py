@@ -107,11 +107,6 @@ def is_vowel(label: str, alphabet: Alphabet | None = None) -> bool:
     return kind_of(label, alphabet or alphabet_of([label])) == "vowel"
 
 
-def is_closure(label: str) -> bool:
-    """Whether the label is that of a stop's closure alone, as TIMIT's `tcl`."""
-    return label.lower() in RELEASES
-
-
 def is_pause(label: str) -> bool:
     """Whether the label marks silence or noise, in any alphabet."""
     label = label.strip().lower()
