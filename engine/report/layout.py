@@ -1,7 +1,7 @@
 """The layout of the text files that are written for people."""
 
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 WIDTH = 100
 
@@ -19,6 +19,18 @@ def pairs(rows: Mapping[str, str]) -> list[str]:
     width = max(map(len, rows), default=0) + 2
     return [
         line for name, text in rows.items() for line in wrap(name.ljust(width) + text, 0, width)
+    ]
+
+
+def aligned(rows: Sequence[Sequence[str]], text_columns: int = 1, gap: int = 3) -> list[str]:
+    """A line for each row. The first `text_columns` go to the left, and the rest to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        (" " * gap).join(
+            cell.ljust(width) if place < text_columns else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
     ]
 
 

@@ -21,7 +21,7 @@ from engine.dataset.accuracy import percent
 from engine.files import replacing, write_text
 from engine.plural import counted
 from engine.report.compare import wording
-from engine.report.layout import bullets, document, pairs, wrap
+from engine.report.layout import aligned, bullets, document, pairs, wrap
 from engine.report.sheets import csv_bytes
 from engine.report.tables import Column, text_column
 from engine.rules.model import NONE
@@ -106,14 +106,14 @@ def comparison_text(comparison: Comparison) -> str:
 def sweep_text(sweep: Sweep) -> str:
     levels = [wording.noise_level(step.condition) for step in sweep.steps]
 
-    def by_feature(values: Sequence[Any], form: str) -> Iterator[str]:
+    def by_feature(values: Sequence[Any], form: str) -> list[str]:
         rows = zip(sweep.features, zip(*values, strict=True), strict=True)
         return _table(
             ("SNR (dB)", *levels),
             [(feature.description, *map(form.format, row)) for feature, row in rows],
         )
 
-    def trials(found: Sequence[Trial | None]) -> Iterator[str]:
+    def trials(found: Sequence[Trial | None]) -> list[str]:
         return _trials("SNR (dB)", zip(levels, found, strict=True), sweep.steps[0].retrained.unit)
 
     sections = {
@@ -133,7 +133,7 @@ def sweep_text(sweep: Sweep) -> str:
 def application_text(application: Application) -> str:
     """application.txt."""
     network, unit = application.network, application.trial.unit
-    together = list(_trials("", wording.application_rows(application), unit))
+    together = _trials("", wording.application_rows(application), unit)
     if network and unit == "frame":
         together += ["", f"The network behind them scores {network.frames}."]
     sections = {
@@ -182,7 +182,7 @@ def _chance(comparison: Comparison, evidence: Evidence) -> Iterator[str]:
     yield from _table(("In common", *wording.agreement_headings(comparison)), rows)
 
 
-def _trials(heading: str, trials: Iterable[tuple[str, Trial | None]], unit: str) -> Iterator[str]:
+def _trials(heading: str, trials: Iterable[tuple[str, Trial | None]], unit: str) -> list[str]:
     rows = [(name, *wording.trial_cells(trial)) for name, trial in trials]
     return _table((heading, *wording.trial_headings(unit)), rows)
 
@@ -199,11 +199,9 @@ def _overlap(comparison: Comparison, overlap: Overlap, most: int | None) -> Iter
             yield f"    and {len(groups) - len(shown):,} more, in results.json"
 
 
-def _table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str]:
+def _table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[str]:
     texts = [headings, *(["n/a" if cell is None else str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
-    for row in texts:
-        yield "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+    return aligned(texts, len(headings))
 
 
 def _token_table(application: Application) -> list[Column]:

@@ -1,13 +1,13 @@
 """measures.txt, for people, and the list of all the files that the Measures stage exports."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from engine.effects.description import Description
 from engine.effects.differences import Differences
 from engine.progress import Progress
-from engine.report.layout import bullets, document, wrap
+from engine.report.layout import aligned, bullets, document, wrap
 from engine.report.measures.methods import has_pillai, methods_paragraph
 from engine.report.measures.names import amount, axis_label, number, p_value
 from engine.report.measures.results import results_text
@@ -84,7 +84,7 @@ def _differences(description: Description, differences: Differences) -> list[str
         "token, and p allows for the number of measures tried."
     )
     heads = ["Measure", "A", "B", "A − B [95% interval]", "d", "p", "Finding"]
-    return [*wrap(about), "", *_grid(heads, rows)] if rows else []
+    return [*wrap(about), "", *aligned([heads, *rows], gap=2)] if rows else []
 
 
 def _classes(description: Description) -> list[str]:
@@ -113,7 +113,8 @@ def _classes(description: Description) -> list[str]:
         f"{name}: {axis_label(description, at)}" for name, at in zip(names, columns, strict=True)
     )
     about = f"The mean of the speakers' means, and the tokens' standard deviation. {meanings}."
-    return [*wrap(about), "", *_grid(["Class", "Tokens", "Speakers", *names], rows)]
+    heads = ["Class", "Tokens", "Speakers", *names]
+    return [*wrap(about), "", *aligned([heads, *rows], gap=2)]
 
 
 def _speakers(description: Description) -> list[str]:
@@ -134,14 +135,5 @@ def _speakers(description: Description) -> list[str]:
             strict=True,
         )
     ]
-    return _grid(heads if has_pillai(description) else heads[:-2], rows)
-
-
-def _grid(heads: Sequence[str], rows: list[list[str]]) -> list[str]:
-    """Aligned lines, with the first column to the left. Cells with no head are left out."""
-    lines = [list(heads), *(row[: len(heads)] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return [
-        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
-        for first, *rest in lines
-    ]
+    shown = len(heads) if has_pillai(description) else -2
+    return aligned([row[:shown] for row in (heads, *rows)], gap=2)
