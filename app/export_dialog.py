@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from app import dialogs
-from app.figures import Drawing, draw_figures
+from app.figures import Steps, draw_figures
 from app.tasks import Job
 from app.widgets.basic import Banner, ElidedLabel, Label, button, column, row
 from app.workbench import Workbench
@@ -58,7 +58,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self._bench, self._workspace = bench, bench.workspace
         self._project, self._request = bench.workspace.project, Request()
-        self._drawing: Drawing | None = None
+        self._drawing: Steps | None = None
         self._figures: Figures = {}
         self._job: Job | None = None
         self._timer = QTimer(self, interval=TICK_MS)
@@ -148,8 +148,8 @@ class ExportDialog(QDialog):
         self._bar.setRange(0, 0)
         self._timer.start()
         self.refresh()
-        if self._request.drawings:
-            self._drawing = draw_figures(self._project, self._request.drawings, self._figures)
+        if self._request.needs_figures:
+            self._drawing = draw_figures(self._project, self._figures)
         else:
             self._plan()
 

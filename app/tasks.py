@@ -1,6 +1,6 @@
 """The one runner of background work.
 
-Workers never touch Qt. They leave their progress and results on a `Job`, and a timer on the
+Workers never touch a widget. They leave their progress and results on a `Job`, and a timer on the
 GUI thread collects them, so nothing can arrive from a job that was cancelled or replaced.
 """
 
@@ -16,6 +16,7 @@ from engine.errors import Cancelled
 
 STACK_BYTES = 32 * 2**20  # macOS gives threads 512 KB, too little for BLAS
 POLL_MS = 15
+REPORT_EVERY = 0.1  # seconds: repainting the progress more often slows the work
 GIVE_WAY = (0.03, 0.4)  # seconds of silence from the GUI thread during which a job waits for it
 FREELY_GIVEN, MOST_GIVEN = 1.0, 0.3  # seconds, and beyond those a share of the job's time
 _LONG = object()  # the lane of the long job
@@ -87,7 +88,7 @@ class TaskRunner(QObject):
         threading.stack_size(STACK_BYTES)
         self._running: dict[Hashable, Job] = {}
         self._waiting: dict[Hashable, Job] = {}
-        self._closed = False
+        self._closed, self._reported_at = False, 0.0
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._collect)
 
@@ -184,9 +185,14 @@ class TaskRunner(QObject):
             if ended:
                 self._finish(lane, job)
             elif lane is _LONG and not job.cancelled:
-                self.progressed.emit(*job.status)
+                self._report(job)
         if not self._running:
             self._timer.stop()
+
+    def _report(self, job: Job) -> None:
+        if job.polled_at - self._reported_at >= REPORT_EVERY:
+            self._reported_at = job.polled_at
+            self.progressed.emit(*job.status)
 
     def _finish(self, lane: Hashable, job: Job) -> None:
         del self._running[lane]

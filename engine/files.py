@@ -10,15 +10,19 @@ from engine.errors import PhonoscopeError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Open a hidden file that takes the place of `path` once the block has succeeded."""
+def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+    """Open a hidden file that takes the place of `path` once the block has succeeded.
+
+    Only a `durable` file waits for the disk, and so is whole after a power cut too.
+    """
     draft = path.with_name(f".phonoscope-{os.urandom(6).hex()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as stream:
             yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
         try:
             draft.replace(path)
         except PermissionError as error:

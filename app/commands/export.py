@@ -70,7 +70,7 @@ def _all_there_is(project: Project) -> tuple[str, ...]:
 
 
 def draw_for_export(project: Project, request: Request, progress: Progress) -> Figures:
-    if not request.drawings:
+    if not request.needs_figures:
         return {}
     if sys.platform == "linux":  # elsewhere Qt needs no display, and finds fonts only this way
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -80,7 +80,7 @@ def draw_for_export(project: Project, request: Request, progress: Progress) -> F
 
     start_application()
     figures: Figures = {}
-    for message in draw_figures(project, request.drawings, figures):
+    for message in draw_figures(project, figures):
         progress(min(0.3, len(figures) / 60), message)
     return figures
 

@@ -1,8 +1,7 @@
 """What every figure shares: the theme's colours, plain text, and drawing again for print."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 import pyqtgraph as pg
@@ -13,6 +12,7 @@ from shiboken6 import isValid
 
 from app.plots.axis import Axis
 from app.plots.caption import Caption, Mark
+from app.plots.drawing import Drawing
 from app.plots.saving import ask_and_save_figure, copy_figure
 from app.theme import PAPER, colours
 from app.widgets.basic import as_markup
@@ -155,25 +155,30 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         return font
 
-    @contextmanager
-    def on_paper(self) -> Iterator[QRectF]:
-        """Lay the figure out on white at its print size, and give its area of the scene."""
+    def drawing(self) -> Drawing:
+        """The figure on white at its print size. What is on the screen stays as it was."""
         before, views = self.ci.geometry(), self._views()
         try:
-            self._printing = True
-            self._draw_now(views)
-            area = QRectF(0, 0, *self.print_size)
-            self.ci.setGeometry(area)
-            self.settle()
-            yield area.united(self.ci.geometry())
+            return self.record(self.lay_out_on_paper())
         finally:
             self._printing = False
             self.ci.setGeometry(before)
-            if self.lazy and not self.isVisible():
-                self._empty()
-                self._due = True
+            if self.lazy:
+                self.display(self.data)
             else:
                 self._draw_now(views)
+
+    def lay_out_on_paper(self) -> QRectF:
+        """Draw the figure for print, and give its area of the scene, for `record`."""
+        self._printing = True
+        self._draw_now(self._views())
+        area = QRectF(0, 0, *self.print_size)
+        self.ci.setGeometry(area)
+        self.settle()
+        return area.united(self.ci.geometry())
+
+    def record(self, area: QRectF) -> Drawing:
+        return Drawing.of(self.scene(), area, self.accessibleName())
 
     def settle(self) -> None:
         """Do now the layout that would wait for the event loop."""

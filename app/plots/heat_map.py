@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,14 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTransform
 
 from app.plots.base import Plot
+from app.plots.recorder import paint_in_bulk
 from app.theme import text_on
 from app.widgets.basic import as_markup
 from engine.arrays import Floats
 
 SCALE_STEPS = 96
+Fills = list[list[QColor | None]]  # rows × columns
+Texts = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,15 +32,13 @@ class Grid:
     scale_label: str = ""  # without one there is no colour bar
     limits: tuple[float, float] | None = None  # by default from 0 to the largest value
     diverging: bool = False  # two colours, with 0 in the middle
-    texts: Sequence[Sequence[str]] | None = None  # written in the cells where they fit
+    texts: Texts | None = None  # written in the cells where they fit
 
 
 class Cells(pg.GraphicsObject):
     """Unit squares from the origin, as shapes, so that they stay sharp in a vector file."""
 
-    def __init__(
-        self, fills: list[list[QColor | None]], texts: Sequence[Sequence[str]] | None, font: QFont
-    ) -> None:
+    def __init__(self, fills: Fills, texts: Texts | None, font: QFont) -> None:
         super().__init__()
         self._fills, self._texts, self._font = fills, texts, font
 
@@ -44,22 +46,27 @@ class Cells(pg.GraphicsObject):
         return QRectF(0, 0, len(self._fills[0]) if self._fills else 0, len(self._fills))
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        to_device, metrics = painter.transform(), QFontMetricsF(self._font)
-        painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setFont(self._font)
-        size = to_device.mapRect(QRectF(0, 0, 1, 1)).size()
-        inset = 0.5 if min(size.width(), size.height()) > 9 else -0.25
-        for row, fills in enumerate(self._fills):
-            for column, fill in enumerate(fills):
-                if fill is None:
-                    continue
-                cell = to_device.mapRect(QRectF(column, row, 1, 1))
-                painter.fillRect(cell.adjusted(inset, inset, -inset, -inset), fill)
-                text = self._texts[row][column] if self._texts else ""
-                if text and size.expandedTo(metrics.size(0, text)) == size:
-                    painter.setPen(QColor(text_on(fill)))
-                    painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
+        cells = partial(_paint_cells, self._fills, self._texts, self._font, painter.transform())
+        paint_in_bulk(painter, cells)
+
+
+def _paint_cells(
+    rows: Fills, texts: Texts | None, font: QFont, to_pixels: QTransform, painter: QPainter
+) -> None:
+    painter.setFont(font)
+    metrics, size = QFontMetricsF(font), to_pixels.mapRect(QRectF(0, 0, 1, 1)).size()
+    inset = 0.5 if min(size.width(), size.height()) > 9 else -0.25
+    for row, fills in enumerate(rows):
+        for column, fill in enumerate(fills):
+            if fill is None:
+                continue
+            cell = to_pixels.mapRect(QRectF(column, row, 1, 1))
+            painter.fillRect(cell.adjusted(inset, inset, -inset, -inset), fill)
+            text = texts[row][column] if texts else ""
+            if text and size.expandedTo(metrics.size(0, text)) == size:
+                painter.setPen(QColor(text_on(fill)))
+                painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
 
 
 class HeatMap(Plot[Grid]):
@@ -99,7 +106,7 @@ class HeatMap(Plot[Grid]):
         scale.setFixedWidth(72)
         scale.setMaximumHeight(260)
 
-    def _fills(self, shares: Floats, diverging: bool) -> list[list[QColor | None]]:
+    def _fills(self, shares: Floats, diverging: bool) -> Fills:
         theme = self.colours
         stops = (theme.of_class(0), theme.panel, theme.of_class(1))
         rgb = np.array([QColor(stop).getRgb() for stop in (stops if diverging else stops[1::-1])])

@@ -1,13 +1,15 @@
 """What the figures that draw a point for each token share: marks, picking and a highlight."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QTransform
 
 from app.plots.base import Plot
+from app.plots.recorder import RecordingEngine, paint_in_bulk
 from engine.arrays import Bools, Floats, Ints
 
 Data = TypeVar("Data")
@@ -23,6 +25,28 @@ def faded(colour: str, opacity: float) -> QColor:
     made = QColor(colour)
     made.setAlphaF(opacity)
     return made
+
+
+class Cloud(pg.ScatterPlotItem):
+    """Points of one shape, size and colour, with no outline: they are quick to save."""
+
+    def paint(self, painter: QPainter, *others: Any) -> None:
+        if not isinstance(painter.paintEngine(), RecordingEngine):
+            super().paint(painter, *others)
+            return
+        size, brush = self.opts["size"], QBrush(self.opts["brush"])
+        shape = QTransform.fromScale(size, size).map(Symbols[self.opts["symbol"]])
+        places = pg.transformCoordinates(painter.transform(), np.array(self.getData())).T
+        in_view = painter.transform().mapRect(self.viewRect()).adjusted(-size, -size, size, size)
+
+        def paint(target: QPainter) -> None:
+            target.setPen(Qt.PenStyle.NoPen)
+            target.setBrush(brush)
+            for x, y in places.tolist():
+                if in_view.contains(x, y):
+                    target.drawPath(shape.translated(x, y))
+
+        paint_in_bulk(painter, paint)
 
 
 class TokenPoints(Plot[Data]):
@@ -66,7 +90,7 @@ class TokenPoints(Plot[Data]):
         if len(rows) > 150:
             opacity = 0.5 if len(rows) < 1200 else 0.38
         for index in np.unique(classes[rows]):
-            points = pg.ScatterPlotItem(
+            points = Cloud(
                 pos=places[rows[classes[rows] == index]],
                 size=size,
                 symbol=SYMBOLS[index % len(SYMBOLS)],

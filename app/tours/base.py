@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from app.driver import settle
 from app.errors import log_path
 from app.pages.base import Page
-from app.plots.saving import encode_png
+from app.plots.drawing import encode_png
 from app.window import MainWindow
 from app.workspace import StepState, Workspace
 from engine.files import replacing

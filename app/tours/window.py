@@ -4,20 +4,20 @@ from app.driver import wait_until
 from app.export_dialog import show_export
 from app.pages.network import NetworkPage
 from app.pages.rules import RulesPage
-from app.plots.saving import FORMATS, figure_svg, render_figure
+from app.plots.saving import figure_svg
 from app.theme import apply_theme
 from app.tours.base import Tour, expect
 from engine.project.stages import Stage
 from engine.project.storage import EXTENSION
 
-SIGNATURES = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF"}
+SIGNATURES = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
 
 
 def tour_figures(tour: Tour) -> str:
     plot = tour.show(NetworkPage).figures()["Learning curves"]
-    for extension in FORMATS:
-        content = render_figure(plot, extension)()
-        expect(content.startswith(SIGNATURES[extension]), f"a {extension} figure is not one")
+    drawing = plot.drawing()
+    for kind, signature in SIGNATURES.items():
+        expect(drawing.file(kind).startswith(signature), f"a {kind} figure is not one")
     expect("Accuracy (%)" in figure_svg(plot), "an SVG figure has no real text")
     tour.show(RulesPage)
     apply_theme("dark")

@@ -44,7 +44,7 @@ class FeatureCache:
         entry, buffer = compute(), BytesIO()
         np.savez(buffer, **entry)  # type: ignore[arg-type]
         with suppress(PhonoscopeError, OSError):  # a full disk, or a read-only folder
-            with replacing(path) as draft:
+            with replacing(path, durable=False) as draft:
                 draft.write(_checksum(buffer.getvalue()) + buffer.getvalue())
             self._count(path.stat().st_size)
         return entry

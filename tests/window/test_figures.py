@@ -1,15 +1,19 @@
 import re
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage
+from shiboken6 import delete
 
 from app.plots.base import Plot
+from app.plots.drawing import PRINT_DPI
 from app.plots.heat_map import Grid, HeatMap
-from app.plots.saving import PRINT_DPI, figure_svg, render_figure
+from app.plots.saving import figure_svg
+from app.plots.token_points import TokenPoints
 from app.theme import DARK, apply_theme
 
 NASTY = ["<b>bold</b>", "&amp;", "t͡ʃ", '"{=A1}', "<img src=x>"]
@@ -35,7 +39,7 @@ def line():
 
 
 def figure_bytes(plot, extension):
-    return render_figure(plot, extension)()
+    return plot.drawing().file(extension[1:])
 
 
 def texts_of(svg):
@@ -103,4 +107,35 @@ def test_a_heat_map_puts_the_first_row_on_top_and_leaves_nan_blank():
     corners = [image.pixelColor(width * x // 4, height * y // 4) for y in (1, 3) for x in (1, 3)]
     assert [each.name() for each in corners] == [plot.colours.of_class(0), *["#ffffff"] * 3]
     assert set(NASTY[:4]) <= texts_of(figure_svg(plot))
+    plot.deleteLater()
+
+
+def test_a_drawing_outlives_its_figure_and_is_the_same_on_another_thread(line):
+    plot = Line()
+    plot.display(NASTY)
+    drawing = plot.drawing()
+    here = [drawing.file(kind) for kind in ("png", "svg")]
+    delete(plot)
+    with ThreadPoolExecutor(1) as pool:
+        assert list(pool.map(drawing.file, ("png", "svg"))) == here
+
+
+def test_saved_points_lie_where_pyqtgraph_puts_them(monkeypatch):
+    class Points(TokenPoints):
+        def draw(self, places):
+            axes = self.add_axes()
+            self.add_points(axes, places, np.arange(len(places)) % 3)
+            axes.setRange(xRange=(-1, 1), yRange=(-1, 1))
+
+    def pixels():
+        image = plot.drawing().picture()
+        return np.frombuffer(image.constBits(), np.uint8).astype(int)
+
+    plot = Points()
+    plot.display(np.random.default_rng(0).normal(size=(300, 2)))
+    ours = pixels()
+    monkeypatch.delattr("app.plots.token_points.Cloud.paint")
+    theirs = pixels()
+    plot.display(np.zeros((0, 2)))
+    assert np.sum(np.abs(ours - theirs) > 20) < 0.001 * np.sum(np.abs(ours - pixels()) > 20)
     plot.deleteLater()

@@ -16,7 +16,6 @@ import app
 from app.driver import pause, settle
 from app.launch import FinderRequests
 from app.plots.base import Plot
-from app.plots.saving import render_figure
 from resources import EXAMPLE_CORPUS
 
 FAULTY = """
@@ -136,12 +135,11 @@ class Figure(Plot):
         self.add_axes().addItem(Painted(act))
 
 
-@pytest.mark.parametrize("extension", [".png", ".svg"])
-def test_a_figure_that_failed_to_paint_is_not_saved(extension):
+def test_a_figure_that_failed_to_paint_is_not_saved():
     plot = Figure()
     plot.display(lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        render_figure(plot, extension)
+        plot.drawing()
     plot.deleteLater()
 
 
@@ -152,8 +150,8 @@ def test_ctrl_c_during_an_export_waits_for_the_figure(monkeypatch):
     plot.display(lambda: signal.raise_signal(signal.SIGINT))
     monkeypatch.setattr("app.figures.project_figures", lambda _: ((t, plot) for t in "ab"))
     with pytest.raises(KeyboardInterrupt):
-        list(draw_figures(None, ["svg"], figures))
-    assert list(figures) == ["a"] and figures["a"]["svg"]().startswith(b"<?xml")
+        list(draw_figures(None, figures))
+    assert list(figures) == ["a"] and figures["a"]("svg").startswith(b"<?xml")
     plot.deleteLater()
 
 

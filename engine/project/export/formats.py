@@ -68,7 +68,5 @@ class Request:
                 )
 
     @property
-    def drawings(self) -> set[str]:
-        """The formats in which each figure must be drawn."""
-        own = self.figure_formats if "figures" in self.formats else ()
-        return {*own, *(["svg"] if "report" in self.formats else [])}
+    def needs_figures(self) -> bool:
+        return "figures" in self.formats or "report" in self.formats

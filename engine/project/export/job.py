@@ -32,7 +32,7 @@ from engine.report.rules.textgrids import TextGridCopies
 from engine.report.sheets import column_guide, csv_bytes, workbook_bytes
 
 Content = Callable[[Progress], str | bytes]
-Figures = dict[str, dict[str, Callable[[], bytes]]]  # by title, and then by format
+Figures = dict[str, Callable[[str], bytes]]  # by title: what gives the file of a format
 TABLES = {"tokens": token_table, "frames": frame_table}
 TEXTS: dict[str, Callable[[Any], str]] = {
     "comparison": comparison_text,
@@ -103,8 +103,8 @@ def plan_export(
 
 
 def _some(paths: list[Path]) -> str:
-    others = f" and {counted(len(paths) - 1, 'other file')}" * (len(paths) > 1)
-    return paths[0].name + others
+    others = f" and {counted(len(paths) - 1, 'other file')}"
+    return paths[0].name + (others if len(paths) > 1 else "")
 
 
 def _reread(project: Project, progress: Progress) -> Project:
@@ -160,9 +160,9 @@ def _files(
         case "figures":
             for stem, drawn in zip(_file_stems(list(figures)), figures.values(), strict=True):
                 for kind in request.figure_formats:
-                    yield f"{target}/{stem}.{kind}", partial(_figure, drawn[kind])
+                    yield f"{target}/{stem}.{kind}", partial(_figure, drawn, kind)
         case "report":
-            drawings = {title: drawn["svg"]() for title, drawn in figures.items()}
+            drawings = {title: drawn("svg") for title, drawn in figures.items()}
             yield target, lambda _: report_html(project, drawings, request.notation)
 
 
@@ -204,8 +204,8 @@ def _textgrid(copies: TextGridCopies, path: Path, progress: Progress) -> str:
     return copies.text(path)
 
 
-def _figure(content: Callable[[], bytes], progress: Progress) -> bytes:
-    return content()
+def _figure(drawn: Callable[[str], bytes], kind: str, progress: Progress) -> bytes:
+    return drawn(kind)
 
 
 def _file_stems(titles: list[str]) -> list[str]:
