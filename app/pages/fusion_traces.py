@@ -24,7 +24,7 @@ from engine.fusion.result import FusionResult, Piece
 from engine.fusion.segments import cut, has_frames
 from engine.report.fusion import summary
 
-FIRST_SPAN = 3.0
+FIRST_SPAN = 1.8  # seconds: short enough for most labels to fit
 
 
 class TracesView(QWidget):

@@ -1,16 +1,19 @@
-"""One phone's probability over time: each classifier in grey, and their fusion in black."""
+"""One phone's probability over time: each classifier in grey, and their fusion in bold."""
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import cycle
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QTransform
+from PySide6.QtGui import QPainter, QPen
 
 from app.plots.signal_plot import Overlay, SignalPlot
 from engine.arrays import Floats
 from engine.features.frames import FRAMES_PER_SECOND
 
+LEGEND_HEIGHT = 40  # pixels that the row gets beyond its share
 _STYLES = (
     Qt.PenStyle.SolidLine,
     Qt.PenStyle.DashLine,
@@ -25,7 +28,7 @@ class PhoneTraces:
     singles: dict[str, Floats]  # by title
     title: str
     fused: Floats
-    overlay: Overlay | None = None  # held here, or it would be collected
+    overlays: tuple[Overlay, ...] = ()  # held here, or they would be collected
 
     def add_axis(self, plot: SignalPlot) -> None:
         """For the line over the spectrogram. It narrows every row, so all must be there."""
@@ -33,28 +36,34 @@ class PhoneTraces:
 
     def draw(self, plot: SignalPlot, axes: pg.PlotItem) -> None:
         """Fill `axes`, and repeat the fusion in colour over the spectrogram."""
-        axes.setYRange(-0.03, 1.15, padding=0)
+        axes.setPreferredHeight(LEGEND_HEIGHT)
+        axes.setYRange(0, 1, padding=0)
         axes.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
-        # Lines break at unlabelled stretches, which were not classified.
-        joined = np.r_[np.diff(self.times) < 1.5 / FRAMES_PER_SECOND, False]
-        legend = []
-        for index, (name, values) in enumerate(self.singles.items()):
-            pen = plot.pen(plot.colours.muted, 1.3)
-            pen.setStyle(_STYLES[index % len(_STYLES)])
-            axes.plot(self.times, values, pen=pen, connect=joined)
-            legend.append((name, pen))
-        bold = plot.pen(plot.colours.text, 2)
-        axes.plot(self.times, self.fused, pen=bold, connect=joined)
+        pens = [plot.pen(plot.colours.muted) for _ in self.singles]
+        for pen, style in zip(pens, cycle(_STYLES)):
+            pen.setStyle(style)
+        pens.append(plot.pen(plot.colours.text, 2))
         coloured = plot.pen(plot.colours.of_class(1), 2)
-        plot.add_legend(axes, [*legend, (self.title, bold), ("the same, right axis", coloured)])
-        path = pg.arrayToQPath(self.times, self.fused, connect=joined)
+        names = [*self.singles, self.title, "the same, right axis"]
+        plot.add_legend(axes, list(zip(names, [*pens, coloured], strict=True)))
+        lines = list(zip([*self.singles.values(), self.fused], pens, strict=True))
+        self.overlays = (
+            Overlay(axes.vb, partial(self._paint, plot, lines)),
+            Overlay(plot.spectrogram.vb, partial(self._paint, plot, [(self.fused, coloured)])),
+        )
 
-        def paint(painter: QPainter, area: QRectF) -> None:
-            start, end = plot.data.span if plot.data else (0, 1)
-            stretch, rise = area.width() / (end - start), area.height() - 2
-            to_pixels = QTransform(stretch, 0, 0, -rise, -start * stretch, rise + 1)
-            painter.setClipRect(area)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.strokePath(to_pixels.map(path), coloured)
-
-        self.overlay = Overlay(plot.spectrogram.vb, paint)
+    def _paint(
+        self, plot: SignalPlot, lines: list[tuple[Floats, QPen]], painter: QPainter, area: QRectF
+    ) -> None:
+        start, end = plot.data.span if plot.data else (0, 1)
+        step = 1 / FRAMES_PER_SECOND
+        shown = slice(*np.searchsorted(self.times, [start - step, end + step]))
+        times = self.times[shown]
+        x = (times - start) / (end - start) * area.width()
+        # Lines break at unlabelled stretches, which were not classified.
+        joined = np.diff(times, append=np.inf) < 1.5 * step
+        painter.setClipRect(area)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for values, pen in lines:
+            y = 1 + (1 - values[shown]) * (area.height() - 2)
+            painter.strokePath(pg.arrayToQPath(x, y, connect=joined), pen)
