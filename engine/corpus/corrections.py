@@ -12,13 +12,14 @@ from engine.corpus.settings import CorpusSettings, Pairs
 
 
 def rename_labels(settings: CorpusSettings, labels: Collection[str], name: str) -> CorpusSettings:
-    """`labels` are as the user now sees them, after any earlier renaming."""
+    """The settings in which `labels`, as the user now sees them, are all called `name`."""
     return replace(settings, label_names=_renamed(settings.label_names, labels, clean_label(name)))
 
 
 def rename_speakers(
     settings: CorpusSettings, speakers: Collection[str], name: str
 ) -> CorpusSettings:
+    """The settings in which `speakers`, as the user now sees them, are all called `name`."""
     name = clean_label(name)
     moved = ((key, name if old in speakers else old) for key, old in settings.recording_speakers)
     names = _renamed(settings.speaker_names, speakers, name)
@@ -28,6 +29,7 @@ def rename_speakers(
 def move_recordings(
     settings: CorpusSettings, recordings: Iterable[Recording], speaker: str
 ) -> CorpusSettings:
+    """The settings in which `recordings` are `speaker`'s."""
     moved = dict(settings.recording_speakers)
     moved |= {each.key: clean_label(speaker) for each in recordings}
     return replace(settings, recording_speakers=tuple(sorted(moved.items())))
@@ -36,10 +38,18 @@ def move_recordings(
 def leave_out(
     settings: CorpusSettings, corpus: Corpus, recordings: Iterable[Recording]
 ) -> CorpusSettings:
-    """By path without the extension, so that a copy in another format goes too."""
-    paths = (each.audio.path.relative_to(corpus.root) for each in recordings)
+    """The settings that exclude these recordings, but no other speaker in the same file.
+
+    A file is named without its extension, so that a copy in another format goes too.
+    """
+    names = (
+        each.key
+        if each.shares_audio
+        else _without_suffixes(each.audio.path.relative_to(corpus.root))
+        for each in recordings
+    )
     # Patterns are typed with spaces between them, so they cannot hold one.
-    globs = ("/" + re.sub(r"\s", "?", glob.escape(_without_suffixes(path))) for path in paths)
+    globs = ("/" + re.sub(r"\s", "?", glob.escape(name)) for name in names)
     return replace(settings, exclude=tuple(dict.fromkeys([*settings.exclude, *globs])))
 
 

@@ -87,7 +87,7 @@ def list_files(
     listing.marked = [root / folder for folder in sorted(marked)]
     for entry in entries:
         is_read = _is_sound(entry) or entry.suffix in PHONE_SUFFIXES + WORD_SUFFIXES
-        if any(_matches(entry, glob) for glob in exclude):
+        if is_excluded(entry.folders, (readable(entry.path.name), entry.stem), exclude):
             listing.excluded_stems.update([entry.stem.casefold()] if is_read else [])
         elif _is_sound(entry):
             listing.sounds.append(entry)
@@ -96,18 +96,19 @@ def list_files(
     return listing
 
 
+def is_excluded(folders: Sequence[str], names: Sequence[str], globs: Sequence[str]) -> bool:
+    """Whether some glob fits one of a file's `names` or, if it has a slash, its path."""
+    for glob in globs:
+        pattern = readable(glob).casefold()
+        above = folders if "/" in pattern else ()
+        pattern = pattern.removeprefix("./").lstrip("/")
+        if any(fnmatchcase("/".join([*above, name]).casefold(), pattern) for name in names):
+            return True
+    return False
+
+
 def _is_sound(entry: Entry) -> bool:
     return entry.suffix in AUDIO_SUFFIXES + UNSUPPORTED_SUFFIXES
-
-
-def _matches(entry: Entry, glob: str) -> bool:
-    pattern = readable(glob).casefold()
-    if "/" in pattern:
-        pattern, folders = pattern.removeprefix("./").lstrip("/"), entry.folders
-    else:
-        folders = ()
-    names = ("/".join([*folders, name]) for name in (readable(entry.path.name), entry.stem))
-    return any(fnmatchcase(name.casefold(), pattern) for name in names)
 
 
 def _walk(root: Path, problems: list[Finding], progress: Progress) -> Iterator[Path]:

@@ -11,6 +11,7 @@ from engine.arrays import Floats
 from engine.corpus.settings import NUMBERED_SOURCES, CorpusSettings, SpeakerSource
 
 ALIGNER_MARKER = "aligned-by-phonoscope.txt"  # at the top of a folder of labels that we aligned
+LEFT_OUT = "left out: "  # begins the name of a tier with the phones of a speaker who is excluded
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,6 +46,7 @@ class Overview:
 
 
 def make_overview(corpus: Corpus) -> Overview:
+    """The totals of each speaker and each phone, with the recordings behind them."""
     by_speaker, by_phone = defaultdict(list), defaultdict(list)
     durations, by_file = defaultdict(list), dict[str, Recording]()
     for each in corpus.recordings:
@@ -61,7 +62,7 @@ def make_overview(corpus: Corpus) -> Overview:
         SpeakerTotal(
             name,
             len(own),
-            sum(each.audio.seconds for each in own) / 60,
+            sum(map(_own_seconds, own)) / 60,
             sum(len(each.phones) for each in own),
         )
         for name, own in sorted(by_speaker.items())
@@ -76,3 +77,10 @@ def make_overview(corpus: Corpus) -> Overview:
         for label, count in corpus.phone_counts.items()
     ]
     return Overview(corpus, speakers, phones, by_speaker, by_phone, by_file)
+
+
+def _own_seconds(recording: Recording) -> float:
+    """The whole file's, or where speakers share it, those of this speaker's labels."""
+    if not recording.shares_audio:
+        return recording.audio.seconds
+    return float((recording.phones.ends - recording.phones.starts).sum())

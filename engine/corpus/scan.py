@@ -18,6 +18,7 @@ from engine.corpus.names import is_file, readable
 from engine.corpus.pairing import ADDED_ENDING, Take, Takes
 from engine.corpus.read_recording import TakeReader, TakeResult
 from engine.corpus.settings import CorpusSettings
+from engine.corpus.shared_audio import without_excluded
 from engine.corpus.speaker_table import SpeakerSheet
 from engine.corpus.speakers import Speakers
 from engine.corpus.survey import Surveyor
@@ -192,6 +193,7 @@ def _assemble(
     sheet = SpeakerSheet(root, folder, settings.speaker_table)
     speakers = Speakers(found, readable(root.resolve().name), sheet)
     recordings, origin, doubts = speakers.assign(settings)
+    found, recordings = without_excluded(found, recordings, settings.exclude)
     table, table_warnings = sheet.attach(found, recordings)
     recordings, copies = checks.without_copies(recordings, root)
     warnings = [

@@ -116,7 +116,8 @@ def _weigh_folders(
             return Guess(part, NAMES, weight == Weight.LISTED, names)
         if weight >= own:
             rival = part
-    if outer and any(all(begins(each, outer) for each in own) for own in (names, clues.stems)):
+    is_echoed = any(all(begins(x, outer) for x in each) for each in (names, clues.stems))
+    if outer and (is_echoed or own == Weight.PLAIN):
         rival = rival or [outer]  # these may be one speaker's sessions
     is_sure = all(paths) and rival is None and not _may_be_utterances(names, own, clues)
     return Guess(names, FOLDERS, is_sure or own == Weight.LISTED, rival)

@@ -35,6 +35,7 @@ GROUP = _pattern(
     r"|subject|participant|interview|conversation)s?|l[12]|.+_emudb|0000"
     r"|(group|grp|session|sess?|day|week|visit|batch|set|exp(eriment)?|study|pilot|phase|site"
     r"|dialect|lang(uage)?|cohort|age)([-_ ]?\d\w*|[-_ ]\w+|(?-i:[A-Z]))?"
+    r"|home|kitchen|garden|office|school|classroom|street|car|indoors?|outdoors?|morning|evening"
     r"|english|german|french|spanish|italian|portuguese|dutch|swedish|norwegian|danish|finnish"
     r"|polish|czech|russian|hungarian|greek|turkish|arabic|hebrew|persian|hindi|mandarin|cantonese"
     r"|chinese|japanese|korean|thai|vietnamese|catalan|welsh|american|british|australian|scottish"

@@ -7,7 +7,12 @@ from itertools import islice
 from pathlib import Path
 
 from engine.corpus.labels.model import clean_label, legacy_warning, listed, quoted
-from engine.corpus.labels.table_header import DELIMITERS, ROWS_ABOVE_HEADER, table_rows
+from engine.corpus.labels.table_header import (
+    DELIMITERS,
+    ROWS_ABOVE_HEADER,
+    has_row_numbers,
+    table_rows,
+)
 from engine.corpus.labels.text import check_lines, decode, read_bytes
 from engine.corpus.labels.unread import KNOWN_FORMATS
 from engine.corpus.listing import bare_name
@@ -92,6 +97,8 @@ class SpeakerSheet:
                 width = max(width, len(rows[-1]))
                 if width * len(rows) > MOST_CELLS:
                     raise PhonoscopeError(f"It has more than the limit of {MOST_CELLS:,} cells.")
+            if len(rows) > 1 and has_row_numbers(rows[0], rows[1:]):
+                rows[0].insert(0, "")
             if width > 1:
                 self._grids.append([row + [""] * (width - len(row)) for row in rows])
         if not is_unicode:
@@ -171,13 +178,17 @@ def _by_speaker(grids: Sequence[Rows], speakers: Sequence[str]) -> Facts:
     """The speakers' names show which column is the key, and so which separator is meant."""
     exact = {each: each for each in speakers}
     known = {_loosely(each): each for each in speakers}
-    best: tuple[int, int, int, Rows] = 0, 0, 0, []
-    for rows in grids:
-        for column in range(len(rows[0])):
-            matches = len({_loosely(row[column]) for row in rows} & known.keys())
-            best = max(best, (matches, len(rows[0]), -column, rows), key=lambda each: each[:3])
-    matches, key, rows = best[0], -best[2], best[3]
-    if not matches:
+
+    def fit(rows: Rows, column: int) -> tuple[bool, int, int, bool]:
+        """Speakers 1, 2 and 3 also fit the row numbers, which have no heading or another."""
+        cells = [row[column] for row in rows]
+        matches = len(set(map(_loosely, cells)) & known.keys())
+        is_named = matches > 0 and any(map(NAME.fullmatch, cells[:ROWS_ABOVE_HEADER]))
+        return is_named, matches, len(rows[0]), cells[0] != ""
+
+    columns = [(rows, column) for rows in grids for column in range(len(rows[0]))]
+    rows, key = max(columns, key=lambda each: fit(*each), default=([], 0))
+    if not any(_loosely(row[key]) in known for row in rows):
         raise PhonoscopeError(
             f"It needs a column with the speakers' names, such as {listed(speakers, 3)}, and one "
             "more; or the columns file_name and speaker_num. Save it as CSV."
@@ -185,7 +196,8 @@ def _by_speaker(grids: Sequence[Rows], speakers: Sequence[str]) -> Facts:
     first = next(i for i, row in enumerate(rows) if _loosely(row[key]) in known)
     if not first:
         raise PhonoscopeError("It needs a first row that names the columns.")
-    header = max(rows[:first], key=lambda row: sum(map(bool, row)))  # a title has fewer cells
+    # Above may also stand a title, and rows of others. R and pandas leave the first heading blank.
+    header = max(rows[:first], key=lambda row: sum(map(bool, row[1:])))
     table: Facts = {}
     for row in rows[first:]:
         if speaker := exact.get(row[key]) or known.get(_loosely(row[key])):

@@ -27,6 +27,7 @@ from engine.corpus.timit import subset_of
 
 LONG_RECORDING_SECONDS = 120
 LABELS, TABLE = "the label files", "the table of speakers"
+MIXED = "the label files and their paths"
 MOST_EXAMPLES = 40
 DOUBTS = {
     FOLDERS: "Speakers were taken from the folders ({}), though those may be something else.",
@@ -34,6 +35,7 @@ DOUBTS = {
     FILES: "Each file was taken to hold different speakers ({}).",
     ONE: "Neither folders nor file names tell speakers apart, so one speaker is assumed ({}).",
     LABELS: "Speakers were taken from the label files ({}), though those may name roles.",
+    MIXED: "Speakers were taken partly from the label files, and partly from their paths ({}).",
     TABLE: "Speakers were taken from the table of speakers ({}).",
 }
 
@@ -120,9 +122,14 @@ class Speakers:
         return min(letters, 99) if letters > 1 else 3
 
     def _doubt(self, guess: Guess) -> Finding:
-        message = DOUBTS[guess.origin].format(listed(sorted(set(guess.names)), 3))
-        if guess.rival:
-            message += f" They could also be {listed(sorted(set(guess.rival)), 3)}."
+        names, rival = set(guess.names), set(guess.rival or ())
+        message = DOUBTS[guess.origin].format(
+            listed(sorted(names - rival) + sorted(names & rival), 3)
+        )
+        if rival:
+            message += (
+                f" They could also be {listed(sorted(rival - names) + sorted(rival & names), 3)}."
+            )
         advice = (
             "If that is wrong, choose another reading on the Corpus page or with --speakers-from."
         )
@@ -174,6 +181,8 @@ class Speakers:
                 names.append(by_file.names[place] + role)
         if all(own and own not in roles for own in said):
             return Guess(names, LABELS, True)
+        if any(own and own not in roles for own in said):
+            return replace(by_file, names=names, origin=MIXED)
         return replace(by_file, names=names)
 
     def _automatic(self) -> Guess:

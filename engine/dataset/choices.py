@@ -25,6 +25,7 @@ _TITLES = {
     "overlap": "Overlap with another speaker",
     "bandwidth": "Bandwidth of the recording",
     "phone": "Phone",
+    "utterances": "Utterance",
 }
 
 

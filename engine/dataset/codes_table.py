@@ -8,7 +8,12 @@ from itertools import islice
 from pathlib import Path
 
 from engine.corpus.labels.model import clean_label, listed, quoted
-from engine.corpus.labels.table_header import DELIMITERS, ROWS_ABOVE_HEADER, table_rows
+from engine.corpus.labels.table_header import (
+    DELIMITERS,
+    ROWS_ABOVE_HEADER,
+    has_row_numbers,
+    table_rows,
+)
 from engine.corpus.labels.text import read_text
 from engine.corpus.labels.times import NUMBER
 from engine.corpus.model import Corpus
@@ -23,7 +28,6 @@ IDENTIFYING = {"recording", "start", "end", "speaker", "word", "phone"}
 MEASURE_NAME = re.compile(r"probability(_.*)?|voic.*|.*_(\d+|ms|mean|next|previous|change)")
 MISSING = {"NA", "NaN", "#N/A"}  # how R, pandas and Excel write an empty cell
 MOST_NUMBER_CODES = 20  # a column with more different numbers holds measurements
-MOST_COLUMNS = 2_000
 
 Rows = dict[int, list[str]]  # by line number
 
@@ -98,8 +102,6 @@ def _header_and_rows(text: str) -> tuple[list[str], Rows]:
         for _, cells in islice(lines, ROWS_ABOVE_HEADER):
             header = [_heading(cell) for cell in cells]
             if {"recording", "start"} <= set(header):
-                if len(header) > MOST_COLUMNS:
-                    raise PhonoscopeError(f"It has over {MOST_COLUMNS:,} columns. Remove some.")
                 return header, _even({line: row for line, row in lines if row != cells}, header)
     raise PhonoscopeError(
         "It needs a first row that names the columns “recording” and “start” (in seconds). "
@@ -119,8 +121,7 @@ def _even(rows: Rows, header: list[str]) -> Rows:
     width = len(header)
     if not rows:
         raise PhonoscopeError("It has no rows under its headings.")
-    # R's write.table numbers the rows, and gives that column no heading.
-    if all(len(row) == width + 1 and row[0].isdecimal() for row in rows.values()):
+    if has_row_numbers(header, rows.values()):
         return {line: row[1:] for line, row in rows.items()}
     for line, row in rows.items():
         if any(row[width:]) or any("\n" in cell and cell.count(",") > width for cell in row):

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.corpus.model import Corpus, Intervals, Recording
+from engine.corpus.model import LEFT_OUT, Corpus, Intervals, Recording
 from engine.dataset.edits import Edits, token_key
 from engine.dataset.tokens import FIXED_COLUMNS, Tokens
 from engine.features.phonetics import is_pause, phone_kinds, phone_spans
@@ -91,11 +91,12 @@ class _Context:
         self._readings.pop("", None)
         self._has_sentences = max(self._readings.values(), default=0) > 1
         self._bandwidths_differ = len(set(map(_bandwidth, recordings))) > 1
-        self._tiers = list(dict.fromkeys(name for each in recordings for name in each.other_tiers))
+        tiers = dict.fromkeys(name for each in recordings for name in each.other_tiers)
+        self._tiers = [name for name in tiers if not name.startswith(LEFT_OUT)]
         self._on_channel = defaultdict(list)
         for each in recordings:
             self._on_channel[each.audio.path, each.audio.channel].append(each)
-        self._has_overlap = any(len(each) > 1 for each in self._on_channel.values())
+        self._has_overlap = any(map(self._other_voices, recordings))
 
     def columns(self, recording: Recording, rows: Ints, edits: Edits) -> dict[str, list[str]]:
         phones, count, places = recording.phones, len(rows), rows.tolist()
@@ -130,8 +131,7 @@ class _Context:
             sentence = _sentence(recording)
             found["sentence"] = [sentence if self._readings[sentence] > 1 else ""] * count
         if self._has_overlap:
-            others = self._on_channel[recording.audio.path, recording.audio.channel]
-            found["overlap"] = _overlaps(recording, rows, others)
+            found["overlap"] = _overlaps(recording, rows, self._other_voices(recording))
         if self._bandwidths_differ:
             found["bandwidth"] = [_bandwidth(recording)] * count
         for tier in self._tiers:
@@ -144,6 +144,14 @@ class _Context:
             name = f"code_{name}" if name in FIXED_COLUMNS else name
             found[name] = [codes.of_token.get(key, "") for key in keys]
         return found
+
+    def _other_voices(self, recording: Recording) -> list[Intervals]:
+        """The phones of all others on its channel, even of those who are excluded."""
+        on_channel = self._on_channel[recording.audio.path, recording.audio.channel]
+        voices = [each.phones for each in on_channel if each is not recording]
+        return voices + [
+            x for name, x in recording.other_tiers.items() if name.startswith(LEFT_OUT)
+        ]
 
 
 def _neighbours(labels: Sequence[str], joined: Sequence[bool]) -> tuple[list[str], list[str]]:
@@ -192,11 +200,11 @@ def _bandwidth(recording: Recording) -> str:
     return f"{round(recording.audio.bandwidth / BANDWIDTH_STEP)}kHz"
 
 
-def _overlaps(recording: Recording, rows: Ints, on_channel: Sequence[Recording]) -> list[str]:
+def _overlaps(recording: Recording, rows: Ints, others: Sequence[Intervals]) -> list[str]:
     starts = recording.phones.starts[rows] + SHORTEST_OVERLAP / 2
     ends = recording.phones.ends[rows] - SHORTEST_OVERLAP / 2
     heard = np.zeros(len(rows), bool)
-    for other in (each.phones for each in on_channel if each is not recording):
+    for other in others:
         spoken = np.array([not is_pause(label) for label in other.labels], bool)
         begun = np.searchsorted(np.sort(other.starts[spoken]), ends)
         heard |= begun > np.searchsorted(np.sort(other.ends[spoken]), starts, "right")

@@ -44,7 +44,7 @@ def find_confounds(
     tokens: Tokens, classes: Sequence[ClassSpec], groups_of_speakers: bool
 ) -> tuple[Confound, ...]:
     """The strongest lopsidedness of each column that does not itself define a class."""
-    by_design = {match.column for each in classes for match in each.matches}
+    by_design = {match.column.casefold() for each in classes for match in each.matches}
     by_design |= {other for column in by_design for other in _ENTAILED.get(column, ())}
     by_design |= {"speaker"} if groups_of_speakers else set()
     stresses = set(zip(tokens.classes.tolist(), tokens.columns.get("stress", ()), strict=False))

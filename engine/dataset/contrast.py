@@ -152,10 +152,8 @@ def _require_enough(corpus: Corpus, contrast: Contrast) -> None:
     by_class = zip(contrast.class_titles, counts, strict=True)
     few = [f"{title} has {count}" for title, count in by_class if count < FEWEST_TOKENS]
     scarce = " and ".join(few) if len(few) <= 3 else f"{len(few)} of the {len(counts)} have fewer"
-    advice, settings = (
-        "Add recordings, put more phones in the class, or loosen the filters.",
-        contrast.settings,
-    )
+    advice = "Add recordings, put more phones in the class, or loosen the filters."
+    settings = contrast.settings
     unfiltered = settings == ContrastSettings(classes=settings.classes, unit=settings.unit)
     if counts.min() and unfiltered and not settings.columns:
         minutes = sum(each.audio.seconds for each in corpus.recordings) / 60
@@ -164,10 +162,10 @@ def _require_enough(corpus: Corpus, contrast: Contrast) -> None:
             f"of such speech, and there are {minutes:.1f}. "
             "Add recordings, or put more phones in the class."
         )
-    left_out = [note for note in contrast.warnings if note.startswith(("Left out", "No token of"))]
+    hints = " ".join([*contrast.warnings, advice])  # so far, only notes on the selection
     raise PhonoscopeError(
         f"There is too little speech to train on: each class needs at least {FEWEST_TOKENS} "
-        f"tokens, but {scarce}. {' '.join([*left_out, advice])} Measures need no minimum."
+        f"tokens, but {scarce}. {hints} Measures need no minimum."
     )
 
 

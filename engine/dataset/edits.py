@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from engine.corpus.labels.model import clean_label
 from engine.corpus.model import Corpus, Recording
 
 TokenKey = tuple[str, int]  # a recording's key, and the token's start in whole milliseconds
@@ -67,11 +68,12 @@ class Edits:
         return replace(self, codes=tuple(each for each in columns.values() if each.values))
 
     def bearing_on(self, columns: Collection[str]) -> "Edits":
-        """Only what can change a result whose query reads `columns`."""
+        """Only what can change a result whose query reads `columns`, in any letter case."""
+        read = {clean_label(name).casefold() for name in columns}
         changes = (replace(each, accepted=False) for each in self.corrections)
         return Edits(
             tuple(each for each in changes if each != Correction(each.token)),
-            tuple(each for each in self.codes if each.column in columns),
+            tuple(each for each in self.codes if each.column.casefold() in read),
         )
 
     @cached_property

@@ -18,9 +18,11 @@ from resources import RESOURCES
 
 ALPHABETS = ("ipa", "timit", "arpabet", "sampa")
 LENGTH_MARKS = "ːˑ:"
-# Grave, acute, circumflex, macron, caron, their doubles and contours; tone letters and numbers.
-_TONE_MARKS = dict.fromkeys(
-    map(ord, "\u0300\u0301\u0302\u0304\u030c\u030b\u030f\u1dc4\u1dc5\u1dc8˥˦˧˨˩¹²³⁴⁵ꜜꜛ")
+# Grave, acute, circumflex, macron, caron, their doubles and contours, and a closing apostrophe,
+# except where they make another consonant, as in š, ś or k'. Then tone letters and numbers.
+_TONE_OR_STRESS = re.compile(
+    r"(?<![bcdfgjkpqstvxzɡʃʒ])([\u0300-\u0302\u0304\u030b\u030c\u030f\u1dc4\u1dc5\u1dc8]|'$)"
+    r"|^'|[˥˦˧˨˩¹²³⁴⁵ꜜꜛ]"
 )
 Classes = tuple[tuple[str, ...], ...]
 
@@ -104,8 +106,8 @@ def spell_presets(counts: Mapping[str, int]) -> list[Preset]:
 
 def without_prosody(label: str) -> str:
     """The label with no mark of stress, length or tone."""
-    letters = unicodedata.normalize("NFD", label).translate(_TONE_MARKS)
-    bare = unicodedata.normalize("NFC", letters).strip(f"ˈˌ\"'%{LENGTH_MARKS}")
+    letters = _TONE_OR_STRESS.sub("", unicodedata.normalize("NFD", label))
+    bare = unicodedata.normalize("NFC", letters).strip(f'ˈˌ"%{LENGTH_MARKS}')
     return re.sub(r"(?<=\D)\d+$", "", bare).rstrip(LENGTH_MARKS)
 
 

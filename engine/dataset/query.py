@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from engine.choices import check_choices
 
+MOST_IN_TITLE = 4  # values of one column
+
 
 @dataclass(frozen=True)
 class Match:
@@ -33,26 +35,23 @@ class ClassSpec:
         """The name in tables and JSON, such as "f v", "onset" or "s (speaker_sex F)"."""
         if self.name[:1] == self.name[-1:] == "/" and self.name.count("/") == 2:
             return self.name.strip("/")
-        return self.name or " ".join(self.labels) + self._narrowing
+        return self.name or " ".join(self.labels) + _bracketed(describe_matches(self.matches))
 
     @property
     def title(self) -> str:
-        """The name in sentences and figures, where phones stand between slashes."""
-        return self.name or self.query
+        """The name in sentences and figures, such as "/f v/", "onset" or "/s/ (sex F)"."""
+        brief = describe_matches(tuple(map(_brief, self.matches)))
+        return self.name or f"/{' '.join(self.labels)}/{_bracketed(brief)}"
 
     @property
     def query(self) -> str:
         """What the class holds, whatever its name: "/l/ (position initial)"."""
-        return f"/{' '.join(self.labels)}/{self._narrowing}"
+        return f"/{' '.join(self.labels)}/{_bracketed(describe_matches(self.matches))}"
 
     @property
     def plainest(self) -> "tuple[str, ...] | ClassSpec":
         """The class as the settings hold it: just its labels, if that says all."""
         return self if self.name or self.matches else self.labels
-
-    @property
-    def _narrowing(self) -> str:
-        return f" ({describe_matches(self.matches)})" if self.matches else ""
 
 
 def describe_matches(matches: tuple[Match, ...]) -> str:
@@ -62,3 +61,14 @@ def describe_matches(matches: tuple[Match, ...]) -> str:
         + " or ".join(value or "empty" for value in each.values)
         for each in matches
     )
+
+
+def _brief(match: Match) -> Match:
+    values = match.values
+    if len(values) > MOST_IN_TITLE:
+        values = values[0], f"{len(values) - 1} others"
+    return Match(match.column.removeprefix("speaker_"), values, match.keep)
+
+
+def _bracketed(text: str) -> str:
+    return f" ({text})" if text else ""

@@ -108,8 +108,9 @@ class _Finder:
     def passing(self, matches: Iterable[Match]) -> Bools:
         passes = np.ones(len(self._table), bool)
         for match in matches:
-            column = self._table.column(self._column_named(match.column))
-            passes &= _among(column, self._values(match, set(column))) == match.keep
+            named = replace(match, column=self._column_named(match.column))
+            column = self._table.column(named.column)
+            passes &= _among(column, self._values(named, set(column))) == match.keep
         return passes
 
     def _column_named(self, name: str) -> str:

@@ -4,8 +4,13 @@ import unicodedata
 import pytest
 
 from app.cli import main
+from engine.corpus.corrections import leave_out
+from engine.corpus.overview import make_overview
 from engine.corpus.scan import open_corpus
 from engine.corpus.settings import CorpusSettings
+from engine.dataset.columns import tabulate
+from engine.dataset.edits import Edits
+from engine.errors import PhonoscopeError
 from tests.corpus.writers import PHONES, make_files, textgrid, write, write_audio
 
 OVER = [(0.12, 0.22, "j"), (0.22, 0.4, "e")]  # said over PHONES
@@ -60,6 +65,9 @@ LAYOUTS = [
     ("{s}_{a}/{s}_{a}", "1 2", "ann bob", True),
     ("0000_ses/{s}_{a}_bndl/{s}_{a}", "1 2", "ann bob", True),
     ("{s}/1 {s}/2", "", "child adult", True),
+    ("ann/{s}/1 ann/{s}/2", "", "attic porch", True),
+    ("{s}/1 {s}/2", "", "kitchen garden", True),
+    ("{a}/{s}/1", "kitchen garden", "ann bob", False),
 ]
 
 
@@ -222,3 +230,38 @@ def test_such_a_table_names_the_speakers_where_nothing_else_does(tmp_path):
     corpus = open_corpus(tmp_path)
     assert [each.speaker for each in corpus.recordings] == ["ann", "bob", "ann"]
     assert (corpus.speaker_table["bob"]["sex"], corpus.warnings) == ("m", ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"","speaker","sex"\n"1","2","m"\n"2","1","f"\n',  # R's write.csv
+        ",who,sex\n1,2,m\n2,1,f\n",
+        "row,speaker,sex\n1,2,m\n2,1,f\n",
+        '"speaker"\t"sex"\n"1"\t"2"\t"m"\n"2"\t"1"\t"f"\n',  # R's write.table
+        ",speaker,sex\n7,9,x\n8,2,m\n9,1,f\n",  # the first row is of someone else
+    ],
+)
+def test_row_numbers_are_never_taken_for_speakers_or_facts(text, tmp_path):
+    write(make(tmp_path, "1/a 1/b 2/a 2/b") / "speakers.csv", text)
+    table = open_corpus(tmp_path).speaker_table
+    assert {name: facts["sex"] for name, facts in table.items()} == {"1": "f", "2": "m"}
+
+
+def test_one_speaker_of_a_file_is_left_out_and_still_counts_as_overlap(tmp_path):
+    conversation(tmp_path, "day one/talk", "Lisa", "Interviewer")
+    conversation(tmp_path, "day two/talk", "Bob", "Interviewer")
+    write(tmp_path / "speakers.csv", "speaker,sex\nLisa,f\nBob,m\n")
+    whole = open_corpus(tmp_path, CorpusSettings(exclude=("*sa*",)))
+    asking = [each for each in whole.recordings if "Interviewer" in each.key]
+    minutes = {each.name: each.minutes for each in make_overview(whole).speakers}
+    assert minutes["Lisa"] == pytest.approx(0.4 / 60)
+    typed = CorpusSettings(exclude=("*(interviewer)",))
+    for settings in (typed, leave_out(CorpusSettings(), whole, asking)):
+        corpus = open_corpus(tmp_path, settings)
+        assert [x.key for x in corpus.recordings] == ["day one/talk (Lisa)", "day two/talk (Bob)"]
+        assert not any("no row" in each.message for each in corpus.warnings)
+        columns = tabulate(corpus, {"s"}, Edits()).columns
+        assert columns == {"speaker_sex": ("f", "m"), "overlap": ("yes", "yes")}
+    with pytest.raises(PhonoscopeError, match="leave no speaker"):
+        open_corpus(tmp_path, CorpusSettings(exclude=("*)",)))

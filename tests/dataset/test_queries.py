@@ -74,6 +74,7 @@ SPEECH = corpus_of(
         ("--class L --if stress_after=0", "a2:0 a6:0"),
         ("--class L --if style=read+aloud", "a0:0 a2:0"),
         ("--class L --if recording=b --if speaker=bob", "b0:0 b2:0"),
+        ("--class L --unless Before=ah1 --if Speaker=ann", "a0:0 a2:0 a6:0"),
     ],
 )
 def test_a_query_finds_its_tokens(line, tokens):
@@ -112,6 +113,16 @@ def test_corrections_and_codes_shape_the_classes():
     assert found(SPEECH, "--class L --if dark=yes", edits) == [("a", 2, 0), ("a", 4, 0)]
     notes = " ".join(select(SPEECH, query("--class L"), edits).notes)
     assert "excluded by the user: 1 token" in notes and "at 9 s in a" in notes
+
+
+def test_a_column_is_the_same_in_any_letter_case():
+    corpus = corpus_of(recording("a", "She:S,i she:S,i " * 8 + "is:i,S " * 16))
+    assert len(found(corpus, "--class S --if Word=she")) == 16
+    line = "--class S --if {0}=initial --class S --if {0}=final"
+    lower, upper = (select(corpus, query(line.format(x))) for x in ("position", "Position"))
+    assert [x.remedy for x in lower.confounds] == [x.remedy for x in upper.confounds]
+    edits = Edits().coded("dark", [(token_key("a", 0), "yes")])
+    assert edits.bearing_on(query("--class S --if Dark=yes").columns) == edits
 
 
 def test_classes_of_predicted_codes_are_called_circular():
@@ -186,6 +197,13 @@ def test_stress_length_and_tone_make_no_other_phone(label):
     assert without_prosody(label) == "a"
 
 
+def test_a_mark_on_an_obstruent_is_no_tone_or_stress():
+    labels = ["f", "v", "s", "z", "š", "ž", "ś", "s'", "sː", "a"]
+    corpus = corpus_of(recording("a", "w:" + ",".join(labels)))
+    assert select(corpus, ContrastSettings()).classes[1].labels == ("s", "sː", "z")
+    assert without_prosody("a'") == "a" and without_prosody("ń") == "n"
+
+
 def test_presets_take_in_variants_and_offer_queries():
     assert without_prosody("ã") == "ã" and without_prosody("2:") == "2"
     presets = {each.name: each.specs for each in presets_for(SPEECH)}
@@ -197,7 +215,14 @@ def test_a_class_is_split_by_the_values_that_its_tokens_have():
     counts = column_values(SPEECH, {"L"}, Edits())
     assert counts["speaker_sex"] == {"F": 3, "M": 2} and "phone" not in counts
     parts = split_by(ClassSpec(("L",)), "speaker_sex", counts["speaker_sex"])
-    assert [each.title for each in parts] == ["/L/ (speaker_sex F)", "/L/ (speaker_sex M)"]
+    assert [each.title for each in parts] == ["/L/ (sex F)", "/L/ (sex M)"]
+    assert parts[0].key == "L (speaker_sex F)"
+
+
+def test_only_the_title_cuts_a_long_list_of_values():
+    spec = ClassSpec(("L",), matches=(Match("word", tuple("abcde")),))
+    assert spec.title == "/L/ (word a or 4 others)"
+    assert spec.query == "/L/ (word a or b or c or d or e)"
 
 
 def contrast_of(corpus, settings, folds=1):

@@ -19,6 +19,7 @@ Line = tuple[int, str]  # its number in the file, and its text
 
 LINE = re.compile(r"^.*$", re.MULTILINE)
 XWAVES_HEADER_END = re.compile(r"^#[ \t]*$", re.MULTILINE)
+COMMAS = re.compile(r"^\s*+(\d++)\s*+,\s*+(\d++)\s*+,")  # typed between the fields
 BUCKEYE_MARK = re.compile(r"(?<=\S)\s?\+1\s*$")
 NO_TIMES = "It has no start and end times: it is a transcript that has not been aligned."
 
@@ -62,7 +63,8 @@ def timed_rows(lines: Iterable[Line]) -> list[Row]:
 
 def read_timit(text: str, audio: Timebase | None) -> Annotation:
     """The labels of a file that counts in samples."""
-    rows = timed_rows(numbered_lines(text))
+    lines = ((number, COMMAS.sub(r"\1 \2 ", line)) for number, line in numbered_lines(text))
+    rows = [(start, end, label.strip(", \t") or label) for start, end, label in timed_rows(lines)]
     if not rows[-1][2]:
         raise bad_line(max(numbered_lines(text)), "a start, an end and a label")
     if typical_duration(rows) < 5:  # some tools write seconds

@@ -103,8 +103,14 @@ def _time_reader(
 def _is_filler(row: list[str], header: Header) -> bool:
     """A repeated header, a comment, a total or a footnote."""
     first = next(cell for cell in row if cell)
-    if row == header.cells or re.fullmatch(r"(?i)(grand )?(total|sum|mean|average):?", first):
-        return parse_time(header.get(row, "start")) is None or first == row[0]
+    if row == header.cells:
+        return True
+    if re.fullmatch(r"(?i)(grand )?(total|sum|mean|average):?", first):
+        # These are also words, as in "I mean", whose rows hold a phone or a tier's name too.
+        label = header.columns.get("label")
+        others = enumerate(row[1:], 1)
+        says_more = any(cell and (at == label or parse_time(cell) is None) for at, cell in others)
+        return parse_time(header.get(row, "start")) is None or (first == row[0] and not says_more)
     return sum(map(bool, row)) == 1 and parse_time(first) is None and len(first) > 5
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -77,6 +77,11 @@ def table_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         raise PhonoscopeError(
             f"The table cannot be read at line {reader.line_num}: {error}. Save it again as CSV."
         ) from error
+
+
+def has_row_numbers(header: list[str], rows: Iterable[list[str]]) -> bool:
+    """Whether each row begins with a number that has no heading, as R's write.table gives it."""
+    return all(len(row) == len(header) + 1 and row[0].isdecimal() for row in rows)
 
 
 def find_header(text: str) -> Header:
