@@ -45,6 +45,15 @@ def test_typed_text_gives_known_words(typed, words):
     assert not any(map(is_unknown, found))
 
 
+@pytest.mark.parametrize(
+    ("typed", "phones"),
+    [("increasin’", "IH N K R IY S IH N"), ("swimmin", "S W IH M IH N"), ("robin'", "R AA B AH N")],
+)
+def test_a_dropped_g_is_said_with_n(typed, phones):
+    (word,) = english(typed)
+    assert tuple(phones.split()) in word.pronunciations
+
+
 def test_only_the_unknown_word_is_unknown():
     assert [each.text for each in english("The Blorptastic, cat") if is_unknown(each)] == [
         "blorptastic"

@@ -1,5 +1,6 @@
 import json
 import sys
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +21,7 @@ from engine.fusion.coding.result import with_predictions_stored
 from engine.fusion.coding.scores import score_coding
 from engine.fusion.coding.settings import CodingSettings
 from engine.report.coding import summary
+from engine.report.coding.files import coding_text
 from tests.coding.conftest import FRICATIVES, code, read_csv, write_labelled
 
 PLAIN = MeasureSettings(), ConditionSettings()
@@ -89,6 +91,25 @@ def test_a_rare_code_is_never_predicted_and_counts_as_missed(merged, truth):
     assert found.predictions.codes == ("hiss", "soft")
     assert (scores.accuracy.right, scores.accuracy.count) == (28, 30)
     assert any("Never predicted" in each and "“odd”" in each for each in summary.warnings(found))
+
+
+def test_each_group_counts_its_codes_and_ages_that_nobody_shares_make_no_groups(coding, truth):
+    tokens = coding.tokens
+    columns = {
+        "speaker_age": tuple({"s0": "31", "s1": "58"}.get(each, "") for each in tokens.speakers),
+        "speaker_sex": tuple("F" if each < "s2" else "M" for each in tokens.speakers),
+    }
+    groups = score_coding(replace(coding, tokens=replace(tokens, columns=columns))).by_group
+    assert [each.name for each in groups] == ["sex: F", "sex: M", "s0", "s1", "s2", "s3", "s4"]
+    pairs = list(truth.items())
+    for counts, own in ((groups[0].given, pairs[:40]), (groups[0].predicted, pairs[40:])):
+        assert counts == Counter(code for (recording, _), code in own if recording < "s2")
+
+
+def test_the_report_keeps_two_bins_whose_probabilities_round_alike(coding):
+    chances = np.tile([[0.899], [0.901]], (40, 2))
+    near = replace(coding, predictions=replace(coding.predictions, probabilities=chances))
+    assert coding_text(near).count("Probability about 90%") == 2
 
 
 def test_speakers_are_held_out_where_the_rest_are_new_speakers(merged, truth, coding):

@@ -78,7 +78,7 @@ class Dictionary:
         if not found and self._english:
             plain = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
             found = self._listed(plain) if len(plain) >= len(word) else []
-            found = found or self._number(word) or self._possessive(word)
+            found = found or self._number(word) or self._possessive(word) or self._dropped_g(word)
         return tuple(dict.fromkeys(found))[:MOST_VARIANTS]
 
     def _listed(self, word: str) -> list[Pronunciation]:
@@ -95,3 +95,10 @@ class Dictionary:
         endings |= dict.fromkeys(("S", "Z", "SH", "ZH", "CH", "JH"), ("IH", "Z"))
         stems = self._listed(word[:-2]) if word.endswith("'s") else []
         return [(*stem, *endings[unstressed(stem[-1])]) for stem in stems if stem[0].isupper()]
+
+    def _dropped_g(self, word: str) -> list[Pronunciation]:
+        """Such as increasin'. The apostrophe may instead close a quotation, as after robin."""
+        bare = word.removesuffix("'")
+        full = self._listed(f"{bare}g") if bare.endswith("in") and len(bare) > 3 else []
+        ways = [(*each[:-1], "N") for each in full if each[-1] == "NG"]
+        return ways + self._listed(bare) if ways else []

@@ -1,11 +1,14 @@
 """Help a person to look an alignment over, and to mend it."""
 
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.corpus.labels.model import clean_label, listed
 from engine.corpus.model import Corpus, Recording
+from engine.dataset.edits import TokenKey, token_key
 from engine.errors import PhonoscopeError
 from engine.fusion.aligning.result import AlignedRecording, Alignment
 from engine.fusion.aligning.sounds import unstressed
@@ -29,6 +32,32 @@ def find_recording(corpus: Corpus | None, textgrid: str, time: float) -> Recordi
         if each.key == key or (each.shares_audio and each.key.startswith(f"{key} ("))
     ]
     return min(own, key=lambda each: np.abs(each.phones.starts - time).min(), default=None)
+
+
+def speaker_in(corpus: Corpus | None, textgrid: str, span: Span) -> Recording | None:
+    """The recording with those labels: of several speakers', the one that fills most of `span`."""
+    key = textgrid.removesuffix(PurePosixPath(textgrid).suffix)
+    own = [
+        each
+        for each in (corpus.recordings if corpus and textgrid else ())
+        if each.key == key or (each.shares_audio and each.key.startswith(f"{key} ("))
+    ]
+    return max(own, key=lambda each: _seconds_within(each, span).sum(), default=None)
+
+
+def tokens_in(corpus: Corpus | None, textgrid: str, spans: Iterable[Span]) -> list[TokenKey]:
+    """The phones that reach into any of `spans`, of the `speaker_in` each."""
+    found = [
+        token_key(recording.key, start)
+        for span in spans
+        if (recording := speaker_in(corpus, textgrid, span))
+        for start in recording.phones.starts[_seconds_within(recording, span) > 0]
+    ]
+    return list(dict.fromkeys(found))
+
+
+def _seconds_within(recording: Recording, span: Span) -> Floats:
+    return recording.phones.ends.clip(*span) - recording.phones.starts.clip(*span)
 
 
 def find_word(corpus: Corpus | None, word: str) -> tuple[Recording, Span] | None:

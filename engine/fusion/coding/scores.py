@@ -42,8 +42,13 @@ class GroupScore:
     column: str  # "speaker", or one from the table of speakers
     value: str
     accuracy: Tally
-    uncoded: int
     expected: float | None  # the mean probability of the uncoded tokens' predictions
+    given: dict[str, int]  # the coded tokens that have each code, in the order of `Coding.counts`
+    predicted: dict[str, int]  # the uncoded tokens for which each is predicted
+
+    @property
+    def uncoded(self) -> int:
+        return sum(self.predicted.values())
 
     @property
     def name(self) -> str:
@@ -86,9 +91,13 @@ def score_coding(coding: Coding) -> CodingScores:
         tallies = _tally(right[given == code]), _tally(right[said & coded])
         return CodeScore(code, *tallies, int(np.count_nonzero(said & ~coded)))
 
+    def count_codes(codes: np.ndarray) -> dict[str, int]:
+        return {code: int(np.count_nonzero(codes == code)) for code in coding.counts}
+
     def of_group(column: str, value: str, own: Bools) -> GroupScore:
-        rest = sureness[own & ~coded]
-        return GroupScore(column, value, _tally(right[own & coded]), len(rest), _mean(rest))
+        heard, rest = own & coded, own & ~coded
+        counts = count_codes(given[heard]), count_codes(predicted[rest])
+        return GroupScore(column, value, _tally(right[heard]), _mean(sureness[rest]), *counts)
 
     columns = {name: np.array(coding.tokens.column(name)) for name in _groupings(coding)}
     return CodingScores(
@@ -121,13 +130,15 @@ def calibration_error(bins: tuple[Bin, ...]) -> float:
 
 
 def _groupings(coding: Coding) -> list[str]:
-    of_speakers = {
-        name: len(set(values))
-        for name, values in coding.tokens.columns.items()
-        if name.startswith("speaker_") and name != coding.column
-    }
-    most = min(MOST_GROUPS, len(set(coding.tokens.speakers)) - 1)
-    return [*(name for name, count in of_speakers.items() if 1 < count <= most), "speaker"]
+    """The speakers' columns that have a few values, one of them shared, and then "speaker"."""
+    found = []
+    for name, values in coding.tokens.columns.items():
+        if name.startswith("speaker_") and name != coding.column:
+            of_speaker = dict(zip(coding.tokens.speakers, values, strict=True))
+            known = list(filter(None, of_speaker.values()))
+            if 1 < len(set(values)) <= MOST_GROUPS and len(set(known)) < len(known):
+                found.append(name)
+    return [*found, "speaker"]
 
 
 def _tally(right: Bools) -> Tally:

@@ -12,6 +12,7 @@ MANY_UNKNOWN = 0.2  # of the words
 
 
 def duration(seconds: float) -> str:
+    """Such as "45 s", "3.5 min" or "2.1 h"."""
     if seconds < 60:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.1f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
@@ -25,10 +26,13 @@ def finding(alignment: Alignment) -> str:
     phones = counted(sum(each.phones for each in done), "phone")
     words = sum(each.words for each in done)
     amount = f"{phones} in {counted(words, 'word')}" if words else phones
+    unknown = ""
+    if _many_are_unknown(alignment):
+        unknown = " Many words are not in the dictionary: check that it is for this language."
     doubtful = sum(each.needs_check for each in done)
     check = f" {counted(doubtful, 'recording')} should be checked." if doubtful else ""
     seconds = duration(sum(each.seconds for each in done))
-    return f"Aligned {share} by machine: {amount}, over {seconds}.{check}"
+    return f"Aligned {share} by machine: {amount}, over {seconds}.{unknown}{check}"
 
 
 def warnings(alignment: Alignment) -> list[str]:
@@ -44,13 +48,11 @@ def warnings(alignment: Alignment) -> list[str]:
             f"{listed(poor, 3)}."
         )
     if unknown := alignment.unknown_words:
-        tokens = sum(each.count for each in unknown)
-        many = tokens > MANY_UNKNOWN * sum(each.words for each in alignment.aligned)
-        notes.append(
+        notes.insert(
+            0 if _many_are_unknown(alignment) else len(notes),
             f"The dictionary lacks {counted(len(unknown), 'word')}: "
             f"{listed([each.word for each in unknown], 5)}. Each is labelled spn until it is "
-            "given a pronunciation."
-            + (" With so many, check that it is for this language." if many else "")
+            "given a pronunciation.",
         )
     if unheard := alignment.unheard_phones:
         source = "The labelled speech" if alignment.schooling else "The English model"
@@ -70,6 +72,7 @@ def warnings(alignment: Alignment) -> list[str]:
 
 
 def describe_stand_in(unheard: UnheardPhone) -> str:
+    """Such as "OY was sought as OW"."""
     return f"{unheard.phone} was sought as {unheard.stand_in or 'any speech'}"
 
 
@@ -89,8 +92,8 @@ def method(alignment: Alignment) -> str:
     """For a paper's methods."""
     if schooling := alignment.schooling:
         model = (
-            f"three classifiers fused by a {summary.title(schooling.blend.mix.generator)} uninorm "
-            f"and trained on {duration(schooling.seconds)} of labelled speech from "
+            f"three classifiers fused by the {summary.title(schooling.blend.mix.generator)} "
+            f"uninorm and trained on {duration(schooling.seconds)} of labelled speech from "
             f"{counted(schooling.speakers, 'speaker')}"
         )
     else:
@@ -104,6 +107,11 @@ def method(alignment: Alignment) -> str:
     named = " and ".join(name for name, used in sources.items() if used)
     said = "from phone transcripts" if settings.phones else f"with pronunciations from {named}"
     return f"Phones were aligned by machine in Phonoscope {VERSION}, using {model}, {said}."
+
+
+def _many_are_unknown(alignment: Alignment) -> bool:
+    tokens = sum(each.count for each in alignment.unknown_words)
+    return tokens > MANY_UNKNOWN * sum(each.words for each in alignment.aligned)
 
 
 def _stress_is_mixed(alignment: Alignment) -> bool:

@@ -69,10 +69,10 @@ def coding_text(coding: Coding) -> str:
         each.name: f"{_described(each.accuracy)} right; {each.uncoded:,} uncoded"
         for each in scores.by_group
     }
-    bins = {
-        f"Probability about {percent(each.sureness, 0)}": f"{_described(each.accuracy)} right"
+    bins = [
+        f"Probability about {percent(each.sureness, 0):<4} {_described(each.accuracy)} right"
         for each in scores.bins
-    }
+    ]
     return layout.document(
         f"Codes of {coding.spec.title} in {coding.source.name}: {coding.column}",
         summary.finding(coding),
@@ -80,7 +80,7 @@ def coding_text(coding: Coding) -> str:
             "Warnings": layout.bullets(summary.warnings(coding)),
             "Each code": layout.pairs(by_code),
             "Each speaker and group": layout.pairs(by_group),
-            "Calibration": layout.pairs(bins),
+            "Calibration": bins,
             "Fusion": blend_lines(coding.predictions.blend),
             "Methods": layout.wrap(summary.methods(coding)),
         },
