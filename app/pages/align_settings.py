@@ -3,49 +3,65 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from app import dialogs
-from app.widgets.basic import ElidedLabel, as_markup, button, column, row
+from app.widgets.basic import button
 from app.widgets.form import Form, When
-
-Ask = Callable[[QWidget], Path | None]
+from app.widgets.path_field import add_path
 
 
 def add_align_settings(form: Form, advanced: Form, usual_out: Callable[[], str]) -> None:
     """`usual_out` names the folder that gets the TextGrids unless another is chosen."""
+
+    def store(path: str, chosen: Path | None) -> None:
+        if chosen:
+            form.workspace.set(path, str(chosen))
+
+    def choose_speech() -> None:
+        title = "Choose labelled speech to learn from"
+        store("align.learn_from", dialogs.ask_for_folder(form, title))
+
+    def choose_dictionary() -> None:
+        store(
+            "align.dictionary", dialogs.ask_for_file(form, "Choose a dictionary", "All files (*)")
+        )
+
+    def choose_out() -> None:
+        store("align.out", dialogs.ask_for_folder(form, "Choose a folder for the TextGrids"))
+
     form.choice(
         "align.phones",
         "The transcripts hold",
         {False: "Words", True: "Phones"},
         "Words as you would type them, or phone labels with spaces between them.",
     )
-    _path(
+    add_path(
         form,
         "align.learn_from",
         "Sounds of the language",
         "For any language but English, choose a folder with a minute or more of speech whose "
         "phones are labelled. Five minutes is better.",
-        (lambda: "American English (built in)", "Learn from speech…"),
-        lambda parent: dialogs.ask_for_folder(parent, "Choose labelled speech to learn from"),
+        unset=lambda: "American English (built in)",
+        choose=button("Learn from speech…", choose_speech),
     )
-    _path(
+    add_path(
         form,
         "align.dictionary",
         "Dictionary",
         "A text file with a word and its phones on each line. Without one, English words come "
         "from the built-in dictionary, and others from the labelled speech.",
-        (lambda: "Automatic", "Choose a file…"),
-        lambda parent: dialogs.ask_for_file(parent, "Choose a dictionary", "All files (*)"),
+        unset=lambda: "Automatic",
+        choose=button("Choose a file…", choose_dictionary),
         when=lambda settings: not settings.align.phones,
     )
-    _path(
+    add_path(
         form,
         "align.out",
         "Write the TextGrids to",
         "No file of yours is replaced, nor a TextGrid that you have corrected.",
-        (usual_out, "Choose a folder…"),
-        lambda parent: dialogs.ask_for_folder(parent, "Choose a folder for the TextGrids"),
+        unset=usual_out,
+        choose=button("Choose a folder…", choose_out),
     )
     _name(advanced, "align.tier", "Tier of utterances", "Otherwise each tier is a speaker's.")
     _name(
@@ -61,32 +77,6 @@ def add_align_settings(form: Form, advanced: Form, usual_out: Callable[[], str])
         "Patterns of file names, with spaces between them.",
         placeholder="such as sa* *_practice",
     )
-
-
-def _path(
-    form: Form,
-    path: str,
-    label: str,
-    tip: str,
-    words: tuple[Callable[[], str], str],
-    ask: Ask,
-    when: When = None,
-) -> None:
-    """`words` are what stands for no choice, and the text of the button."""
-    shown = ElidedLabel(role="muted")
-
-    def choose() -> None:
-        if chosen := ask(form):
-            form.workspace.set(path, str(chosen))
-
-    def show(value: str | None) -> None:
-        shown.setText(Path(value).name or value if value else words[0]())
-        shown.setToolTip(as_markup(value or ""))
-        reset.setVisible(bool(value))
-
-    reset = button("Reset", lambda: form.workspace.set(path, None), role="link")
-    whole = column(shown, row(button(words[1], choose), reset, None), spacing=3)
-    form.add(form.bound(whole, path, show), label, tip, when=when)
 
 
 def _name(form: Form, path: str, label: str, tip: str, when: When = None) -> None:

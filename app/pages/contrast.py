@@ -7,7 +7,7 @@ from app.pages.base import Page
 from app.pages.contrast_settings import HELP, add_condition, add_filters, add_testing
 from app.plots.contrast import SpectraPlot, TokenPlot
 from app.widgets.basic import Chooser, button
-from app.widgets.class_editor import ClassEditor, Specs
+from app.widgets.class_editor import MOST_SPLIT_TOGETHER, ClassEditor, Specs
 from app.widgets.confounds import ConfoundList
 from app.widgets.match_editor import MatchEditor
 from app.widgets.speaker_filter import SpeakerFilter
@@ -137,25 +137,29 @@ class ContrastPage(Page):
     def _list_columns(self) -> None:
         """Fill the menus with the values that the classes' phones have."""
         corpus, edits, classes = self._corpus, self.workspace.settings.edits, self.editor.classes
-        own = set(classes[self.editor.active].labels)
-        every = {label for each in classes for label in each.labels}
-        if corpus is None or self._listed == (corpus, edits, own, every):
+        own = classes[self.editor.active].labels
+        every = tuple(dict.fromkeys(label for each in classes for label in each.labels))
+        few = classes if len(classes) <= MOST_SPLIT_TOGETHER else ()
+        wanted = {own, every, *(each.labels for each in few)}
+        if corpus is None or self._listed == (corpus, edits, own, wanted):
             return
-        self._listed = (corpus, edits, own, every)
+        self._listed = (corpus, edits, own, wanted)
 
-        def show(found: list[ColumnValues]) -> None:
-            self.editor.matches.columns, self.filters.columns = found
+        def show(found: dict[tuple[str, ...], ColumnValues]) -> None:
+            self.editor.columns_of = found
+            self.editor.matches.columns, self.filters.columns = found[own], found[every]
 
         self.workspace.tasks.aside(
             self.editor,
-            lambda _: [column_values(corpus, each, edits) for each in (own, every)],
+            lambda _: {each: column_values(corpus, set(each), edits) for each in wanted},
             show,
         )
 
     def _show_tokens(self, selection: Selection) -> None:
         tokens, classes = selection.tokens, selection.classes
         title = selection.title
-        title = title if len(title) <= LONGEST_TITLE else f"{len(classes)} classes"
+        if len(title) > LONGEST_TITLE:
+            title = f"{len(classes)} classes" if len(classes) > 1 else "one class"
         voices = counted(len(set(tokens.speakers)), "speaker")
         self.set_finding(f"{counted(len(tokens), 'token')} from {voices}: {title}.")
         sizes, notes = np.bincount(tokens.classes, minlength=len(classes)), selection.notes

@@ -11,9 +11,11 @@ Space. The number under each phone is its count of tokens. A preset takes in eac
 of stress, length and tone; the coloured phones show which.
 
 **Narrow by** keeps only some tokens of the selected class: by position in the word, neighbour,
-word, stress, speaker, a column of the table of speakers, another tier, or your own codes.
-**Split by** makes a class for each value, to compare one phone between contexts or groups. A token
-that fits two classes is left out of both, and reported. **Filters** apply to every class.
+word, stress, speaker, a column of the table of speakers, another tier, or your own codes. For
+all words in -ing, choose *Word ▸ Find or choose several*, type `*ing`, and press *Tick all*.
+**Split by** makes a class for each value, to compare one phone between contexts or groups. Its last
+entry splits every class, as for two vowels by sex. A token that fits two classes is left out of
+both, and reported. **Filters** apply to every class.
 
 A **warning** names a neighbour, word, position, speaker or bandwidth that goes with one class, and
 could pass for the contrast. Its button adds the filter that removes it.

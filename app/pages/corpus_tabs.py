@@ -69,6 +69,14 @@ class CorpusTab(QWidget):
     def activate_row(self, number: int) -> None:
         self.viewer.play()
 
+    def leave_out(self, recordings: Sequence[Recording]) -> None:
+        settings, corpus = self.workspace.settings.corpus, self.overview.corpus
+        self.workspace.set("corpus", corrections.leave_out(settings, corpus, recordings))
+
+    def show_speech(self, recording: Recording) -> None:
+        """From its first phone, since one side of an interview may begin minutes in."""
+        self.viewer.show_recording(recording, float(recording.phones.starts[0]) - CONTEXT_SECONDS)
+
     def _enable_buttons(self) -> None:
         for each in filter(None, self._row_buttons):
             each.setEnabled(self.table.selected_row is not None)
@@ -88,7 +96,11 @@ class RecordingsTab(CorpusTab):
     def make_buttons(self) -> list[QWidget | None]:
         return [
             button("Set speaker…", self._move, "Say who speaks in the selected recordings."),
-            button("Leave out", self._leave_out, "Leave the selected files out of every analysis."),
+            button(
+                "Leave out",
+                lambda: self.leave_out(self._selected()),
+                "Leave the selected recordings out of every analysis.",
+            ),
             None,
         ]
 
@@ -104,7 +116,7 @@ class RecordingsTab(CorpusTab):
         )
 
     def show_row(self, number: int) -> None:
-        self.viewer.show_recording(self.overview.corpus.recordings[number])
+        self.show_speech(self.overview.corpus.recordings[number])
 
     def _selected(self) -> list[Recording]:
         return [self.overview.corpus.recordings[number] for number in self.table.selected_rows]
@@ -114,10 +126,6 @@ class RecordingsTab(CorpusTab):
         if name := self.ask_name("Who speaks in these recordings?", speakers, chosen[0].speaker):
             settings = corrections.move_recordings(self.workspace.settings.corpus, chosen, name)
             self.workspace.set("corpus", settings)
-
-    def _leave_out(self) -> None:
-        settings, corpus = self.workspace.settings.corpus, self.overview.corpus
-        self.workspace.set("corpus", corrections.leave_out(settings, corpus, self._selected()))
 
 
 class SpeakersTab(CorpusTab):
@@ -130,7 +138,12 @@ class SpeakersTab(CorpusTab):
 
     def make_buttons(self) -> list[QWidget | None]:
         tip = "Give the selected speakers one name. Speakers with the same name become one."
-        return [button("Rename or merge…", self._rename, tip), None]
+        out = "Leave the selected speakers, such as the interviewers, out of every analysis."
+        return [
+            button("Rename or merge…", self._rename, tip),
+            button("Leave out", self._leave_out, out),
+            None,
+        ]
 
     def fill(self) -> None:
         table = self.overview.corpus.speaker_table
@@ -144,10 +157,17 @@ class SpeakersTab(CorpusTab):
         )
 
     def show_row(self, number: int) -> None:
-        self.viewer.show_recording(self.overview.by_speaker[self.overview.speakers[number].name][0])
+        self.show_speech(self.overview.by_speaker[self.overview.speakers[number].name][0])
+
+    def _selected(self) -> list[str]:
+        return [self.overview.speakers[number].name for number in self.table.selected_rows]
+
+    def _leave_out(self) -> None:
+        by_speaker = self.overview.by_speaker
+        self.leave_out([each for name in self._selected() for each in by_speaker[name]])
 
     def _rename(self) -> None:
-        chosen = [self.overview.speakers[number].name for number in self.table.selected_rows]
+        chosen = self._selected()
         question = "New name, or the speaker to merge with:"
         if name := self.ask_name(question, self.overview.corpus.speakers, chosen[0]):
             settings = corrections.rename_speakers(self.workspace.settings.corpus, chosen, name)

@@ -19,7 +19,8 @@ class TokenPlot(Plot[Selection]):
     def draw(self, data: Selection) -> None:
         speakers, rows = np.unique(data.tokens.speakers, return_inverse=True)
         title = "Tokens by speaker"
-        if len(speakers) == 1:  # one bar would say nothing, so each class gets its own
+        by_class = len(speakers) == 1
+        if by_class:  # one bar would say nothing, so each class gets its own
             speakers, title = np.array([each.title for each in data.classes]), "Tokens by class"
             rows = data.tokens.classes.astype(int)
         named = len(speakers) <= MOST_NAMED
@@ -41,7 +42,7 @@ class TokenPlot(Plot[Selection]):
             legend.append((spec.title, colour))
         if named:
             self.name_ticks(axes.getAxis("left"), speakers.tolist(), start=1)
-        if len(legend) <= len(self.colours.classes):  # past that, colours repeat
+        if not by_class and len(legend) <= len(self.colours.classes):  # past that, colours repeat
             self.add_legend(axes, legend)
         axes.invertY()
         widest = 1.03 * ends.max(initial=1)

@@ -20,13 +20,14 @@ from app.theme import colours
 from app.widgets.basic import Label, as_markup, button, row, without_mnemonic
 from app.widgets.match_editor import MatchEditor, menu_button
 from app.widgets.phone_list import PhoneList
-from engine.dataset.choices import column_title, split_by
+from engine.dataset.choices import ColumnValues, column_title, split_by
 from engine.dataset.query import ClassSpec
 from engine.dataset.settings import MOST_CLASSES
 
 Specs = tuple[ClassSpec, ...]
 ROOM_FOR_CLASSES = 600  # pixels
 NARROWEST_TEXT = 16
+MOST_SPLIT_TOGETHER = 4  # classes
 
 
 class ClassEditor(QWidget):
@@ -37,6 +38,7 @@ class ClassEditor(QWidget):
         super().__init__()
         self.classes: Specs = (ClassSpec(()), ClassSpec(()))
         self.active = 0
+        self.columns_of: dict[tuple[str, ...], ColumnValues] = {}  # by a class's labels
         self.phones = PhoneList()
         self.class_buttons: list[QPushButton] = []
         self._buttons = QHBoxLayout()
@@ -114,6 +116,17 @@ class ClassEditor(QWidget):
         self.active = 0
         self.edited.emit(parts)
 
+    def split_all(self, column: str) -> None:
+        """Put the parts of every class in its place, as for a pair of vowels by sex."""
+        parts = [
+            part
+            for each in self.classes
+            if each.labels
+            for part in split_by(each, column, self.columns_of[each.labels][column])
+        ]
+        self.active = 0
+        self.edited.emit(tuple(dict.fromkeys(parts)))
+
     def add_class(self) -> None:
         self.active = len(self.classes)
         self.edited.emit((*self.classes, ClassSpec(())))
@@ -150,6 +163,14 @@ class ClassEditor(QWidget):
     def _offer_splits(self, menu: QMenu) -> None:
         for column in self.matches.columns:
             menu.addAction(without_mnemonic(column_title(column)), partial(self.split, column))
+        own = [self.columns_of.get(each.labels, {}) for each in self.classes if each.labels]
+        shared = [column for column in self.matches.columns if all(column in each for each in own)]
+        if shared and 1 < len(own) <= MOST_SPLIT_TOGETHER:
+            menu.addSeparator()
+            every = menu.addMenu("Split every class by")
+            for column in shared:
+                title = without_mnemonic(column_title(column))
+                every.addAction(title, partial(self.split_all, column))
 
     def _rename(self) -> None:
         if self.name.isModified():

@@ -1,29 +1,17 @@
 """Narrow tokens by their columns, with menus and ticks in place of typed syntax."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QMenu,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QBoxLayout, QMenu, QPushButton, QWidget
 
 from app.widgets.basic import as_markup, button, without_mnemonic
+from app.widgets.values_dialog import ask_for_values
 from engine.dataset.choices import ColumnValues, column_title
 from engine.dataset.query import Match, describe_matches
 
 MOST_IN_MENU = 12
-MOST_IN_DIALOG = 5_000
 WIDEST_TEXT = 170  # pixels
 
 
@@ -87,59 +75,14 @@ class MatchEditor(QWidget):
     def _fill(self, menu: QMenu) -> None:
         for column, counts in self.columns.items():
             values = menu.addMenu(without_mnemonic(column_title(column)))
+            values.addAction("Find or choose several…", partial(self._ask, column))
+            values.addSeparator()
             for value, count in list(counts.items())[:MOST_IN_MENU]:
                 text = f"{without_mnemonic(' '.join(value.split())[:60]) or '(empty)'}\t{count:,}"
                 values.addAction(text, partial(self.add, Match(column, (value,))))
-            values.addSeparator()
-            values.addAction("Several, or all but some…", partial(self._ask, column))
 
     def _ask(self, column: str) -> None:
         now = next((each for each in self.matches if each.column == column), Match(column, ()))
-        dialog = ValuesDialog(self, now, self.columns[column])
-        if dialog.exec() and dialog.match.values:
-            self.edited.emit((*(each for each in self.matches if each != now), dialog.match))
-        dialog.deleteLater()
-
-
-class ValuesDialog(QDialog):
-    """Tick some values of one column, to keep or to leave out."""
-
-    def __init__(self, parent: QWidget, match: Match, counts: Mapping[str, int]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(column_title(match.column))
-        self._column = match.column
-        self.keep = QComboBox()
-        self.keep.setAccessibleName("What the ticks mean")
-        self.keep.addItems(["Keep only the ticked", "Leave out the ticked"])
-        self.keep.setCurrentIndex(0 if match.keep else 1)
-        self.values, self.items = QListWidget(), {}
-        self.values.setUniformItemSizes(True)
-        self.values.setAccessibleName("Values")
-        for value in dict.fromkeys([*match.values, *list(counts)[:MOST_IN_DIALOG]]):
-            item = QListWidgetItem(
-                f"{value or '(empty)'}   ({counts.get(value, 0):,})", self.values
-            )
-            item.setCheckState(
-                Qt.CheckState.Checked if value in match.values else Qt.CheckState.Unchecked
-            )
-            self.items[value] = item
-        search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
-        search.setAccessibleName("Find a value")
-        search.textChanged.connect(self._show_only)
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        for each in (self.keep, search, self.values, buttons):
-            layout.addWidget(each)
-        self.resize(340, 440)
-
-    @property
-    def match(self) -> Match:
-        ticked = (v for v, item in self.items.items() if item.checkState() == Qt.CheckState.Checked)
-        return Match(self._column, tuple(ticked), keep=self.keep.currentIndex() == 0)
-
-    def _show_only(self, text: str) -> None:
-        for value, item in self.items.items():
-            item.setHidden(text.casefold() not in value.casefold())
+        if match := ask_for_values(self, now, self.columns[column]):
+            others = tuple(each for each in self.matches if each != now)
+            self.edited.emit((*others, match) if match.values else others)

@@ -1,9 +1,10 @@
 """The corpus's phones with their counts, coloured by class."""
 
+import unicodedata
 from collections.abc import Mapping
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -20,6 +21,7 @@ from engine.dataset.query import ClassSpec
 _COUNT, _CLASS = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 MOST_PHONES = 2000  # a tier with more labels than this holds words, not phones
 WIDEST_PHONE = 110
+MOST_ROWS = 4
 
 
 class PhoneList(QListWidget):
@@ -34,15 +36,16 @@ class PhoneList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_PhonePainter(self))
         self.setObjectName("phones")
-        self.setFixedHeight(4 * _chip_height(self.fontMetrics()) + 4)
+        self._fit_height()
         self.itemClicked.connect(self._pick)
 
     def set_phones(self, counts: Mapping[str, int]) -> None:
         self.clear()
-        for label in sorted(list(counts)[:MOST_PHONES], key=lambda each: (each.casefold(), each)):
+        for label in sorted(list(counts)[:MOST_PHONES], key=_by_base_letter):
             item = QListWidgetItem(label, self)
             item.setData(_COUNT, f"{counts[label]:,}")
             item.setToolTip(as_markup(f"{label}: {counts[label]:,} tokens"))
+        self._fit_height()
 
     def set_classes(self, classes: tuple[ClassSpec, ...], active: int) -> None:
         """A phone that stands in several classes has the colour of the active one."""
@@ -58,8 +61,23 @@ class PhoneList(QListWidget):
         else:
             super().keyPressEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        self.doItemsLayout()
+        chip = _chip_height(self.fontMetrics())
+        last = self.rectForIndex(self.model().index(self.count() - 1, 0))
+        self.setFixedHeight(min(last.top() // chip + 1, MOST_ROWS) * chip + 4)
+
     def _pick(self, item: QListWidgetItem) -> None:
         self.picked.emit(item.text())
+
+
+def _by_base_letter(label: str) -> tuple[str, str]:
+    """So that ẽ stands beside e, though it is one character."""
+    return unicodedata.normalize("NFD", label.casefold()), label
 
 
 def _chip_height(metrics: QFontMetrics) -> int:

@@ -1,16 +1,13 @@
 """Choose whose speech is used: everyone, a group from the speaker table, or anyone ticked."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QListWidget,
-    QListWidgetItem,
-    QVBoxLayout,
-)
+from collections import Counter
 
-from app.widgets.basic import Chooser, Label
-from engine.corpus.model import Corpus
+from PySide6.QtCore import Signal
+
+from app.widgets.basic import Chooser
+from app.widgets.values_dialog import ask_for_values
+from engine.corpus.model import Corpus, Recording
+from engine.dataset.query import Match
 
 MOST_GROUPS = 12  # a column with more values, such as age, does not make groups
 
@@ -20,13 +17,13 @@ class SpeakerFilter(Chooser):
 
     def __init__(self) -> None:
         super().__init__()
-        self._speakers: tuple[str, ...] = ()
+        self._recordings: tuple[Recording, ...] = ()
         self._current: tuple[str, ...] = ()
         self._options: dict[str, tuple[str, ...]] = {}
         self.activated.connect(self._choose)
 
     def set_speakers(self, corpus: Corpus, current: tuple[str, ...]) -> None:
-        self._speakers, self._current = corpus.speakers, current
+        self._recordings, self._current = corpus.recordings, current
         options = {"Everyone": (), **_groups(corpus)}
         if current not in options.values():
             options[f"{len(current)} of {len(corpus.speakers)}"] = current
@@ -42,23 +39,15 @@ class SpeakerFilter(Chooser):
         self.chosen.emit(options[index] if index < len(options) else self._ask())
 
     def _ask(self) -> tuple[str, ...]:
-        dialog, names = QDialog(self), QListWidget()
-        dialog.setWindowTitle("Speakers")
-        items = [QListWidgetItem(name, names) for name in self._speakers]
-        for item in items:
-            ticked = item.text() in self._current
-            item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        buttons.accepted.connect(dialog.accept)
-        buttons.rejected.connect(dialog.reject)
-        layout = QVBoxLayout(dialog)
-        for each in (Label("Tick the speakers to use. With none ticked, all are."), names, buttons):
-            layout.addWidget(each)
-        accepted = dialog.exec()
-        dialog.deleteLater()
-        chosen = tuple(each.text() for each in items if each.checkState() == Qt.CheckState.Checked)
-        return chosen if accepted else self._current
+        counts = Counter[str]()
+        for each in self._recordings:
+            counts[each.speaker] += len(each.phones)
+        match = ask_for_values(self, Match("speaker", self._current), dict(sorted(counts.items())))
+        if match is None:
+            return self._current
+        if match.keep or not match.values:
+            return match.values
+        return tuple(sorted(counts.keys() - match.values)) or self._current
 
 
 def _groups(corpus: Corpus) -> dict[str, tuple[str, ...]]:

@@ -136,7 +136,7 @@ def test_transcripts_bring_an_offer_to_align_or_to_show_the_labels(
 ):
     make_files(tmp_path, "c/a/1.wav", "elsewhere/a/1.TextGrid")
     write(tmp_path / "c/a/1.lab", "SAY SAFFRON")
-    monkeypatch.setattr("app.pages.corpus.ask_for_folder", lambda *_: tmp_path / "elsewhere")
+    monkeypatch.setattr("app.dialogs.ask_for_folder", lambda *_: tmp_path / "elsewhere")
     window = new_window(tmp_path / "c")
     page = page_of(window)
     assert page.align.isVisible()
