@@ -5,11 +5,12 @@ from PySide6.QtWidgets import QTabWidget
 from app.pages.base import Page
 from app.pages.fusion_settings import FusionControls
 from app.pages.fusion_traces import TracesView
-from app.pages.fusion_views import ConfusionView, ResultsView, TrianglesView
+from app.pages.fusion_triangles import TrianglesView
+from app.pages.fusion_views import ConfusionView, ResultsView
 from app.workspace import Workspace
 from engine.fusion.mixes import Trials
 from engine.fusion.result import FusionResult
-from engine.project.stages import Stage
+from engine.project.model import Stage
 from engine.report.fusion import summary
 
 HELP = """\
@@ -31,7 +32,8 @@ phone is.
 classifier has all the weight; in the middle they share it equally. Brighter is more accurate. A \
 ring marks the winner, and a click shows any other mix. Uneven weights win only with a clear \
 lead, so a point far from the middle can score a little higher than the winner. With two \
-classifiers the triangle is a curve; with more than three, choose the corners.
+classifiers the triangle is a curve; with more than three, the corners start as the three that \
+weigh most, and you can choose others.
 
 **Traces.** One phone's probability through a recording: each classifier in grey and their \
 fusion in bold, which is repeated in colour over the spectrogram. Click a phone to see its trace. \
@@ -83,9 +85,7 @@ class FusionPage(Page):
     def show_result(self, result: FusionResult) -> None:
         self.set_finding(summary.finding(result))
         self.set_warnings(summary.warnings(result))
-        searches = {each.generator: each for each in result.searches}
-        self.triangles.show_trials(searches, result.material.settings)
-        for view in (self.results, self.traces, self.confusions):
+        for view in (self.results, self.triangles, self.traces, self.confusions):
             view.show_result(result)
             self.tabs.setTabEnabled(self.tabs.indexOf(view), True)
 

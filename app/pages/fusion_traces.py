@@ -21,7 +21,7 @@ from engine.features.conditions import samples_under
 from engine.fusion import traces
 from engine.fusion.hearing import hear
 from engine.fusion.result import FusionResult, Piece
-from engine.fusion.segments import cut, has_frames
+from engine.fusion.segments import pieces_to_classify
 from engine.report.fusion import summary
 
 FIRST_SPAN = 1.8  # seconds: short enough for most labels to fit
@@ -87,13 +87,8 @@ class TracesView(QWidget):
 
     def _choose_recording(self) -> None:
         assert self._result is not None
-        recording, phones = (
-            self._recordings[self.recording.currentIndex()],
-            self._result.material.phones,
-        )
-        self._pieces = [piece for piece, _ in cut(recording)]
-        if recording.key in phones.exceptions:
-            self._pieces = [each for each in self._pieces if has_frames(recording, each, phones)]
+        recording = self._recordings[self.recording.currentIndex()]
+        self._pieces = list(pieces_to_classify(recording, self._result.material.phones))
         self.part.clear()
         self.part.addItems([f"{each.start:,.0f}–{each.end:,.0f} s" for each in self._pieces])
         self.part.setVisible(len(self._pieces) > 1)
@@ -139,7 +134,8 @@ class TracesView(QWidget):
         self.decoding, reference = decoding, decoding.heard.reference
         if self.phone.currentIndex() < 0:
             self.phone.setCurrentIndex(int(reference[:2][-1]) if len(reference) else 0)
-        self.status.setText(f"Errors: {decoding.errors:,} in {len(reference):,} phones")
+        scored = summary.scored_noun(self._result)
+        self.status.setText(f"Errors: {decoding.errors:,} in {len(reference):,} {scored}")
         self.strings.show_pairs(traces.aligned_names(self._result, decoding.alignment))
         self._redraw()
 

@@ -1,21 +1,16 @@
-"""The Fusion page's table, weight triangles and confusion matrix."""
-
-from dataclasses import replace
+"""The Fusion page's table and confusion matrix."""
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
 from app.plots.heat_map import Grid, HeatMap
-from app.plots.triangles import Searches, Triangles
-from app.widgets.basic import Label, as_markup, row
+from app.widgets.basic import Label, row
 from app.widgets.table import Column, Table
 from engine.dataset.accuracy import percent
 from engine.fusion import maps
 from engine.fusion.gains import Gain
-from engine.fusion.mixes import Trials
 from engine.fusion.result import MEAN_OVER_PRIORS, STACKING, FusionResult, System
-from engine.fusion.settings import FusionSettings
 from engine.report.fusion import summary
 
 MOST_PHONES_SHOWN = 24
@@ -23,10 +18,6 @@ BASELINES = {
     MEAN_OVER_PRIORS: "It is the plain mean, divided by the square root of each phone's prior.",
     STACKING: "It is a logistic regression on the classifiers' log probabilities.",
 }
-CLICK_HINT = (
-    "Each point shows the best trial near that mix; click it for its weights and score. A ring "
-    "marks each winner. By default, an uneven mix wins only if it leads by more than chance."
-)
 
 
 class SystemChooser(QComboBox):
@@ -42,6 +33,7 @@ class SystemChooser(QComboBox):
 
 
 def stacked(widget: QWidget, *parts: QWidget, stretch: QWidget) -> None:
+    """Lay `parts` out down `widget`, with all spare height going to `stretch`."""
     layout = QVBoxLayout(widget)
     layout.setContentsMargins(8, 8, 8, 6)
     layout.setSpacing(6)
@@ -106,74 +98,6 @@ class ResultsView(QWidget):
         self.details.setText(
             f"{summary.title(system.name)}: {edits}; penalty {system.penalty:.2f}.{weights}{what}"
         )
-
-
-class TrianglesView(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.plot = Triangles("Weight triangles")
-        self.readout = Label(CLICK_HINT)
-        self.readout.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
-        self.readout.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.corner_boxes = [QComboBox() for _ in range(3)]
-        for place, box in zip(("Top", "Left", "Right"), self.corner_boxes, strict=True):
-            box.setAccessibleName(f"{place} corner")
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-            box.activated.connect(self._choose_corners)
-        self._corner_row = row(Label("Corners", wrap=False), *self.corner_boxes, None)
-        self._corner_row.setToolTip(
-            as_markup("A point shows how these three divide their weight, whatever the others get.")
-        )
-        self._names: tuple[str, ...] = ()
-        self._corners: tuple[int, ...] = ()
-        # Queued, since a redraw deletes the item whose click is being handled.
-        self.plot.picked.connect(self._pick, Qt.ConnectionType.QueuedConnection)
-        stacked(self, self._corner_row, self.plot, self.readout, stretch=self.plot)
-
-    def show_trials(self, trials: dict[str, Trials], settings: FusionSettings) -> None:
-        """Draw the trials so far, by generator, of a search with these settings."""
-        names = summary.classifier_titles(settings)
-        if names != self._names:
-            self._names, self._corners = names, tuple(range(min(3, len(names))))
-            for place, box in enumerate(self.corner_boxes):
-                box.clear()
-                box.addItems(list(names))
-                box.setCurrentIndex(place)
-            self._corner_row.setVisible(len(names) > 3)
-        picked = self._surviving_pick(trials)
-        self.plot.display(
-            Searches(
-                trials, settings.trials, self._corners, picked, settings.generators, titles=names
-            )
-        )
-
-    def _surviving_pick(self, trials: dict[str, Trials]) -> tuple[str, int] | None:
-        """The picked trial, if the search has only grown since it was picked."""
-        if (data := self.plot.data) and data.picked:
-            generator, index = data.picked
-            before, now = data.trials[generator], trials.get(generator)
-            if now and np.array_equal(now.weights[: len(before)], before.weights):
-                self.readout.setText(summary.describe_trial(now, index))
-                return data.picked
-        self.readout.setText(CLICK_HINT)
-        return None
-
-    def _choose_corners(self) -> None:
-        """A classifier that is already at another corner swaps places."""
-        wanted = [box.currentIndex() for box in self.corner_boxes]
-        left_out = set(self._corners) - set(wanted)
-        for place, box in enumerate(self.corner_boxes):
-            if wanted.count(wanted[place]) > 1 and wanted[place] == self._corners[place]:
-                box.setCurrentIndex(left_out.pop())
-        self._corners = tuple(box.currentIndex() for box in self.corner_boxes)
-        if self.plot.data:
-            self.plot.display(replace(self.plot.data, corners=self._corners))
-
-    def _pick(self, generator: str, index: int) -> None:
-        data = self.plot.data
-        if data and index < len(data.trials.get(generator, ())):
-            self.readout.setText(summary.describe_trial(data.trials[generator], index))
-            self.plot.display(replace(data, picked=(generator, index)))
 
 
 class ConfusionView(QWidget):

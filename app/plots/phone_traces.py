@@ -13,7 +13,7 @@ from app.plots.signal_plot import Overlay, SignalPlot
 from engine.arrays import Floats
 from engine.features.frames import FRAMES_PER_SECOND
 
-LEGEND_HEIGHT = 40  # pixels that the row gets beyond its share
+ROW, STRETCH = 2, 7  # it lies below the spectrogram, and needs more room for its legend
 _STYLES = (
     Qt.PenStyle.SolidLine,
     Qt.PenStyle.DashLine,
@@ -36,7 +36,7 @@ class PhoneTraces:
 
     def draw(self, plot: SignalPlot, axes: pg.PlotItem) -> None:
         """Fill `axes`, and repeat the fusion in colour over the spectrogram."""
-        axes.setPreferredHeight(LEGEND_HEIGHT)
+        plot.ci.layout.setRowStretchFactor(ROW, STRETCH)
         axes.setYRange(0, 1, padding=0)
         axes.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
         pens = [plot.pen(plot.colours.muted) for _ in self.singles]

@@ -44,6 +44,7 @@ class BoostedTrees:
 def train_adaboost(
     x: Floats, y: Ints, count: int, rounds: int, random: np.random.Generator, progress: Progress
 ) -> BoostedTrees:
+    """A tree for each of `rounds`, from frames × inputs and each frame's phone, of `count`."""
     sample = x[random.permutation(len(x))[:20_000]]
     cuts = np.quantile(sample, np.arange(1, THRESHOLDS + 1) / (THRESHOLDS + 1), axis=0).T
     cuts = cuts.astype(np.float32)

@@ -1,14 +1,12 @@
-"""Choose the speech for training, validation and testing, and measure its frames."""
+"""Measure the frames that the classifiers learn from and are calibrated on."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.corpus.model import Corpus
-from engine.corpus.splits import make_splits
 from engine.dataset.scaling import Moments
 from engine.errors import PhonoscopeError
 from engine.features.extraction import analysis_rate, measure_blocks
@@ -19,10 +17,10 @@ from engine.fusion.hearing import inputs_of_pieces
 from engine.fusion.phones import number_phones
 from engine.fusion.request import FusionRequest
 from engine.fusion.result import Material, PhoneSet, Piece
+from engine.fusion.sets import check_held_out, choose_sets
 from engine.fusion.views import feature_table, views_of
 from engine.progress import Progress, part, silent
 
-MOST_FRAMES = {"validation": 20_000, "test": 120_000}
 FEWEST_TRAINING_TOKENS = 150
 FEWEST_TOKENS, FEWEST_FRAMES = 3, 10  # of a phone, in training
 SCANT_SECONDS = 120
@@ -57,7 +55,7 @@ def gather_speech(corpus: Corpus, request: FusionRequest, progress: Progress = s
     settings = request.fusion.effective
     phones, notes, speakers = number_phones(corpus, request)
     recordings, count = {each.key: each for each in corpus.recordings}, len(phones.names)
-    sets, split, about_pieces = _choose_pieces(corpus, request, phones, speakers, progress)
+    sets, split, about_pieces = choose_sets(corpus, request, phones, speakers, progress)
     tokens, available = np.zeros((2, count), np.intp)
     for piece in sets["train"]:
         progress(0, "Counting the phones")
@@ -91,7 +89,12 @@ def gather_speech(corpus: Corpus, request: FusionRequest, progress: Progress = s
     frames = _count(training.labels, count)
     learnt = np.flatnonzero((tokens >= FEWEST_TOKENS) & (frames >= FEWEST_FRAMES))
     phones = replace(phones, learnt=learnt, priors=(frames + 1) / (frames + 1).sum())
-    _require_phones(corpus, phones, sets)
+    if len(learnt) < 2:
+        raise PhonoscopeError(
+            f"There is too little speech: at least two phones or classes need {FEWEST_TOKENS} "
+            f"tokens and {FEWEST_FRAMES} frames each in the training set. Add recordings."
+        )
+    check_held_out(corpus, phones, sets)
     notes += about_pieces + _size_notes(available, frames, shares[0] < 1)
     notes += _unlearnt_notes(phones, tokens)
     return Speech(replace(material, phones=phones, notes=tuple(notes)), training, validation)
@@ -99,56 +102,6 @@ def gather_speech(corpus: Corpus, request: FusionRequest, progress: Progress = s
 
 def _count(phones: Ints, count: int) -> Ints:
     return np.bincount(phones[phones != NOTHING], minlength=count)
-
-
-def _choose_pieces(
-    corpus: Corpus,
-    request: FusionRequest,
-    phones: PhoneSet,
-    speakers: Collection[str],
-    progress: Progress,
-) -> tuple[dict[str, tuple[Piece, ...]], str, list[str]]:
-    """The three sets, the split in words, and notes."""
-    test_set, size_of, given, notes = request.test_set, {}, [], []
-    for recording in corpus.recordings:
-        progress(0, "Dividing the recordings")
-        if recording.speaker in speakers and not (
-            test_set == "core" and recording.subset == "test"
-        ):
-            own = dict(segments.cut(recording))
-            if recording.key in phones.exceptions:
-                own = {
-                    piece: size
-                    for piece, size in own.items()
-                    if segments.has_frames(recording, piece, phones)
-                }
-            size_of.update(own)
-            given += [recording.subset in ("test", "core")] * len(own)
-    pieces, sizes = list(size_of), np.array(list(size_of.values()))
-    (split,) = make_splits(
-        [each.speaker for each in pieces],
-        seed=request.seed,
-        given_test=None if test_set == "random" else given,
-    )
-    if corpus.problems:
-        notes.append(f"Files that could not be read were left out: {len(corpus.problems):,}.")
-    if long := {each.key for each in pieces if each.start > 0}:
-        notes.append(
-            f"Recordings with over 40 s of labels ({len(long):,} of them) were cut between phones "
-            "into pieces of about 20 s. Each piece counts as a recording."
-        )
-    rows = {"train": split.train, "validation": split.validation, "test": split.test}
-    random = np.random.default_rng(request.seed)
-    for name, most in MOST_FRAMES.items():
-        order = random.permutation(rows[name])
-        rows[name] = np.sort(order[np.cumsum(sizes[order]) <= most])
-        if len(rows[name]) < len(order):
-            notes.append(
-                f"The {name} set is a random {len(rows[name]):,} of its {len(order):,} recordings, "
-                f"to stay within {most:,} frames."
-            )
-    sets = {name: tuple(pieces[row] for row in own) for name, own in rows.items()}
-    return sets, split.describe(), notes
 
 
 def _training_shares(available: Ints, wanted: int, unscored: int) -> Floats:
@@ -205,24 +158,6 @@ def _phases(corpus: Corpus, material: Material) -> dict[Piece, float]:
     pieces = [piece for own in material.sets.values() for piece in own]
     pieces.sort(key=lambda piece: place[piece.key])
     return dict(zip(pieces, np.random.default_rng(material.seed).random(len(pieces)), strict=True))
-
-
-def _require_phones(corpus: Corpus, phones: PhoneSet, sets: dict[str, tuple[Piece, ...]]) -> None:
-    if len(phones.learnt) < 2:
-        raise PhonoscopeError(
-            f"There is too little speech: at least two phones or classes need {FEWEST_TOKENS} "
-            f"tokens and {FEWEST_FRAMES} frames each in the training set. Add recordings."
-        )
-    recordings = {each.key: each for each in corpus.recordings}
-    for name in MOST_FRAMES:
-        found = [segments.phones_in(recordings[each.key], each, phones) for each in sets[name]]
-        spoken, lengths = np.concatenate(found, axis=1)
-        known = np.isin(spoken[lengths > 0], phones.learnt).any()
-        if not known or np.isin(spoken, (NOTHING, phones.unscored)).all():
-            raise PhonoscopeError(
-                f"The {name} set holds none of the phones that can be learnt from the training "
-                "set. Add recordings, or try another seed."
-            )
 
 
 def _unlearnt_notes(phones: PhoneSet, tokens: Ints) -> list[str]:

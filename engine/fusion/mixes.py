@@ -9,7 +9,6 @@ import numpy as np
 from engine.arrays import Floats
 from engine.fusion.generators import GENERATORS, uninorm
 
-# Each is drawn evenly on a logarithmic scale.
 RANGES = {"alpha": (0.1, 3.0), "gamma": (0.01, 100.0), "nu": (0.005, 0.995)}
 FLOOR = 1e-6  # no classifier can veto a phone
 SMALLEST = 1e-30  # a fused value of 0 has no logarithm, and a frame of zeros cannot be scaled
@@ -90,6 +89,18 @@ class Trials:
         count, frames, phones = posteriors.shape
         fused = self.fuse(list(posteriors.reshape(count, -1)), np.tile(priors, frames))
         return np.ascontiguousarray(fused.reshape(frames, phones, -1).transpose(0, 2, 1))
+
+
+def draw_between(low: float, high: float, count: int, random: np.random.Generator) -> Floats:
+    """`count` values that are spread evenly on a logarithmic scale."""
+    return np.exp(random.uniform(np.log(low), np.log(high), count))
+
+
+def draw_parameter(generator: str, name: str, count: int, random: np.random.Generator) -> Floats:
+    """`count` positive values of "alpha" or "gamma": all 1 if the generator lacks it."""
+    if name not in GENERATORS[generator]:
+        return np.ones(count)
+    return draw_between(*RANGES[name], count, random)
 
 
 def sum_to_one(values: Floats) -> Floats:

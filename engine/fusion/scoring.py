@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.fusion.decoder import Paths, decode, scored_string, scored_strings
-from engine.fusion.edits import align, edit_distances
+from engine.fusion.edit_distance import align, edit_distances
 from engine.fusion.hearing import Heard
 from engine.fusion.mixes import Trials
 from engine.fusion.result import Contender, PhoneSet

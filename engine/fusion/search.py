@@ -7,6 +7,7 @@ screened on that lattice, and the leaders are decoded in full again. Only those 
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from engine.arrays import Floats
 from engine.fusion.decoder import Paths
 from engine.fusion.generators import GENERATORS
 from engine.fusion.lattice import Lattice
-from engine.fusion.mixes import RANGES, Trials, sum_to_one
+from engine.fusion.mixes import RANGES, Trials, draw_between, draw_parameter, sum_to_one
 from engine.fusion.result import Contender
 from engine.fusion.scoring import MOST_VALUES, Scorer
 from engine.fusion.settings import FusionSettings
@@ -86,13 +87,7 @@ def draw_trials(
     """Random mixes with their penalties, not yet scored."""
     settings = settings.effective
     count, classifiers = settings.trials, len(scorer.pieces[0].posteriors)
-
-    def draw(low: float, high: float) -> Floats:
-        return np.exp(random.uniform(np.log(low), np.log(high), count))
-
-    def parameter(name: str) -> Floats:
-        return draw(*RANGES[name]) if name in GENERATORS[generator] else np.ones(count)
-
+    draw = partial(draw_between, count=count, random=random)
     sums = np.ones(count) if settings.neutral == "fixed" else draw(0.5, classifiers)
     either_sign = "alpha" in GENERATORS[generator] and not settings.paper
     signs = random.choice([-1, 1], count) if either_sign else 1
@@ -104,8 +99,8 @@ def draw_trials(
         settings.names,
         caution=CAUTION / scorer.token_count**0.5 if settings.selection == "cautious" else 0.0,
         weights=random.dirichlet(np.ones(classifiers), count) * sums[:, None],
-        alpha=signs * parameter("alpha"),
-        gamma=parameter("gamma"),
+        alpha=signs * draw_parameter(generator, "alpha", count, random),
+        gamma=draw_parameter(generator, "gamma", count, random),
         nu=draw(*RANGES["nu"]) if settings.neutral == "tuned" else np.full(count, 0.5),
         penalty=spread,
         accuracy=np.full(count, np.nan),

@@ -58,9 +58,13 @@ def frames_in(recording: Recording, piece: Piece, phones: PhoneSet) -> tuple[Int
     return frames[labels != LEFT_OUT], labels[labels != LEFT_OUT]
 
 
-def has_frames(recording: Recording, piece: Piece, phones: PhoneSet) -> bool:
-    """Whether anything is left of the piece to classify."""
-    return len(frames_in(recording, piece, phones)[0]) > 0
+def pieces_to_classify(recording: Recording, phones: PhoneSet) -> dict[Piece, int]:
+    """As `cut`, without the pieces of which the queries and corrections leave nothing."""
+    return {
+        piece: size
+        for piece, size in cut(recording)
+        if recording.key not in phones.exceptions or len(frames_in(recording, piece, phones)[0])
+    }
 
 
 def phones_in(recording: Recording, piece: Piece, phones: PhoneSet) -> tuple[Ints, Ints]:

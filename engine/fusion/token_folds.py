@@ -10,6 +10,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.dataset.accuracy import FEWEST_CLUSTERS
 from engine.dataset.tokens import Tokens
+from engine.fusion.blend import Blend, choose_blend
 from engine.fusion.token_classifiers import Learner
 from engine.progress import Progress, map_in_threads, one_blas_thread
 
@@ -51,7 +52,7 @@ def assign_folds(tokens: Tokens, classes: Ints, held_out: HeldOut, seed: int) ->
     return fold_of[group_of]
 
 
-def clusters(tokens: Tokens) -> tuple[Sequence[str], HeldOut]:
+def _clusters(tokens: Tokens) -> tuple[Sequence[str], HeldOut]:
     """Each token's group for resampling, and what they are: the widest kind that has enough."""
     if len(set(tokens.speakers)) >= FEWEST_CLUSTERS:
         return tokens.speakers, "speakers"
@@ -93,6 +94,22 @@ def out_of_fold(
         for _ in map_in_threads(judge, jobs):
             done = min(done + 1, len(jobs) - 1)
     return found
+
+
+def blend_members(
+    members: Sequence[Member],
+    opinions: Floats,
+    classes: Ints,
+    tokens: Tokens,
+    *,
+    seed: int,
+    progress: Progress,
+) -> Blend:
+    """The best `Blend` of the members' `out_of_fold` opinions of these tokens."""
+    names, (groups, noun) = [each.name for each in members], _clusters(tokens)
+    return choose_blend(
+        opinions, classes, names, groups, group_noun=noun, seed=seed, progress=progress
+    )
 
 
 def _training_rows(classes: Ints, most: int, seed: int) -> Ints:

@@ -9,7 +9,7 @@ from engine.arrays import Floats, Ints
 from engine.corpus.model import Intervals
 from engine.features.frames import FRAMES_PER_SECOND
 from engine.fusion.decoder import NOTHING, decode, scored_string
-from engine.fusion.edits import align
+from engine.fusion.edit_distance import align
 from engine.fusion.hearing import Heard
 from engine.fusion.result import FusionResult, System
 

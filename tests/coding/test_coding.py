@@ -58,6 +58,7 @@ def test_the_command_predicts_the_rest_and_keeps_the_codes_apart(merged, truth, 
         (["--class", "x", "--column", "knd"], "called “knd”"),
         (["--class", "x", "--class", "a", "--column", "kind"], "as one class"),
         (["--class", "x", "--column", "predicted_kind"], "is for predictions"),
+        (["--class", "x", "--column", "Predicted"], "is for predictions"),
     ],
 )
 def test_the_command_names_what_is_wrong(merged, truth, tmp_path, capfd, options, cause):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from app.cli import main
-from engine.project.stages import Stage
+from engine.project.model import Stage
 from engine.project.storage import load_project
 from engine.report.fusion.files import fusion_text
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from engine.fusion.decoder import NOTHING, decode, scored_string, scored_strings
-from engine.fusion.edits import align, edit_distances
+from engine.fusion.edit_distance import align, edit_distances
 from engine.fusion.lattice import Lattice
 
 

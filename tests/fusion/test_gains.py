@@ -26,6 +26,15 @@ def test_speakers_are_resampled_where_there_are_enough(result):
     assert "5 speakers" in describe_intervals(many)
 
 
+def test_no_interval_is_promised_where_few_recordings_hold_the_contrast(result):
+    material = replace(
+        result.material, settings=replace(result.material.settings, scope="contrast")
+    )
+    systems = [replace(s, alignment=s.alignment[s.alignment[:, 0] < 4]) for s in result.systems]
+    words = describe_intervals(replace(result, material=material, systems=tuple(systems)))
+    assert "contrast tokens. Intervals need" in words
+
+
 def test_too_few_recordings_give_no_interval():
     assert paired_gain(np.ones(4, int), np.full(4, 10), draw_clusters(4, 0)) == Gain(0.1)
 

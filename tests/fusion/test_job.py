@@ -8,7 +8,7 @@ from engine.corpus.scan import open_corpus
 from engine.corpus.settings import CorpusSettings
 from engine.dataset.settings import ContrastSettings
 from engine.errors import Cancelled, PhonoscopeError
-from engine.fusion import dataset, maps, traces
+from engine.fusion import maps, traces
 from engine.fusion.dataset import gather_speech
 from engine.fusion.hearing import hear
 from engine.fusion.job import run_fusion, train_ensemble
@@ -144,7 +144,7 @@ def test_cancel_stops_each_phase(corpus, phase):
 
 
 def test_large_sets_are_sampled_and_say_so(corpus, monkeypatch):
-    monkeypatch.setattr(dataset, "MOST_FRAMES", {"validation": 1000, "test": 1000})
+    monkeypatch.setattr("engine.fusion.sets.MOST_FRAMES", {"validation": 1000, "test": 1000})
     speech = gather_speech(corpus, small())
     assert len(speech.training.labels) == pytest.approx(2000, abs=20)
     assert len(speech.validation.labels) <= 1000

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
@@ -8,8 +9,8 @@ from app.driver import pause, settle, wait_until
 from app.pages.registry import project_figures
 from app.plots.saving import figure_svg
 from engine.fusion.settings import FusionSettings
+from engine.project.model import Project, Stage
 from engine.project.settings import Settings
-from engine.project.stages import Project, Stage
 from engine.project.storage import save_project
 from engine.report.fusion import summary
 from tests.fusion.conftest import small
@@ -81,11 +82,17 @@ def test_more_than_three_classifiers_let_the_user_pick_the_corners(window, resul
     view, trials = window.opened.bench.page.triangles, result.searches[0]
     names = ("ann-1", "ann-2", "svm", "adaboost")
     four = replace(trials, classifiers=names, weights=trials.weights[:, [0, 1, 2, 0]])
-    view.show_trials({"product": four}, FusionSettings(models=("ann", "ann", "svm", "adaboost")))
+    settings = FusionSettings(models=("ann", "ann", "svm", "adaboost"))
+    view.show_trials({"product": four}, settings)
     choose(view.corner_boxes[0], 3)
     assert view.plot.data.corner_titles == ["AdaBoost", "Network 2", "SVM"]
     choose(view.corner_boxes[2], 3)
     assert view.plot.data.corner_titles == ["SVM", "Network 2", "AdaBoost"]
+    mix = replace(four.take([0]), weights=np.array([[0.3, 0.4, 0.05, 0.25]]))
+    chosen = replace(result.chosen, contender=replace(result.chosen.contender, mix=mix))
+    material = replace(result.material, settings=settings)
+    view.show_result(replace(result, material=material, systems=(chosen,), searches=(four,)))
+    assert view.plot.data.corner_titles == ["Network 1", "Network 2", "AdaBoost"]
 
 
 def test_the_search_fills_in_a_curve_and_cancel_brings_back_the_earlier_result(window, result):

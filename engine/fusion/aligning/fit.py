@@ -16,13 +16,13 @@ LEFT_OUT_FRAMES = 80  # of sound in one pause: more is taken for speech that was
 JOINED_SECONDS = 1.0
 
 
-class Passage(NamedTuple):
+class StretchFit(NamedTuple):
     start: float  # seconds
     end: float
     fit: float
 
 
-def passages(fits: Floats, pauses: Bools, first: int) -> list[Passage]:
+def stretch_fits(fits: Floats, pauses: Bools, first: int) -> list[StretchFit]:
     """An utterance that starts at frame `first`, in stretches of a few seconds.
 
     `fits` has each frame's score, or NaN in silence. A pause full of sound is judged by itself.
@@ -33,7 +33,7 @@ def passages(fits: Floats, pauses: Bools, first: int) -> list[Passage]:
     groups: list[Ints] = [each for each in sounds if len(each) > LEFT_OUT_FRAMES]
     groups += np.array_split(frames, max(1, round(len(frames) / JUDGED_FRAMES)))
     return [
-        Passage(
+        StretchFit(
             (first + int(own[0])) / FRAMES_PER_SECOND,
             (first + int(own[-1]) + 1) / FRAMES_PER_SECOND,
             float(fits[own].sum()) / max(len(own), FEWEST_JUDGED),
@@ -43,13 +43,13 @@ def passages(fits: Floats, pauses: Bools, first: int) -> list[Passage]:
     ]
 
 
-def fit_limit(every: Iterable[Passage], model_limit: float) -> float:
+def fit_limit(every: Iterable[StretchFit], model_limit: float) -> float:
     """The model's limit, raised for a folder whose speech mostly fits well."""
     usual = float(np.median([each.fit for each in every] or [0]))
     return max(model_limit, usual + MARGIN * model_limit)
 
 
-def poor_spans(own: Sequence[Passage], limit: float) -> tuple[Span, ...]:
+def poor_spans(own: Sequence[StretchFit], limit: float) -> tuple[Span, ...]:
     """Where the fit is below `limit`, with neighbouring stretches joined."""
     spans: list[Span] = []
     for start, end, _ in sorted(each for each in own if each.fit < limit):

@@ -41,7 +41,7 @@ class State(NamedTuple):
     optional: bool = False  # the phone may end without it
 
 
-class Unit(NamedTuple):
+class GraphUnit(NamedTuple):
     """A phone or a pause in one context."""
 
     label: str
@@ -73,7 +73,7 @@ class Acoustics(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    units: tuple[Unit, ...]
+    units: tuple[GraphUnit, ...]
     unit_of: Ints  # for each state
     sounds: Ints  # for each state
     sources: Ints  # ways × states: the states that lead to each. The first way is to stay
@@ -94,7 +94,7 @@ def filler_states(sound: int) -> list[State]:
 
 @dataclass(eq=False)
 class _Phone:
-    unit: Unit
+    unit: GraphUnit
     place: int
     before: list["_Phone | None"]  # None is the start
     cost: float = 0.0
@@ -107,7 +107,7 @@ def build_graph(words: Sequence[Word], acoustics: Acoustics, last_pause_cost: fl
     phones = _phones(words, last_pause_cost)
     outside = acoustics.context(PAUSE)
     context = {None: outside} | {each: acoustics.context(each.unit.label) for each in phones}
-    units: list[Unit] = []
+    units: list[GraphUnit] = []
     states: list[tuple[int, State]] = []
     ways: list[list[tuple[int, float]]] = []
     exits: dict[tuple[_Phone | None, int], list[int]] = {}  # by phone and right context
@@ -136,7 +136,7 @@ def _phones(words: Sequence[Word], last_pause_cost: float) -> list[_Phone]:
 
     def allow_pause(cost: float, size: int) -> None:
         if cost < np.inf:
-            phones.append(_Phone(Unit(PAUSE, -1), ONLY, list(ends), cost, size))
+            phones.append(_Phone(GraphUnit(PAUSE, -1), ONLY, list(ends), cost, size))
             ends.append(phones[-1])
 
     for number, word in enumerate(words):
@@ -147,7 +147,7 @@ def _phones(words: Sequence[Word], last_pause_cost: float) -> list[_Phone]:
             for index, label in enumerate(labels):
                 place = [[INTERNAL, LAST], [FIRST, ONLY]][index == 0][index == len(labels) - 1]
                 size = word.size if label == UNKNOWN else 1
-                phones.append(_Phone(Unit(label, number), place, before, size=size))
+                phones.append(_Phone(GraphUnit(label, number), place, before, size=size))
                 before = [phones[-1]]
             ends += [each for each in before if each not in ends]
     allow_pause(last_pause_cost, 1)
@@ -189,7 +189,7 @@ def _add_states(
 
 
 def _packed(
-    units: tuple[Unit, ...],
+    units: tuple[GraphUnit, ...],
     states: list[tuple[int, State]],
     ways: list[list[tuple[int, float]]],
     closings: list[int],

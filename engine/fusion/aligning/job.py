@@ -1,7 +1,7 @@
 """Align a folder of recordings with their transcripts."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -22,7 +22,7 @@ from engine.fusion.aligning.assignments import (
 )
 from engine.fusion.aligning.dictionary_file import read_dictionary
 from engine.fusion.aligning.english import English, english_phones
-from engine.fusion.aligning.fit import Passage, fit_limit, poor_spans
+from engine.fusion.aligning.fit import fit_limit, poor_spans
 from engine.fusion.aligning.graph import Acoustics, Word
 from engine.fusion.aligning.learnt import Learnt, train_classifiers
 from engine.fusion.aligning.lessons import gather_lessons
@@ -55,41 +55,17 @@ def align_pairs(
     read, english = (
         (read_phones, False) if settings.phones else word_reader(given, settings, corpus)
     )
-    records: list[AlignedRecording] = []
-    tasks: list[Assignment] = []
-    for done, pair in enumerate(pairs):
-        bar = part(progress, 0.02 + 0.06 * done / len(pairs), 0.02 + 0.06 * (done + 1) / len(pairs))
-        bar(0, f"Reading the transcript of {pair.sound.name}")
-        try:
-            tasks.append(read_assignment(folder, pair, settings, read, bar))
-        except PhonoscopeError as error:
-            records.append(AlignedRecording(pair.sound.name, "", problems=(str(error),)))
+    tasks, records = _read_all(folder, pairs, settings, read, part(progress, 0.02, 0.08))
     _require_any(tasks, records)
     unknown = _unknown_words(tasks)
     said = Counter(p for _, word in _words(tasks) for p in word.pronunciations[0])
     labels = {p for _, word in _words(tasks) for way in word.pronunciations for p in way}
-    tiers: dict[str, tuple[Tier, ...]] = {}
-    judged: dict[str, list[Passage]] = {}
-    start = 0.5 if corpus else 0.08
+    learnt_at = 0.5 if corpus else 0.08
     with one_blas_thread():
-        acoustics, schooling = _model(corpus, labels, seed, part(progress, 0.08, start))
-        whole = sum(task.survey.seconds for task in tasks)
-        for task in tasks:
-            end = start + (0.5 if corpus else 0.92) * task.survey.seconds / whole
-            bar = _named(part(progress, start, min(end, 1)), f"Aligning {task.file}")
-            try:
-                record, tiers[task.textgrid], judged[task.file] = align_recording(
-                    task, acoustics, bar
-                )
-            except PhonoscopeError as error:
-                record = AlignedRecording(
-                    task.file, "", task.survey.seconds, problems=(str(error),)
-                )
-            records.append(record)
-            start = end
+        acoustics, schooling = _model(corpus, labels, seed, part(progress, 0.08, learnt_at))
+        tried, tiers, limit = _align_all(tasks, acoustics, part(progress, learnt_at, 1))
+    records += tried
     _require_any(list(tiers), records)
-    limit = fit_limit(chain(*judged.values()), acoustics.poor_fit)
-    records = [replace(r, poor=poor_spans(judged.get(r.file, []), limit)) for r in records]
     inventory = labels | set(english_phones() if english else corpus.phone_counts if corpus else ())
     stand_ins = {label: acoustics.stand_in(label) for label, _ in said.most_common()}
     return Alignment(
@@ -106,6 +82,45 @@ def align_pairs(
         tiers,
         any(script.timed for task in tasks for script in task.scripts),
     )
+
+
+def _read_all(
+    folder: Path,
+    pairs: Sequence[Pair],
+    settings: AlignSettings,
+    read: Callable[[str], list[Word]],
+    progress: Progress,
+) -> tuple[list[Assignment], list[AlignedRecording]]:
+    """The recordings that are ready to align, and the records of the others."""
+    tasks, failed = [], []
+    for done, pair in enumerate(pairs):
+        bar = part(progress, done / len(pairs), (done + 1) / len(pairs))
+        bar(0, f"Reading the transcript of {pair.sound.name}")
+        try:
+            tasks.append(read_assignment(folder, pair, settings, read, bar))
+        except PhonoscopeError as error:
+            failed.append(AlignedRecording(pair.sound.name, "", problems=(str(error),)))
+    return tasks, failed
+
+
+def _align_all(
+    tasks: Sequence[Assignment], acoustics: Acoustics, progress: Progress
+) -> tuple[list[AlignedRecording], dict[str, tuple[Tier, ...]], float]:
+    """Each task's record, the tiers by TextGrid, and the fit below which a stretch is poor."""
+    records, tiers, judged = [], {}, {}
+    start, whole = 0.0, sum(task.survey.seconds for task in tasks)
+    for task in tasks:
+        end = min(start + task.survey.seconds / whole, 1)
+        bar = _named(part(progress, start, end), f"Aligning {task.file}")
+        try:
+            record, tiers[task.textgrid], judged[task.file] = align_recording(task, acoustics, bar)
+        except PhonoscopeError as error:
+            record = AlignedRecording(task.file, "", task.survey.seconds, problems=(str(error),))
+        records.append(record)
+        start = end
+    limit = fit_limit(chain(*judged.values()), acoustics.poor_fit)
+    records = [replace(r, poor=poor_spans(judged.get(r.file, []), limit)) for r in records]
+    return records, tiers, limit
 
 
 def _named(progress: Progress, message: str) -> Progress:

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.corpus.model import Corpus, Recording
+from engine.dataset.accuracy import FEWEST_CLUSTERS
 from engine.errors import PhonoscopeError
 from engine.features.frames import FRAMES_PER_SECOND, frame_count
 from engine.features.phonetics import is_pause
@@ -26,7 +27,7 @@ LONGEST_GAP = 100  # frames. A longer one may be speech that was never labelled
 MARGIN = 30  # frames of such a gap that are taken for a pause, if they are quiet
 EDGE = 3  # frames in a phone's first and last states, at most
 
-Row = tuple[int, int, str]  # a token's first frame, the frame after its last, and its sound
+Token = tuple[int, int, str]  # a token's first frame, the frame after its last, and its sound
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,8 @@ def gather_lessons(corpus: Corpus, progress: Progress) -> Lessons:
             starts.append(np.isin(np.arange(len(own)), [r[0] - piece[0][0] for r in piece[1:]]))
             speakers += [recording.speaker] * len(own)
     names, groups = np.unique(speakers, return_inverse=True)
-    if len(names) < 5:
+    by_speakers = len(names) >= FEWEST_CLUSTERS
+    if not by_speakers:
         groups = np.arange(len(groups)) * 10 // len(groups)
     known = [(number[sound], stop - first) for first, stop, sound in rows if sound in number]
     which, lengths = np.array(known).T
@@ -85,14 +87,14 @@ def gather_lessons(corpus: Corpus, progress: Progress) -> Lessons:
         np.concatenate(classes),
         np.concatenate(starts),
         groups,
-        "speakers" if len(names) >= 5 else "stretches of speech",
+        "speakers" if by_speakers else "stretches of speech",
         tokens,
         np.bincount(which, lengths < STATES, len(sounds)) / np.maximum(tokens, 1),
         len(names),
     )
 
 
-def _choose(corpus: Corpus) -> dict[Recording, list[list[Row]]]:
+def _choose(corpus: Corpus) -> dict[Recording, list[list[Token]]]:
     by_speaker: dict[str, list[Recording]] = defaultdict(list)
     for recording in corpus.recordings:
         by_speaker[recording.speaker].append(recording)
@@ -100,7 +102,7 @@ def _choose(corpus: Corpus) -> dict[Recording, list[list[Row]]]:
         ((recording, piece) for recording in own for piece in _pieces(recording))
         for own in by_speaker.values()
     ]
-    chosen: dict[Recording, list[list[Row]]] = defaultdict(list)
+    chosen: dict[Recording, list[list[Token]]] = defaultdict(list)
     frames, unheard = 0, set(map(sound_of, corpus.phone_counts)) - {PAUSE, UNKNOWN}
     for turn in zip_longest(*turns):
         for recording, piece in filter(None, turn):
@@ -113,10 +115,10 @@ def _choose(corpus: Corpus) -> dict[Recording, list[list[Row]]]:
     return chosen
 
 
-def _pieces(recording: Recording) -> Iterator[list[Row]]:
+def _pieces(recording: Recording) -> Iterator[list[Token]]:
     """Runs of tokens that follow each other without a break, with pauses filled in."""
     count, phones = frame_count(recording.audio.seconds), recording.phones
-    piece: list[Row] = []
+    piece: list[Token] = []
     now = 0
     for start, end, label in zip(phones.starts, phones.ends, phones.labels, strict=True):
         first, stop = max(now, frame_at(start)), min(frame_at(end), count)
@@ -137,7 +139,7 @@ def _pieces(recording: Recording) -> Iterator[list[Row]]:
         yield [*piece, (now, stop, PAUSE)] if stop > now else piece
 
 
-def _classes(piece: list[Row], number: dict[str, int], levels: Floats) -> Ints:
+def _classes(piece: list[Token], number: dict[str, int], levels: Floats) -> Ints:
     classes = np.full(len(levels), -1)
     for first, stop, sound in piece:
         if sound in number:

@@ -10,7 +10,7 @@ from engine.corpus.model import AudioFile, Intervals
 from engine.errors import PhonoscopeError
 from engine.features.frames import FRAMES_PER_SECOND
 from engine.fusion.aligning.assignments import Assignment
-from engine.fusion.aligning.fit import Passage, passages
+from engine.fusion.aligning.fit import StretchFit, stretch_fits
 from engine.fusion.aligning.graph import Acoustics
 from engine.fusion.aligning.result import AlignedRecording
 from engine.fusion.aligning.spectra import Span, frame_at, measure_spectra
@@ -20,10 +20,10 @@ from engine.progress import Progress, part
 
 def align_recording(
     task: Assignment, acoustics: Acoustics, progress: Progress
-) -> tuple[AlignedRecording, tuple[Tier, ...], list[Passage]]:
+) -> tuple[AlignedRecording, tuple[Tier, ...], list[StretchFit]]:
     """The recording's record, tiers and fit. An utterance that fails is noted and left empty."""
     tiers: list[Tier] = []
-    judged: list[Passage] = []
+    judged: list[StretchFit] = []
     problems: list[str] = []
     word_count = phone_count = 0
     for number, (script, said) in enumerate(zip(task.scripts, task.words, strict=True)):
@@ -55,7 +55,7 @@ def align_recording(
                 ]
                 phones += rows
                 words += [(rows[0][0], rows[-1][1], own[word].text)] if own[word].text else []
-            judged += passages(placed.fits, placed.pauses, first)
+            judged += stretch_fits(placed.fits, placed.pauses, first)
         named = {"words": words, "phones": phones, "utterances": script.utterances}
         head = f"{script.speaker} - " if script.speaker else ""
         tiers += [

@@ -58,6 +58,7 @@ class SphinxModel:
 
 
 def model_folder() -> Path:
+    """The folder of the English model and its dictionary, found without importing the package."""
     package = find_spec("pocketsphinx")
     if package is None or not package.submodule_search_locations:
         raise PhonoscopeError(
@@ -69,6 +70,7 @@ def model_folder() -> Path:
 
 @cache
 def sphinx_model() -> SphinxModel:
+    """The English model, read once."""
     folder = model_folder() / "en-us"
     phones, triphones, senones, phone_of = _definition((folder / "mdef").read_bytes())
     shape = (len(phones), 3, 128, CEPSTRA)
@@ -112,9 +114,8 @@ def _definition(data: bytes) -> tuple[tuple[str, ...], Ints, Ints, Ints]:
 
 def _numbers(path: Path, shape: tuple[int, ...]) -> Floats:
     """Such a file ends in its numbers and a checksum."""
-    return np.frombuffer(path.read_bytes()[-4 * (int(np.prod(shape)) + 1) : -4], "<f4").reshape(
-        shape
-    )
+    size = 4 * int(np.prod(shape))
+    return np.frombuffer(path.read_bytes()[-size - 4 : -4], "<f4").reshape(shape)
 
 
 def _streams(spectra: Spectra) -> Floats:

@@ -17,13 +17,13 @@ from engine.fusion import token_classifiers
 from engine.fusion.auditing.result import CLEAR_ODDS, Agreement, Audit
 from engine.fusion.auditing.settings import AuditSettings
 from engine.fusion.auditing.sounds import Sounds, group_labels
-from engine.fusion.blend import Blend, choose_blend
+from engine.fusion.blend import Blend
 from engine.fusion.token_folds import (
     HeldOut,
     Member,
     assign_folds,
+    blend_members,
     can_hold_out,
-    clusters,
     out_of_fold,
 )
 from engine.fusion.token_inputs import token_courses
@@ -60,16 +60,8 @@ def audit_labels(
     )
     opinions = out_of_fold(members, classes, folds, seed=seed, progress=part(progress, 0.3, 0.88))
     sample = np.sort(np.random.default_rng(seed).permutation(np.flatnonzero(judged))[:BLENDED_ON])
-    groups, group_noun = clusters(take(tokens, sample))
-    blend = choose_blend(
-        opinions[:, sample].astype(np.float32),
-        classes[sample],
-        [each.name for each in members],
-        groups,
-        group_noun=group_noun,
-        seed=seed,
-        progress=part(progress, 0.88, 0.98),
-    )
+    known = opinions[:, sample].astype(np.float32), classes[sample], take(tokens, sample)
+    blend = blend_members(members, *known, seed=seed, progress=part(progress, 0.88, 0.98))
     own, rivals, theirs = _own_and_rival(blend, opinions, classes, part(progress, 0.98, 1))
     own[~judged] = np.nan
     agreed = own >= theirs

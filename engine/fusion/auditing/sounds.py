@@ -38,9 +38,9 @@ def _sound(label: str, kind: Kind, keep_stress: bool) -> str:
     if kind == "pause":
         return ""
     plain = WORD_POSITION.sub("", label)
-    return (
-        plain if keep_stress else STRESS.sub("", plain) if kind == "vowel" else plain.lstrip("ˈˌ")
-    )
+    if keep_stress:
+        return plain
+    return STRESS.sub("", plain) if kind == "vowel" else plain.lstrip("ˈˌ")
 
 
 def _marks(label: str) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engine.corpus.model import Corpus
 from engine.dataset.edits import Codes, Edits, token_key
+from engine.fusion.coding.result import holds_predictions
 from engine.fusion.coding.settings import CodingSettings
 
 
@@ -22,7 +23,7 @@ def settings_for(
     columns: Sequence[Codes], settings: CodingSettings, corpus: Corpus
 ) -> CodingSettings:
     """`settings` with one of these columns and, if they name no phones yet, those that it codes."""
-    own = [each for each in columns if each.values and not each.column.startswith("predicted")]
+    own = [each for each in columns if each.values and not holds_predictions(each.column)]
     if not own:
         return settings
     codes = next((each for each in own if each.column == settings.column), own[-1])

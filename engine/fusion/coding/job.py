@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.corpus.labels.model import listed, quoted
 from engine.corpus.model import Corpus
-from engine.dataset.edits import PREDICTED, Edits, relabelled
+from engine.dataset.edits import Edits, relabelled
 from engine.dataset.model import CorpusSummary
 from engine.dataset.selection import select
 from engine.dataset.tokens import Tokens, take
@@ -16,16 +16,15 @@ from engine.features.phonetics import phone_kinds
 from engine.features.settings import ConditionSettings, MeasureSettings
 from engine.features.tokens import measure_tokens
 from engine.fusion import token_classifiers
-from engine.fusion.blend import choose_blend
-from engine.fusion.coding.result import CodePredictions, Coding, learnable
+from engine.fusion.coding.result import CodePredictions, Coding, holds_predictions, learnable
 from engine.fusion.coding.settings import CodingSettings
 from engine.fusion.token_folds import (
     FOLDS,
     HeldOut,
     Member,
     assign_folds,
+    blend_members,
     can_hold_out,
-    clusters,
     out_of_fold,
 )
 from engine.fusion.token_inputs import standardised, token_courses
@@ -133,16 +132,8 @@ def predict_codes(
         Member("SVM", token_classifiers.support_vectors, both, 2_500),
     )
     opinions = out_of_fold(members, classes, folds, seed=seed, progress=part(progress, 0, 0.7))
-    groups, group_noun = clusters(taught)
-    blend = choose_blend(
-        opinions[:, coded].astype(float),
-        classes[coded],
-        [each.name for each in members],
-        groups,
-        group_noun=group_noun,
-        seed=seed,
-        progress=part(progress, 0.7, 1),
-    )
+    known = opinions[:, coded].astype(float), classes[coded], taught
+    blend = blend_members(members, *known, seed=seed, progress=part(progress, 0.7, 1))
     probabilities = blend.fuse(opinions).astype(np.float32)
     chosen = probabilities.argmax(axis=1)
     chosen[coded] = blend.predicted
@@ -169,7 +160,7 @@ def check_settings(settings: CodingSettings) -> None:
         )
     if not settings.column.strip():
         raise PhonoscopeError("Name the column that holds the codes, such as “released”.")
-    if settings.column.startswith(PREDICTED.rstrip("_")):
+    if holds_predictions(settings.column):
         raise PhonoscopeError(
             f"The column {quoted(settings.column)} is for predictions, which cannot be learnt from "
             "as if a listener had given them. Name a column of your own codes."

@@ -78,6 +78,11 @@ def learnable(counts: dict[str, int]) -> tuple[str, ...]:
     return codes if len(codes) > 1 else ()
 
 
+def holds_predictions(column: str) -> bool:
+    """Whether a column's name marks it as a model's codes, stored or exported."""
+    return column.casefold().startswith(PREDICTED.rstrip("_"))
+
+
 def with_predictions_stored(edits: Edits, coding: Coding) -> Edits:
     """`edits` with each token's predicted code in a column of its own, which queries can read."""
     assert coding.predictions is not None

@@ -20,12 +20,12 @@ UNKNOWN_HEADING = "# Type each word's phones after it, and give this file as the
 
 
 def report_files(alignment: Alignment) -> dict[str, bytes]:
-    """By name."""
+    """The content of each file that goes beside the TextGrids, by name."""
     results = json.dumps(alignment_json(alignment), ensure_ascii=False, indent=1)
     files = {
         REPORT: alignment_text(alignment).encode(),
         RESULTS: results.encode(),
-        RECORDINGS: csv_bytes(recordings_table(alignment)),
+        RECORDINGS: csv_bytes(_recordings_table(alignment)),
     }
     if alignment.unknown_words:
         lines = "".join(f"{each.word}\t\n" for each in alignment.unknown_words)
@@ -34,6 +34,7 @@ def report_files(alignment: Alignment) -> dict[str, bytes]:
 
 
 def alignment_text(alignment: Alignment) -> str:
+    """The report for people."""
     troubled = [each for each in alignment.recordings if each.needs_check]
     sections = {
         "Warnings": layout.bullets(wording.warnings(alignment)),
@@ -55,6 +56,7 @@ def alignment_text(alignment: Alignment) -> str:
 
 
 def alignment_json(alignment: Alignment) -> dict[str, Any]:
+    """The report for scripts."""
     schooling = alignment.schooling
     return {
         "format": 1,
@@ -69,7 +71,7 @@ def alignment_json(alignment: Alignment) -> dict[str, Any]:
     }
 
 
-def recordings_table(alignment: Alignment) -> Table:
+def _recordings_table(alignment: Alignment) -> Table:
     rows = alignment.recordings
     fits = np.array([np.nan if each.fit is None else round(each.fit, 3) for each in rows])
     return [

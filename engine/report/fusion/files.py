@@ -61,7 +61,7 @@ def fusion_json(result: FusionResult) -> dict[str, Any]:
     }
 
 
-def _system_json(result: FusionResult, row: summary.Row) -> dict[str, Any]:
+def _system_json(result: FusionResult, row: summary.SystemGains) -> dict[str, Any]:
     system, mix = row.system, row.system.contender.mix
     entry: dict[str, Any] = {"name": system.name, "kind": system.kind}
     if system.contender.classifier is not None:
@@ -91,11 +91,11 @@ def fusion_text(result: FusionResult) -> str:
     ]
     sections = {
         "Phone accuracy": [
-            *_aligned(accuracy_rows(result)),
+            *layout.aligned(accuracy_rows(result)),
             "",
             *_paragraphs([key_to_table(result), summary.describe_intervals(result)]),
         ],
-        "Errors on the test set": _aligned(_error_rows(result)),
+        "Errors on the test set": layout.aligned(_error_rows(result)),
         "Weights": _paragraphs(mixes),
         "Warnings": layout.bullets(summary.warnings(result)),
         "Data and settings": _paragraphs(describe_run(result)),
@@ -184,14 +184,6 @@ def _error_rows(result: FusionResult) -> list[list[str]]:
             f"{each.penalty:.2f}",
         ]
         for each in result.systems
-    ]
-
-
-def _aligned(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-    return [
-        "   ".join([cells[0].ljust(widths[0]), *map(str.rjust, cells[1:], widths[1:])])
-        for cells in rows
     ]
 
 

@@ -40,7 +40,7 @@ _SYMBOLS = {"alpha": "α", "gamma": "γ", "nu": "ν"}
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class SystemGains:
     """A system with its gains. A gain is None where it would be over the system itself."""
 
     system: System
@@ -76,11 +76,13 @@ def system_title(result: FusionResult, system: System) -> str:
     )
 
 
-def table(result: FusionResult) -> list[Row]:
+def table(result: FusionResult) -> list[SystemGains]:
     """Each system with its gains on the test set."""
     bootstrap, rivals = Bootstrap(result), (result.best_single, result.system(MEAN))
     return [
-        Row(each, *(None if each is rival else bootstrap.gain(each, rival) for rival in rivals))
+        SystemGains(
+            each, *(None if each is rival else bootstrap.gain(each, rival) for rival in rivals)
+        )
         for each in result.systems
     ]
 
@@ -88,13 +90,17 @@ def table(result: FusionResult) -> list[Row]:
 def finding(result: FusionResult) -> str:
     """The chosen uninorm's test accuracy and gains, in one sentence."""
     chosen, bootstrap = result.chosen, Bootstrap(result)
-    scored = "contrast tokens" if result.material.settings.scope == "contrast" else "phones"
     over_single = compare(bootstrap.gain(chosen, result.best_single), "the best single classifier")
     over_mean = compare(bootstrap.gain(chosen, result.system(MEAN)), "the plain mean")
     return (
-        f"The {title(chosen.name)} uninorm scores {percent(chosen.test)} on test {scored}: "
-        f"{over_single}, and {over_mean}."
+        f"The {title(chosen.name)} uninorm scores {percent(chosen.test)} on test "
+        f"{scored_noun(result)}: {over_single}, and {over_mean}."
     )
+
+
+def scored_noun(result: FusionResult) -> str:
+    """What accuracy is a share of, in the plural."""
+    return "contrast tokens" if result.material.settings.scope == "contrast" else "phones"
 
 
 def compare(gain: Gain, rival: str, resampled: str = "recordings") -> str:
@@ -140,11 +146,11 @@ def describe_trial(trials: Trials, row: int) -> str:
 def describe_intervals(result: FusionResult) -> str:
     """The size of the test set, and what the intervals resample."""
     bootstrap = Bootstrap(result)
-    phones = f"The test set holds {result.chosen.reference_count:,} phones"
-    if bootstrap.count < FEWEST_CLUSTERS:
-        return f"{phones}. Intervals need at least {FEWEST_CLUSTERS} test recordings."
+    size = f"The test set holds {result.chosen.reference_count:,} {scored_noun(result)}"
+    if bootstrap.gain(result.chosen, result.best_single).low is None:
+        return f"{size}. Intervals need some in at least {FEWEST_CLUSTERS} test {bootstrap.unit}."
     text = (
-        f"{phones}. Gains are in points of test accuracy, with 95% intervals from a paired "
+        f"{size}. Gains are in points of test accuracy, with 95% intervals from a paired "
         f"bootstrap over its {bootstrap.count:,} {bootstrap.unit}."
     )
     if bootstrap.unit == "recordings":
