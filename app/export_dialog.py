@@ -26,7 +26,7 @@ from app.workbench import Workbench
 from engine.errors import PhonoscopeError
 from engine.project.export.formats import FIGURE_FORMATS, FORMATS, Request
 from engine.project.export.job import Figures, Plan, available_formats, plan_export, text_of_rules
-from engine.project.stages import Stage
+from engine.project.model import Stage
 
 if TYPE_CHECKING:
     from app.window import MainWindow

@@ -9,7 +9,7 @@ from PySide6.QtCore import QBuffer, QIODevice, QObject, Signal
 from engine.arrays import Floats
 from engine.corpus.picture import for_playback
 
-NO_DEVICE = "No sound device was found, so nothing can be played."
+NO_DEVICE = "No sound device was found."
 
 
 def load_sound_system() -> None:

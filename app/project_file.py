@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from engine.errors import PhonoscopeError
+from engine.project.model import Project
 from engine.project.settings import window_defaults
-from engine.project.stages import Project
 from engine.project.storage import is_folder, load_project, save_project
 
 

@@ -90,7 +90,7 @@ class TaskRunner(QObject):
         self._waiting: dict[Hashable, Job] = {}
         self._closed, self._reported_at = False, 0.0
         self._timer = QTimer(self, interval=POLL_MS)
-        self._timer.timeout.connect(self._collect)
+        self._timer.timeout.connect(self.collect)
 
     @property
     def long_job(self) -> Job | None:
@@ -104,6 +104,9 @@ class TaskRunner(QObject):
     def idle(self) -> bool:
         """Nothing runs, not even a light job."""
         return not self._running
+
+    def is_running(self, lane: Hashable) -> bool:
+        return lane in self._running
 
     def start(
         self,
@@ -174,7 +177,9 @@ class TaskRunner(QObject):
             if not self._timer.isActive():
                 self._timer.start()
 
-    def _collect(self) -> None:
+    def collect(self) -> None:
+        """Deliver what is ready. A timer does this, wherever the event loop runs."""
+        delivered = False  # one result a turn: each may redraw a page
         for lane, job in list(self._running.items()):
             ended, job.polled_at = not job.thread.is_alive(), time.perf_counter()
             while job.partials and job.on_partial and not job.cancelled:
@@ -182,7 +187,8 @@ class TaskRunner(QObject):
             # A callback may have run the event loop, and with it this method.
             if self._running.get(lane) is not job:
                 continue
-            if ended:
+            if ended and not delivered:
+                delivered = not job.cancelled
                 self._finish(lane, job)
             elif lane is _LONG and not job.cancelled:
                 self._report(job)

@@ -25,7 +25,7 @@ from resources import EXAMPLE_CORPUS
 if TYPE_CHECKING:
     from app.document import Document
     from app.project_file import ProjectFile
-    from engine.project.stages import Project
+    from engine.project.model import Project
 
 PROJECT_FILES = "Phonoscope projects (*.phonoscope)"
 Read = TypeVar("Read")
@@ -175,12 +175,17 @@ class MainWindow(QMainWindow):
     ) -> None:
         from app.document import Document
 
-        self._show_document(None)
         document = Document(project, file, self.tasks, orphan)
         document.changed.connect(self._show_title)
         document.changed.connect(self.menus.follow_history)
         document.workspace.said.connect(self.status.say)
         document.workspace.export_requested.connect(self.export)
+        self._stack.addWidget(document.bench)  # while it is small: Qt restyles all that moves
+        # Building the sidebar and the first page are each enough for one turn of the event loop.
+        QTimer.singleShot(5, self, lambda: self._begin(document, page))
+
+    def _begin(self, document: "Document", page: str) -> None:
+        self._show_document(None)
         if page:
             document.begin_at(page)
         else:
@@ -198,7 +203,6 @@ class MainWindow(QMainWindow):
         if document:
             # Building the page and filling it are each enough for one turn of the event loop.
             self._stack.setUpdatesEnabled(False)
-            self._stack.addWidget(document.bench)
             QTimer.singleShot(5, self, self._reveal)
         else:
             self.start_screen.refresh()

@@ -12,7 +12,8 @@ from app.widgets.form import commit_typing
 from app.workspace import StepState, Workspace
 from engine.corpus.labels.model import NotAligned
 from engine.corpus.labels.tiers import AmbiguousTier
-from engine.project.stages import Stage
+from engine.errors import TooFewTokens
+from engine.project.model import Stage
 
 SIDEBAR_WIDTH = 164
 DISPOSE_EVERY_MS = 250
@@ -35,7 +36,10 @@ class Workbench(QWidget):
         self.export_button = button(
             "Export…", workspace.export_requested.emit, "Save rules, tables, figures or a report."
         )
-        self.error_banner = Banner(button("Dismiss", lambda: workspace.report(None)))
+        self.measure_button = button("Measure them instead", self._measure)
+        self.error_banner = Banner(
+            self.measure_button, button("Dismiss", lambda: workspace.report(None))
+        )
         self.notices = QVBoxLayout()  # banners above every page
         self._name = ElidedLabel(role="heading")
         self._note = Label("Synthetic speech, model-made labels", "muted")
@@ -76,6 +80,10 @@ class Workbench(QWidget):
             timer.start()
         self.workspace.blockSignals(True)
 
+    def _measure(self) -> None:
+        self.show_stage(Stage.MEASURES)
+        self.workspace.run(Stage.MEASURES)
+
     def _show_step(self, number: int) -> None:
         kind = PAGES[number]
         if kind.title not in self.pages:
@@ -102,6 +110,7 @@ class Workbench(QWidget):
         error, known = self.workspace.error, self._error
         self._error = error
         self.error_banner.say(ALIGN_FIRST if isinstance(error, NotAligned) else str(error or ""))
+        self.measure_button.setVisible(isinstance(error, TooFewTokens))
         if isinstance(error, AmbiguousTier) and error is not known:
             self.show_stage(Stage.CORPUS)  # where the question is asked
         elif isinstance(error, NotAligned) and error is not known:

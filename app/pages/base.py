@@ -1,6 +1,7 @@
 """What every page has: settings on the left, then the finding, warnings and pictures."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, Signal
@@ -13,7 +14,7 @@ from app.widgets.finding import Finding
 from app.widgets.form import Disclosure, Form, commit_typing
 from app.widgets.tabs import LazyTabs
 from app.workspace import StepState, Workspace
-from engine.project.stages import Project, Stage
+from engine.project.model import Project, Stage
 
 SETTINGS_WIDTH = 244
 OUT_OF_DATE = "Out of date: the settings or the recordings have changed since this was made."
@@ -116,6 +117,14 @@ class Page(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.sync()
+        self._put_settings_first()
+
+    def _put_settings_first(self) -> None:
+        """For the Tab key, which would come to them last, as they are added last."""
+        parts = (*self.form.findChildren(QWidget), *self.disclosure.findChildren(QWidget))
+        stops = [each for each in parts if _takes_tab(each, self.window())]
+        for before, after in pairwise([self.run_button, *stops, self.run_button]):
+            self.setTabOrder(before, after)
 
     def _follow(self) -> None:
         if self.isVisible():
@@ -190,3 +199,8 @@ class Page(QWidget):
         centred = (row(None, each, None) for each in parts)
         self._empty = column(None, *centred, None, spacing=14)
         return column(self._filled, self._empty, margin=16)
+
+
+def _takes_tab(widget: QWidget, window: QWidget) -> bool:
+    tabbed = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+    return bool(tabbed) and widget.focusProxy() is None and widget.window() is window

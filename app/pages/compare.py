@@ -24,8 +24,8 @@ from engine.dataset.classes import resolve_classes
 from engine.dataset.query import ClassSpec
 from engine.errors import PhonoscopeError
 from engine.project.export.guard import check_outside_corpus
+from engine.project.model import Stage
 from engine.project.results_folder import REPORTS, results_folder
-from engine.project.stages import Stage
 from engine.report.compare import files, wording
 
 

@@ -10,8 +10,8 @@ from app.widgets.basic import FoldChooser, column, row
 from app.widgets.table import Column, Table
 from app.workspace import Workspace
 from engine.network.result import Networks
+from engine.project.model import Stage
 from engine.project.settings import Settings
-from engine.project.stages import Stage
 from engine.report.rules.summary import network_finding
 from engine.report.rules.wording import shown_name
 

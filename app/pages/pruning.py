@@ -15,7 +15,7 @@ from app.widgets.marker import MarkerSlider, marker_place, move_marker, options_
 from app.workspace import Workspace
 from engine.dataset.accuracy import percent
 from engine.network.result import Pruning
-from engine.project.stages import Project, Stage
+from engine.project.model import Project, Stage
 from engine.report.rules.summary import pruning_finding
 
 HELP = """

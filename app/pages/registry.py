@@ -1,5 +1,6 @@
 """The pages, in the order of the sidebar."""
 
+import time
 from collections.abc import Generator
 from typing import Any
 
@@ -21,7 +22,7 @@ from app.pages.rules import RulesPage
 from app.plots.base import Plot
 from app.tasks import TaskRunner
 from app.workspace import Workspace
-from engine.project.stages import Project
+from engine.project.model import Project
 
 # The short path: each step, followed by the pages that serve it.
 PATH: tuple[tuple[type[Page], ...], ...] = (
@@ -52,6 +53,10 @@ def project_figures(project: Project) -> Generator[tuple[str, Plot[Any]] | None,
                 yield None
                 page.sync()
                 yield None
+                while tasks.is_running(page):  # what it works out in the background
+                    time.sleep(0.005)
+                    tasks.collect()
+                    yield None
                 yield from (each for each in page.figures().items() if each[1].data is not None)
                 tasks.cancel_all()
                 delete(page)

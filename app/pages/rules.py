@@ -70,11 +70,7 @@ class RulesPage(Page):
         self.set_finding(finding(analysis))
         self.set_warnings(analysis.warnings)
         self.scores.setText(scores_in_brief(analysis))
-        kind = RuleListView if analysis.answer is None else AnswerView
-        if kind not in self._views:
-            self._views[kind] = kind(self.workspace)
-            self.body.addWidget(self._views[kind], 1)
-        self.view = self._views[kind]
+        self.view = self._view_of(RuleListView if analysis.answer is None else AnswerView)
         for each in self._views.values():
             each.setVisible(each is self.view)
         self.folds.set_count(len(analysis.folds) if analysis.answer is None else 1)
@@ -86,9 +82,18 @@ class RulesPage(Page):
         self.ticks.follow()
         if isinstance(self.view, RuleListView):
             self.view.refresh()
+        elif self.workspace.awaits(self.stage) and not on_tokens(self.workspace.settings):
+            self._view_of(RuleListView)  # now, since filling it is enough for one turn
 
     def figures(self) -> dict[str, Plot[Any]]:
         return {plot.accessibleName(): plot for plot in self.view.plots()} if self.view else {}
+
+    def _view_of(self, kind: type) -> Any:
+        if kind not in self._views:
+            self._views[kind] = kind(self.workspace)
+            self._views[kind].hide()
+            self.body.addWidget(self._views[kind], 1)
+        return self._views[kind]
 
     def _show_fold(self) -> None:
         self.view.show_analysis(self.result(), self.folds.fold)

@@ -9,7 +9,7 @@ from app.widgets.basic import Label, button, row
 from app.widgets.table import Column, Table
 from app.workspace import Workspace
 from engine.features.catalogue import mfcc_shape
-from engine.project.stages import Stage
+from engine.project.model import Stage
 from engine.report.rules.wording import Wording
 from engine.rules.clauses import Clause
 from engine.rules.recurrence import Recurrences

@@ -1,18 +1,27 @@
 """Titles and legends, painted as plain text: pyqtgraph's own would read a label as HTML."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
 
 LINE_HEIGHT = 18
 SWATCH = 22
 GAP = 14
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
-Mark = str | QPen | None  # a colour for a square, a pen for a line, or nothing
+
+@dataclass(frozen=True)
+class Point:
+    symbol: str  # pyqtgraph's name for a shape
+    colour: str
+
+
+Mark = str | Point | QPen | None  # a colour for a square, a point, a pen for a line, or nothing
 
 
 class Caption(pg.GraphicsWidget):
@@ -36,6 +45,10 @@ class Caption(pg.GraphicsWidget):
             if isinstance(mark, QPen):
                 painter.setPen(mark)
                 painter.drawLine(QLineF(left, middle, left + SWATCH - 5, middle))
+            elif isinstance(mark, Point):
+                shape = QTransform(10, 0, 0, 10, left + 11, middle).map(Symbols[mark.symbol])
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.fillPath(shape, QColor(mark.colour))
             elif mark:
                 painter.fillRect(QRectF(left + 6, middle - 5, 10, 10), QColor(mark))
             area.setLeft(left + (SWATCH if mark else 0))

@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from app.dialogs import ask_where_to_save
 from app.plots.drawing import Drawing
+from app.status_bar import StatusBar
 from app.tasks import TaskRunner
 from engine.files import replacing
 
@@ -22,8 +24,10 @@ def figure_svg(plot: "Plot[Any]") -> str:
 
 def ask_and_save_figure(plot: "Plot[Any]") -> None:
     if path := ask_where_to_save(plot, "Save figure", plot.accessibleName(), FORMATS):
-        drawing = plot.drawing()
-        _tasks_of(plot).aside(("save", path), lambda _: _write(drawing, path))
+        drawing, window = plot.drawing(), plot.window()
+        _tasks_of(plot).aside(
+            ("save", path), lambda _: _write(drawing, path), lambda _: _say(window, f"Saved {path}")
+        )
 
 
 def copy_figure(plot: "Plot[Any]") -> None:
@@ -35,6 +39,11 @@ def _write(drawing: Drawing, path: Path) -> None:
     content = drawing.file(path.suffix.lower().removeprefix("."))
     with replacing(path) as stream:
         stream.write(content)
+
+
+def _say(window: QWidget, text: str) -> None:
+    if status := window.findChild(StatusBar):
+        status.say(text)
 
 
 def _tasks_of(plot: "Plot[Any]") -> TaskRunner:

@@ -22,6 +22,7 @@ AXIS_WIDTH = 58
 SECOND_AXIS_WIDTH = 48
 ROW_GAP = 12  # the numbers at the ends of two axes must not meet
 TIME_AXIS_HEIGHT = 38
+CAPTION_HEIGHT = 30  # at the top of the spectrogram, which is kept clear for the names of marks
 NARROWEST_INTERVAL = 3  # pixels, on average; below this, boundaries would merge into a smear
 
 
@@ -192,8 +193,9 @@ class SignalPlot(Plot[Scene]):
         bar = QRectF(0, 0, area.width(), 6)
         self._fill(painter, bar, scene.marks, self.colours.of_class(scene.mark_class), 1)
         painter.setPen(self.pen(PAPER.accent, dashed=True))  # it is white in either theme
+        top = CAPTION_HEIGHT if scene.decorate else 0
         for x in self._pixels(scene.selection or [], area).tolist():
-            painter.drawLine(QLineF(x, 0, x, area.height()))
+            painter.drawLine(QLineF(x, top, x, area.height()))
         if scene.picture and scene.picture.darkness is None:
             painter.setPen(self.colours.muted)
             painter.setFont(self.text_font())

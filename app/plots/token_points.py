@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QTransform
 
 from app.plots.base import Plot
+from app.plots.caption import Point
 from app.plots.recorder import RecordingEngine, paint_in_bulk
 from engine.arrays import Bools, Floats, Ints
 
@@ -81,6 +82,10 @@ class TokenPoints(Plot[Data]):
             places = self._places[:0] if row is None else self._places[row : row + 1]
             self._ring.setData(pos=places[np.isfinite(places).all(axis=1)])
 
+    def point_of(self, index: int) -> Point:
+        """The shape and colour of a class's points, for a legend."""
+        return Point(SYMBOLS[index % len(SYMBOLS)], self.colours.of_class(index))
+
     def add_points(
         self, axes: pg.PlotItem, places: Floats, classes: Ints, wanted: Bools | bool = True
     ) -> int:
@@ -93,7 +98,7 @@ class TokenPoints(Plot[Data]):
             points = Cloud(
                 pos=places[rows[classes[rows] == index]],
                 size=size,
-                symbol=SYMBOLS[index % len(SYMBOLS)],
+                symbol=self.point_of(index).symbol,
                 pen=pg.mkPen(None),
                 brush=faded(self.colours.of_class(index), opacity),
             )

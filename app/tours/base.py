@@ -13,7 +13,7 @@ from app.plots.drawing import encode_png
 from app.window import MainWindow
 from app.workspace import StepState, Workspace
 from engine.files import replacing
-from engine.project.stages import Project
+from engine.project.model import Project
 
 Kind = TypeVar("Kind", bound=Page)
 

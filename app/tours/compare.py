@@ -2,7 +2,7 @@
 
 from app.pages.compare import ComparePage
 from app.tours.base import Tour, expect
-from engine.project.stages import Stage
+from engine.project.model import Stage
 
 
 def tour_compare(tour: Tour) -> str:

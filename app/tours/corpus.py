@@ -2,7 +2,7 @@
 
 from app.pages.corpus import CorpusPage
 from app.tours.base import Tour, expect
-from engine.project.stages import Stage
+from engine.project.model import Stage
 
 
 def tour_corpus(tour: Tour) -> str:

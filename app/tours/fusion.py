@@ -6,7 +6,7 @@ from app.pages.fusion import FusionPage
 from app.tours.base import Tour, expect
 from engine.dataset.accuracy import percent
 from engine.fusion.settings import four_views
-from engine.project.stages import Stage
+from engine.project.model import Stage
 
 
 def tour_fusion(tour: Tour) -> str:

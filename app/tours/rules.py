@@ -5,7 +5,7 @@ import numpy as np
 from app.pages.rules import RulesPage
 from app.tours.base import Tour, expect
 from engine.dataset.accuracy import percent
-from engine.project.stages import Stage
+from engine.project.model import Stage
 
 
 def tour_rules(tour: Tour) -> str:

@@ -7,7 +7,7 @@ from app.pages.rules import RulesPage
 from app.plots.saving import figure_svg
 from app.theme import apply_theme
 from app.tours.base import Tour, expect
-from engine.project.stages import Stage
+from engine.project.model import Stage
 from engine.project.storage import EXTENSION
 
 SIGNATURES = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}

@@ -246,5 +246,5 @@ def _spelled_out(token: TokenTracks) -> str:
     values = {caption: token.values[name] for caption, name in names.items()}
     parts = [f"{name} {value:,.0f} {unit}" for name, value in values.items() if not isnan(value)]
     if missing := [name for name, value in values.items() if isnan(value)]:
-        parts.append(f"no {' or '.join(missing)}")
+        parts.append(f"no {' or '.join(missing)}".replace(" or ", ", ", max(len(missing) - 2, 0)))
     return capitalised(", ".join(parts).replace("-", "−") + ending)

@@ -14,7 +14,7 @@ from engine.dataset.selection import NO_EDITS, Selection, select
 from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.dataset.tokens import Tokens, take
 from engine.dataset.warnings import warnings_about
-from engine.errors import PhonoscopeError
+from engine.errors import PhonoscopeError, TooFewTokens
 from engine.features.extraction import analysis_rate, measure_blocks
 from engine.features.frames import FRAMES_PER_SECOND, frame_count
 from engine.features.settings import ConditionSettings
@@ -163,7 +163,7 @@ def _require_enough(corpus: Corpus, contrast: Contrast) -> None:
             "Add recordings, or put more phones in the class."
         )
     hints = " ".join([*contrast.warnings, advice])  # so far, only notes on the selection
-    raise PhonoscopeError(
+    raise TooFewTokens(
         f"There is too little speech to train on: each class needs at least {FEWEST_TOKENS} "
         f"tokens, but {scarce}. {hints} Measures need no minimum."
     )

@@ -145,6 +145,22 @@ def test_a_saved_figure_gets_its_extension_and_asks_before_replacing(
         ask_and_save_figure(window.opened.bench.show_page("Network").learning)
         settle(window)
         assert target.read_bytes().startswith(start)
+    assert window.status.message.text() == f"Saved {target}"
+
+
+def test_classes_too_small_for_rules_are_one_click_from_their_measures(new_window):
+    window = new_window(EXAMPLE_CORPUS)
+    bench = window.opened.bench
+    bench.workspace.set("contrast.classes", (("OY",), ("IY",)))
+    bench.rules_button.click()
+    settle(window)
+    assert "too little speech" in bench.error_banner.label.text()
+    assert bench.measure_button.isVisible()
+    bench.measure_button.click()
+    settle(window)
+    assert bench.page.title == "Measures" and "/OY/" in bench.page.finding.text()
+    bench.workspace.set("network.bins", 1)
+    assert bench.error_banner.isVisible() and not bench.measure_button.isVisible()
 
 
 def test_figures_can_be_had_without_a_window(finished):

@@ -71,8 +71,13 @@ def test_tab_goes_round_every_page_without_getting_trapped(new_window, finished)
             visited.append(QApplication.focusWidget())
         assert visited[-1] is bench.steps, title
         controls = [*page.form.controls.values(), *page.advanced.controls.values()]
-        for control in (each for each in controls if each.isVisible() and each.isEnabled()):
-            assert any(control is each or control.isAncestorOf(each) for each in visited), title
+        usable = [each for each in controls if each.isVisible() and each.isEnabled()]
+        places = [
+            [at for at, each in enumerate(visited) if each is it or it.isAncestorOf(each)][:1]
+            for it in (*usable, page.run_button)
+            if not isinstance(it, QLabel) and it.isVisible()
+        ]
+        assert all(places) and places == sorted(places), title
 
 
 def test_every_page_fits_a_small_screen_and_has_help(new_window, finished):
