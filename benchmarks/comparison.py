@@ -12,7 +12,8 @@ from benchmarks.features import CORPUS
 from engine.compare.comparison import compare_analyses
 from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.features.settings import ConditionSettings, FeatureSettings
-from engine.project.stages import Project, Stage, run_to
+from engine.project.model import Project, Stage
+from engine.project.stages import run_to
 from engine.report.compare.wording import finding
 
 TELEPHONE = ConditionSettings("telephone")

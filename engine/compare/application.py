@@ -9,6 +9,7 @@ from engine.compare.comparison import describe_speech
 from engine.compare.compatibility import Vocabulary, notes_on_meaning
 from engine.compare.labels import contrast_for
 from engine.compare.result import Application, AppliedRule
+from engine.compare.separation import by_speaker
 from engine.compare.transfer import decide, encode, score, trial_at_home, unheard
 from engine.corpus.model import Corpus
 from engine.dataset.accuracy import measure_accuracy, share
@@ -54,7 +55,7 @@ def apply_analysis(
         raise PhonoscopeError(
             f"There is no fold {fold + 1}: the analysis has {counted(len(analysis.folds), 'fold')}."
         )
-    found = _rules_of(analysis, fold)
+    found = rules_of(analysis, fold)
     contrast = _gather(analysis, home, corpus, query, edits, condition, part(progress, 0, 0.4))
     dataset = _dataset(analysis, fold, corpus, contrast, part(progress, 0.4, 1))
     there, rows = Vocabulary.of(dataset), np.arange(len(dataset.x))
@@ -89,7 +90,8 @@ def apply_analysis(
     )
 
 
-def _rules_of(analysis: Analysis, fold: int | None) -> FoldRules | FinalRules:
+def rules_of(analysis: Analysis, fold: int | None) -> FoldRules | FinalRules:
+    """Those of a fold or, for None, the final ones."""
     found = analysis.answer if fold is None else analysis.folds[fold]
     assert found is not None, "only proved rules on tokens have a final fit"
     return found
@@ -118,11 +120,9 @@ def _dataset(
 
 
 def _used(analysis: Analysis, fold: int | None) -> list[Variable]:
-    inputs, rules = analysis.networks.quantizer(fold).inputs, _rules_of(analysis, fold).rules.rules
+    inputs, rules = analysis.networks.quantizer(fold).inputs, rules_of(analysis, fold).rules.rules
     used = {inputs[index].variable for rule in rules for index, _ in rule.conditions}
-    return [analysis.dataset.variables[index] for index in sorted(used)] or [
-        analysis.dataset.variables[0]
-    ]
+    return [analysis.dataset.variables[index] for index in sorted(used) or [0]]
 
 
 def _gather(
@@ -177,6 +177,11 @@ def _notes(analysis: Analysis, fold: int | None, corpus: Corpus, dataset: Datase
         notes.append(
             "Some speakers or recordings have the names of ones that the rules were made from. "
             "If they are the same, these figures flatter the rules."
+        )
+    if not by_speaker([contrast]):
+        notes.append(
+            "The new speech has fewer than five speakers, so its intervals come from resampling "
+            "recordings, and do not allow for how speakers differ."
         )
     if corpus.synthetic:
         notes.append("The new corpus is synthetic speech with model-made labels.")

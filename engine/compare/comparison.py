@@ -26,7 +26,7 @@ RUNS = 6  # a side, at least
 def compare_analyses(
     a: Analysis, b: Analysis, names: tuple[str, str] = ("A", "B"), progress: Progress = silent
 ) -> Comparison:
-    """Needs no audio. Each side is run again a few times, to see how much is chance."""
+    """What the two sides' rules share, and how much is chance. It reruns both, without audio."""
     if a.contrast.unit != b.contrast.unit:
         raise PhonoscopeError(
             f"“{names[0]}” has rules on {a.contrast.unit}s and “{names[1]}” on {b.contrast.unit}s. "
@@ -120,13 +120,9 @@ def _agreements(a: Side, b: Side) -> tuple[Agreement, ...]:
             for group in count_groups(side.named_runs[run], own, size)
         }
 
-    units: dict[Any, Callable[[Side, int], set[object]]] = {
-        "cues": cues,
-        "conditions": groups(1),
-        "combinations": groups(2),
-    }
-    if a.analysis.contrast.unit == "token":  # each run has thresholds of its own
-        units = {"cues": cues}
+    units: dict[Any, Callable[[Side, int], set[object]]] = {"cues": cues}
+    if a.analysis.contrast.unit == "frame":  # on tokens, each run has thresholds of its own
+        units |= {"conditions": groups(1), "combinations": groups(2)}
     agreements = []
     for unit, collect in units.items():
         of_a, of_b = ([collect(side, run) for run in range(len(side.runs))] for side in (a, b))
@@ -154,11 +150,8 @@ def _cautions(a: Analysis, b: Analysis, names: Sequence[str]) -> list[str]:
 
 
 def _own_warnings(a: Analysis, b: Analysis, names: Sequence[str]) -> list[str]:
+    first, second = (f"“{name}”" for name in names)
     return [
-        f"{'Both sides' if text in a.warnings and text in b.warnings else f'“{name}”'}: {text}"
-        for name, texts in (
-            (names[0], a.warnings),
-            (names[1], [w for w in b.warnings if w not in a.warnings]),
-        )
-        for text in texts
+        *(f"{'Both sides' if text in b.warnings else first}: {text}" for text in a.warnings),
+        *(f"{second}: {text}" for text in b.warnings if text not in a.warnings),
     ]

@@ -13,16 +13,9 @@ from engine.plural import joined_by_and
 
 # Every other feature is worked out from the whole recorded spectrum.
 FREE_OF_BANDWIDTH = (
-    "band",
-    "balance",
-    "sibilance",
-    "voic",
-    "f0",
-    "duration",
-    "vot",
-    "closure",
-    "h1h2",
+    *("band", "balance", "sibilance", "voic", "f0", "duration", "vot", "closure", "h1h2"),
 )
+LOW_IN_SPECTRUM = ("formant", "cpp")  # alike in any two spectra that cover 0–8 kHz
 MOST_NAMED = 6
 
 
@@ -65,6 +58,8 @@ class Vocabulary:
 
     def redefined_in(self, other: "Vocabulary") -> list[str]:
         """The features that both have, but measure differently."""
+        wide = all(low == 0 and high >= 8000 for low, high in (self.passband, other.passband))
+        free = (*FREE_OF_BANDWIDTH, *LOW_IN_SPECTRUM) if wide else FREE_OF_BANDWIDTH
         return [
             name
             for name, feature in self.features.items()
@@ -72,14 +67,17 @@ class Vocabulary:
             and (
                 feature.band != other.features[name].band
                 or self._compared_bands(name) != other._compared_bands(name)
-                or (self.passband != other.passband and not name.startswith(FREE_OF_BANDWIDTH))
+                or (self.passband != other.passband and not name.startswith(free))
                 or not self.scaled_like(other)
             )
         ]
 
 
 def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> list[str]:
-    """`places` finishes a sentence for each side, such as "in the new speech"."""
+    """Notes on the names that differ in meaning, or that one side lacks.
+
+    `places` finishes a sentence for each side, such as "in the new speech".
+    """
     if not set(a.features) & set(b.features):
         return ["One side has MFCCs and the other phonetic cues, so they share no names."]
     notes = []
@@ -87,7 +85,7 @@ def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> lis
         notes.append(
             "Only one side is scaled by speaker, so “high” and “low” mean different things."
         )
-    elif redefined := [n for n in a.redefined_in(b) if not is_beside(a.features[n])]:
+    elif redefined := without_repeats(a.redefined_in(b)):
         what = "The MFCCs" if "C1" in redefined else f"The cues {joined_by_and(redefined)}"
         if "C1" not in redefined and len(redefined) > MOST_NAMED:
             what = "Levels, spectral moments and the other cues of the whole spectrum"
@@ -97,23 +95,19 @@ def notes_on_meaning(a: Vocabulary, b: Vocabulary, places: Sequence[str]) -> lis
             "A rule that meets the other side's speech tests what has the same name there."
         )
     for has, lacks, place in ((a, b, places[1]), (b, a, places[0])):
-        if missing := [
-            each
-            for each in has.features.values()
-            if each.name not in lacks.features and not is_beside(each)
-        ]:
+        names = without_repeats([name for name in has.features if name not in lacks.features])
+        if missing := [has.features[name] for name in names]:
+            opening, covered = f"Not measured {place}", describe_band(lacks.passband)
+            if any(each.band for each in missing):
+                opening = f"Absent {place}, where the spectrum covers {covered}"
             notes.append(
-                f"Absent {place}, where the spectrum covers {describe_band(lacks.passband)}: "
-                if any(each.band for each in missing)
-                else f"Not measured {place}: "
-            )
-            notes[-1] += (
-                f"{joined_by_and(each.description for each in missing)}. "
+                f"{opening}: {joined_by_and(each.description for each in missing)}. "
                 "A rule that needs what is absent decides nothing there."
             )
     return notes
 
 
-def is_beside(cue: Feature) -> bool:
-    """Whether it is a neighbour's, which would only repeat the token's own in a list."""
-    return cue.name.endswith(("_previous", "_next"))
+def without_repeats(cues: Sequence[str]) -> list[str]:
+    """The cues' names, less those of a neighbour that would only repeat the token's own."""
+    repeats = {f"{name}_{kind}" for name in cues for kind in ("previous", "next")}
+    return [name for name in cues if name not in repeats]

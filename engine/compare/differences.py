@@ -8,19 +8,18 @@ the classes better in that side's speech.
 
 from dataclasses import replace
 from itertools import product
+from typing import get_args
 
 import numpy as np
 
-from engine.compare.compatibility import is_beside
+from engine.compare.compatibility import without_repeats
 from engine.compare.result import SMALLEST_USE, CueDifference, UseMap, Verdict
 from engine.compare.separation import by_speaker, chance_of_gap, clusters_of, measure_separation
 from engine.compare.side import DIRECTIONS, Side, typical_gap
 
 SMALLEST_SEPARATION_GAP = 0.05
 FALSE_ALARMS = 0.05  # at most this share of comparisons finds something where nothing differs
-RANK: tuple[Verdict, ...] = (
-    *("differs", "absent", "stands in", "redefined", "interchangeable", "chance"),
-)
+RANK: tuple[Verdict, ...] = get_args(Verdict)
 
 
 def cue_differences(a: Side, b: Side) -> tuple[CueDifference, ...]:
@@ -34,12 +33,13 @@ def cue_differences(a: Side, b: Side) -> tuple[CueDifference, ...]:
     altered = len({side.analysis.contrast.condition.effective for side in (a, b)}) > 1
     losses = ("differs", "absent") if altered else ("absent",)
     deprived = {1 - each.side for each in used if each.verdict in losses}
+    absent = without_repeats([each.feature.name for each in cues if each.verdict == "absent"])
     cues = [
         replace(each, verdict="stands in")
         if each.verdict in ("redefined", "interchangeable") and each.side in deprived
         else each
         for each in cues
-        if each in used or (each.verdict == "absent" and not is_beside(each.feature))
+        if each in used or each.feature.name in absent
     ]
     cues.sort(key=_importance)
     # Tokens have so many cues that the unused would bury the rest.

@@ -80,9 +80,9 @@ def contrast_for(
 def _respell(labels: Sequence[str], corpus: Corpus, home: Mapping[str, int]) -> tuple[str, ...]:
     """Each label itself where the corpus has it, or else what differs only in case or stress."""
     counts, found = corpus.phone_counts, []
+    # In an alphabet that tells s from S, such as SAMPA, another case is another sound.
+    other_sounds = set(home) - set(labels)
     for label in labels:
-        # In an alphabet that tells s from S, such as SAMPA, another case is another sound.
-        other_sounds = {each for each in home if each not in labels}
         variants = [each for each in counts if _plain([each]) == _plain([label])]
         found += [label] if label in counts else [e for e in variants if e not in other_sounds]
     if labels and not found:

@@ -34,6 +34,7 @@ class NamedRules:
 
 
 def name_rules(rules: RuleSet, names: Sequence[str]) -> tuple[NamedRule, ...]:
+    """The rules with each input's name in place of its index."""
     return tuple(
         (rule.target, tuple(sorted((names[index], int(value)) for index, value in rule.conditions)))
         for rule in rules.rules
@@ -41,7 +42,7 @@ def name_rules(rules: RuleSet, names: Sequence[str]) -> tuple[NamedRule, ...]:
 
 
 def read_named_rules(path: Path) -> NamedRules:
-    """From the results.json that `phonoscope rules` writes."""
+    """The rules in a results.json that `phonoscope rules` writes."""
     advice = "Give a folder that `phonoscope rules` wrote."
     try:
         if path.stat().st_size > LARGEST_RESULTS_BYTES:
@@ -73,7 +74,7 @@ def _read_fold(fold: dict, class_count: int) -> tuple[NamedRule, ...]:
 
 
 def overlaps(a: NamedRules, b: NamedRules, partners: Sequence[int]) -> tuple[ClassOverlap, ...]:
-    """For each class of A and its partner in B, over the rules of all folds."""
+    """What each class of A shares with its partner in B, over the rules of all folds."""
     rules_a, rules_b = ([rule for fold in side.folds for rule in fold] for side in (a, b))
 
     def overlap(own: int, size: int) -> Overlap:

@@ -23,6 +23,7 @@ LONGEST_NAME = 36
 Named = tuple[str, int]  # an input's name, and the value that a rule needs it to have
 Group = tuple[Named, ...]  # one condition, or two that stand together in a rule
 Direction = Literal["high", "low", "middle"]
+# In the order in which cues are listed.
 Verdict = Literal["differs", "absent", "stands in", "redefined", "interchangeable", "chance"]
 
 

@@ -22,6 +22,7 @@ class Separation:
 
 
 def by_speaker(contrasts: Sequence[Contrast]) -> bool:
+    """Whether each contrast has enough speakers for chance to be judged over them."""
     return all(len(set(each.tokens.speakers)) >= FEWEST_CLUSTERS for each in contrasts)
 
 
@@ -42,7 +43,7 @@ def area_under_curve(values: Floats, members: Bools) -> float:
 
 
 def measure_separation(values: Floats, members: Bools, clusters: np.ndarray) -> Separation:
-    """With DeLong's influence of each frame, summed by cluster as Obuchowski does."""
+    """The area, with DeLong's influence of each row summed by cluster, as Obuchowski does."""
     known = np.isfinite(values)
     values, members, clusters = values[known], members[known], clusters[known]
     if members.all() or not members.any():

@@ -48,15 +48,11 @@ def score(contrast: Contrast, rows: Ints, classes: Ints) -> Trial:
     resampler, counts = Resampler(contrast, rows), np.bincount(truth[covered])
     if contrast.unit == "token":
         groups = [covered & (truth == each) for each in np.flatnonzero(counts)]
-        accuracy, guess = (
-            resampler.mean_of_shares(classes == truth, groups),
-            1 / max(len(groups), 1),
-        )
+        accuracy = resampler.mean_of_shares(classes == truth, groups)
+        guess = 1 / max(len(groups), 1)
     else:
-        accuracy, guess = (
-            resampler.share(classes == truth, covered),
-            counts.max(initial=0) / max(covered.sum(), 1),
-        )
+        accuracy = resampler.share(classes == truth, covered)
+        guess = counts.max(initial=0) / max(covered.sum(), 1)
     majority = float(guess) if covered.any() else None
     return Trial(len(np.unique(rows)), resampler.share(covered), accuracy, majority, contrast.unit)
 

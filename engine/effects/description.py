@@ -75,6 +75,11 @@ class Description:
         return counts
 
     @property
+    def group_sizes(self) -> Ints:
+        """The number of speakers who have each class."""
+        return np.count_nonzero(self.counts, axis=0)
+
+    @property
     def classes(self) -> Ints:
         """Each token's class."""
         return self.measures.selection.tokens.classes

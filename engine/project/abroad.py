@@ -26,7 +26,7 @@ class TierNeededAbroad(PhonoscopeError):
 
 
 def other_corpus(settings: Settings, stage: Stage, progress: Progress) -> Corpus:
-    """It is read as it comes: the project's own tier and corrections do not apply to it."""
+    """The corpus that `stage` names, read without the project's own tier and corrections."""
     choice = settings.compare if stage is Stage.COMPARISON else settings.application
     if not choice.folder:
         purpose = "compare with" if stage is Stage.COMPARISON else "apply the rules to"
@@ -58,7 +58,7 @@ def load_analysed(path: Path) -> Project:
 
 
 def digest_abroad(settings: Settings, stage: Stage, progress: Progress) -> str:
-    """It changes with whatever `stage` reads outside the project; empty if that is nothing."""
+    """A digest of whatever `stage` reads outside the project; empty if that is nothing."""
     if stage is Stage.APPLICATION or settings.compare.against == "corpus":
         return corpus_digest(other_corpus(settings, stage, progress))
     if settings.compare.against != "analysis":

@@ -1,6 +1,31 @@
-"""What a methods paragraph says of how the corpus was read."""
+"""What a methods paragraph says of the corpus, and of how it was read."""
 
 from engine.corpus.settings import CorpusSettings
+from engine.dataset.model import CorpusSummary
+from engine.plural import counted
+
+
+def about_source(source: CorpusSummary) -> list[str]:
+    """Sentences on where the speech and labels came from, and on how they were read."""
+    sentences = []
+    if source.synthetic:
+        sentences.append("It is synthetic speech with model-made labels.")
+    if source.machine_aligned:
+        sentences.append(
+            source.alignment_method or "Its labels were placed by Phonoscope's aligner."
+        )
+    return sentences + corpus_choices(source.settings)
+
+
+def about_unread(source: CorpusSummary) -> list[str]:
+    """A sentence that counts the files that could not be read, if there are any."""
+    files = {each.file for each in source.problems}
+    return [f"Left out as unreadable: {counted(len(files), 'file')}."] if files else []
+
+
+def unread_files(source: CorpusSummary) -> list[str]:
+    """A line for each problem, with its file."""
+    return [f"Left out: {each.file}: {each.message}" for each in source.problems]
 
 
 def corpus_choices(settings: CorpusSettings) -> list[str]:

@@ -7,7 +7,7 @@ WIDTH = 100
 
 
 def document(title: str, finding: str, sections: Mapping[str, Iterable[str]]) -> str:
-    """A section with no lines is left out."""
+    """A whole text file. A section with no lines is left out."""
     lines = [title, "=" * min(len(title), WIDTH), "", *wrap(finding)]
     for heading, body in sections.items():
         if body := list(body):
@@ -16,6 +16,7 @@ def document(title: str, finding: str, sections: Mapping[str, Iterable[str]]) ->
 
 
 def pairs(rows: Mapping[str, str]) -> list[str]:
+    """Lines with each name on the left and its text wrapped beside it."""
     width = max(map(len, rows), default=0) + 2
     return [
         line for name, text in rows.items() for line in wrap(name.ljust(width) + text, 0, width)
@@ -35,11 +36,12 @@ def aligned(rows: Sequence[Sequence[str]], text_columns: int = 1, gap: int = 3) 
 
 
 def bullets(items: Iterable[str]) -> list[str]:
+    """Wrapped lines, with a dash before each item."""
     return [line for each in items for line in wrap(f"- {each}", 0, 2)]
 
 
 def wrap(text: str, first: int = 0, later: int = 0) -> list[str]:
-    """`first` and `later` are the indents of the lines."""
+    """The lines of a paragraph, with `first` and `later` for their indents."""
     return textwrap.wrap(
         text,
         WIDTH,

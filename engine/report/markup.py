@@ -23,11 +23,13 @@ def page(title: str, parts: Iterable[str]) -> str:
 
 
 def element(tag: str, text: str, kind: str = "") -> str:
+    """One element around `text`, with `kind` for its class."""
     opening = f'{tag} class="{kind}"' if kind else tag
     return f"<{opening}>{escape(text)}</{tag}>"
 
 
 def bullets(texts: Sequence[str], kind: str) -> str:
+    """A list of the class `kind`, or "" if it would be empty."""
     items = "".join(element("li", text) for text in texts)
     return f'<ul class="{kind}">{items}</ul>' if texts else ""
 
@@ -38,7 +40,7 @@ def table(
     text_columns: int = 1,
     notes: Sequence[Sequence[str]] = (),
 ) -> str:
-    """The first row is the heading, and the columns after `text_columns` hold figures.
+    """A table whose first row is the heading. The columns after `text_columns` hold figures.
 
     `notes` has, for each of the other rows, lines of small type that go across under it.
     """
@@ -57,11 +59,15 @@ def folded(summary: str, text: str) -> str:
 
 
 def figure(title: str, svg: bytes) -> str:
+    """A picture that is embedded in the page, with its caption."""
     source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
     picture = f'<img alt="{escape(title)}" src="{source}">'
     return f"<figure>{picture}{element('figcaption', title)}</figure>"
 
 
 def _row(tag: str, cells: Sequence[str], text_columns: int) -> str:
-    marked = (element(tag, cell, "figure" * (n >= text_columns)) for n, cell in enumerate(cells))
+    marked = (
+        element(tag, cell, "" if place < text_columns else "figure")
+        for place, cell in enumerate(cells)
+    )
     return f"<tr>{''.join(marked)}</tr>"

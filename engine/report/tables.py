@@ -21,4 +21,5 @@ Table = list[Column]
 
 
 def text_column(name: str, meaning: str, values: Sequence[str] | np.ndarray) -> Column:
+    """A column in which every value is a string."""
     return Column(name, meaning, np.array([str(value) for value in values], object))

@@ -6,7 +6,7 @@ import pytest
 from engine.compare.comparison import compare_analyses
 from engine.dataset.settings import SplitSettings
 from engine.features.settings import ConditionSettings
-from engine.report.compare import wording
+from engine.report.compare import terms, wording
 from engine.rules.settings import RuleSettings
 from tests.compare.made_up import SETTINGS, made_up
 
@@ -71,7 +71,7 @@ def test_a_band_that_one_side_lacks_is_absent_and_what_takes_its_place_is_named(
     telephone = replace(SETTINGS, condition=ConditionSettings("telephone"))
     comparison = compare_analyses(made_up(effects, 8), made_up(effects, 9, settings=telephone))
     assert not with_verdict(comparison, "differs")
-    assert wording.verdict(comparison, comparison.evidence.cues[0]) == "Absent from B"
+    assert terms.verdict(comparison, comparison.evidence.cues[0]) == "Absent from B"
     assert comparison.evidence.cues[0].feature.name == "band5500"
     assert with_verdict(comparison, "stands in")[0].feature.name == "band1000"
     assert comparison.evidence.crossed[0].coverage.value == 0

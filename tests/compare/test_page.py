@@ -7,7 +7,7 @@ from app.driver import settle
 from app.pages.compare import TASKS
 from app.workspace import StepState
 from engine.compare.settings import SweepSettings
-from engine.project.stages import Stage
+from engine.project.model import Stage
 from engine.project.storage import load_project, save_project
 from tests.dataset.made_up import two_tier_corpus
 

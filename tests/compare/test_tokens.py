@@ -9,6 +9,11 @@ import pytest
 
 import engine
 from app.cli import main
+from engine.compare.compatibility import Vocabulary, notes_on_meaning
+from engine.dataset.model import Variable
+from engine.features.channels import passband
+from engine.features.settings import ConditionSettings
+from engine.features.token_catalogue import describe_measures
 from engine.project.storage import load_project
 
 
@@ -85,3 +90,35 @@ def test_the_sweep_has_a_command(clean, tmp_path):
     carried = [step["original"]["accuracy"]["value"] for step in steps]
     assert carried[0] > 0.85 and carried[2] < 0.7
     assert "Balanced accuracy" in (tmp_path / "sweep.txt").read_text("utf-8")
+    assert "with the classes weighted equally" in results(tmp_path)["finding"]
+
+
+def vocabulary(rate, condition, *names):
+    measures = [x for x in describe_measures(rate, ConditionSettings(condition)) if x.name in names]
+    variables = tuple(Variable(x.name, x.feature, x.place, "none", x) for x in measures)
+    return Vocabulary(variables, passband(rate, ConditionSettings(condition)))
+
+
+def test_formants_mean_the_same_at_any_full_bandwidth_but_not_over_the_telephone():
+    wide, usual, phone = (
+        vocabulary(*each, "formant2_50", "cog_50")
+        for each in ((32_000, "clean"), (16_000, "clean"), (8000, "telephone"))
+    )
+    assert wide.redefined_in(usual) == ["cog"]
+    assert usual.redefined_in(phone) == ["cog", "formant2"]
+
+
+def test_a_neighbours_cue_that_the_new_speech_lacks_is_named():
+    here, there = (
+        vocabulary(*each, "band5500_next", "duration_ms")
+        for each in ((16_000, "clean"), (8000, "telephone"))
+    )
+    (note,) = notes_on_meaning(here, there, ("here", "there"))
+    assert note.startswith("Absent there") and "5.5–8 kHz in the next phone" in note
+
+
+def test_intervals_over_a_few_speakers_recordings_come_with_a_note(clean, small_corpus, tmp_path):
+    run("apply", clean, small_corpus, "--out", tmp_path / "all")
+    run("apply", clean, small_corpus / "john", "--out", tmp_path / "one")
+    noted = ["how speakers differ" in str(results(tmp_path / x)["notes"]) for x in ("all", "one")]
+    assert noted == [False, True]

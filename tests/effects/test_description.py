@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from dataclasses import replace
 from typing import get_args
 
@@ -16,9 +17,10 @@ from engine.effects.description import describe
 from engine.effects.normalising import bark, semitones
 from engine.effects.settings import DisplaySettings, Normalisation
 from engine.progress import silent
+from engine.report.measures.cautions import warnings
 from engine.report.measures.names import number, vowel_labels
 from engine.report.measures.results import results_json
-from engine.report.measures.summary import finding, warnings
+from engine.report.measures.summary import finding
 from engine.report.measures.text import measures_files
 
 
@@ -145,3 +147,35 @@ def test_womens_s_is_higher_and_random_halves_of_the_speakers_are_alike(measure,
     rng = np.random.default_rng(0)
     halves = (rng.permutation(corpus.speakers)[:8].tolist() for _ in range(20))
     assert sum(against_the_rest(each).found for each in halves) <= 3
+
+
+@pytest.mark.parametrize(
+    ("scale", "words"),
+    [
+        ("centred", "(Hz from the speaker's mean)"),
+        ("lobanov", "(Lobanov z)"),
+        ("nearey", "(Nearey)"),
+    ],
+)
+def test_a_normalised_value_never_passes_for_a_plain_one(measure, scale, words):
+    description = describe(measure(("IY",), ("AA",)), DisplaySettings(scale))
+    column = description.column_of("formant2_50")
+    assert finding(description, column).startswith(f"Second formant at 50% {words} is ")
+    table = measures_files(description)["measures.txt"](silent).partition("Classes\n")[0]
+    names = re.findall(r"^formant\S+", table, re.MULTILINE)
+    assert names and all(name.endswith(scale) for name in names)
+
+
+def test_any_measure_has_a_sentence_that_says_whether_it_is_a_finding(measure):
+    description = describe(measure(("IY",), ("AA",)))
+    differences = description.differences
+    assert finding(description) == finding(description, description.leaders[0])
+    assert 0 < differences.found.sum() < differences.tested < len(differences.p)
+    for column, p in enumerate(differences.p):
+        said = finding(description, column)
+        assert ("for a test" in said) == np.isnan(p)
+        assert ("could be chance" in said) == (p >= 0 and not differences.found[column])
+    alone = describe(measure(("IY",)))
+    mean = number(alone.means[0, alone.column_of("f0_50")], "Hz")
+    assert finding(alone, alone.column_of("f0_50")).endswith(f"averages {mean} Hz.")
+    assert finding(alone, alone.column_of("vot_ms")).endswith("has no value.")

@@ -13,7 +13,8 @@ from engine.features.settings import ConditionSettings, FeatureSettings
 from engine.fusion.settings import FusionSettings
 from engine.network.settings import NetworkSettings
 from engine.project.export.html import report_html
-from engine.project.stages import Project, Stage, run_to
+from engine.project.model import Project, Stage
+from engine.project.stages import run_to
 from engine.report.rules.latex import ANY_ENGINE, escape
 from engine.report.rules.methods import methods_paragraph
 from engine.rules.settings import RuleSettings

@@ -6,7 +6,8 @@ import pytest
 from engine.errors import PhonoscopeError
 from engine.features.settings import FeatureSettings
 from engine.network.settings import NetworkSettings
-from engine.project.stages import Project, Stage, run_to
+from engine.project.model import Project, Stage
+from engine.project.stages import run_to
 from engine.report.rules.rules_json import read_rules
 from engine.rules.settings import RuleSettings
 from tests.export.conftest import analyse, export

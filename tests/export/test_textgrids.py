@@ -8,7 +8,8 @@ from parselmouth.praat import call
 from engine.corpus.labels.model import Tier
 from engine.corpus.model import Intervals
 from engine.errors import PhonoscopeError
-from engine.project.stages import Project, Stage, run_to
+from engine.project.model import Project, Stage
+from engine.project.stages import run_to
 from engine.report.textgrid import textgrid_text
 from tests.export.conftest import CLASSES, analyse, export
 from tests.export.test_tables import read_with_pandas

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from engine.compare.application import rules_of
 from engine.compare.result import Application, Comparison, short_names
 from engine.report.rules.forms import form_lines
-from engine.report.rules.summary import describe_settings
+from engine.report.rules.settings import describe_settings
 from engine.report.rules.wording import Wording, describe_variable
 from engine.rules.result import Analysis
 
@@ -24,9 +25,7 @@ def explain_application(
     application: Application, analysis: Analysis, fold: int | None
 ) -> Application:
     """The application with a sentence for each rule."""
-    found = analysis.answer if fold is None else analysis.folds[fold]
-    assert found is not None
-    rules, wording = found.rules, Wording(analysis.networks, fold)
+    rules, wording = rules_of(analysis, fold).rules, Wording(analysis.networks, fold)
     sentences = [wording.sentence(rule) for rule in rules.rules]
     if rules.otherwise is not None:
         sentences.append(f"otherwise → {wording.outcome(rules.otherwise)}")
@@ -42,29 +41,29 @@ def _answer(analysis: Analysis) -> str:
 
 
 def _unlike_settings(a: Analysis, b: Analysis, names: tuple[str, str]) -> list[str]:
-    def by_heading(analysis: Analysis) -> dict[str, object]:
-        network = analysis.networks.settings
-        strength = None if network.decay == "none" else network.decay_strength
-        return {
-            "Features": analysis.dataset.features,
-            "Quantizer": (network.quantizer, network.quantizer == "equal" and network.bins),
-            "Network": (network.hidden_units, network.slope, network.decay, strength),
-            "Pruning": analysis.pruning.settings,
-            "Rules": analysis.settings,
-        }
-
-    of_a, of_b, said_a, said_b = (
-        by_heading(a),
-        by_heading(b),
-        describe_settings(a),
-        describe_settings(b),
-    )
+    (of_a, said_a), (of_b, said_b) = ((_choices(x), describe_settings(x)) for x in (a, b))
     return [
         f"A setting differs, which can change the rules whatever the speech. For “{names[0]}”: "
-        f"{said_a[heading]}. For “{names[1]}”: {said_b[heading]}."
+        f"{said_a.get(heading, 'all')}. For “{names[1]}”: {said_b.get(heading, 'all')}."
         for heading in of_a
         if of_a[heading] != of_b[heading] and said_a.get(heading) != said_b.get(heading)
     ]
+
+
+def _choices(analysis: Analysis) -> dict[str, object]:
+    """The settings behind each heading of `describe_settings`, whose words also follow the data."""
+    network = analysis.networks.settings
+    strength = None if network.decay == "none" else network.decay_strength
+    return {
+        "Features": analysis.dataset.features,
+        "Restricted to": (set(network.only), set(network.without)),
+        "Quantizer": (network.quantizer, network.token_quantizer, network.bins),
+        "Network": (
+            *(network.hidden_units, network.slope, network.decay, strength, network.equal_weights),
+        ),
+        "Pruning": analysis.pruning.settings,
+        "Rules": analysis.settings,
+    }
 
 
 def _meanings(a: Analysis, b: Analysis) -> dict[str, tuple[str, str]]:

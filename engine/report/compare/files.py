@@ -20,7 +20,7 @@ from engine.compare.result import (
 from engine.dataset.accuracy import percent
 from engine.files import replacing, write_text
 from engine.plural import counted
-from engine.report.compare import wording
+from engine.report.compare import terms, wording
 from engine.report.layout import aligned, bullets, document, pairs, wrap
 from engine.report.sheets import csv_bytes
 from engine.report.tables import Column, text_column
@@ -32,6 +32,7 @@ MOST_COMBINATIONS = 8  # of each kind in the text; results.json has them all
 
 
 def write_comparison(comparison: Comparison, folder: Path) -> None:
+    """Write comparison.txt and results.json."""
     write_text(folder / "comparison.txt", comparison_text(comparison))
     evidence = comparison.evidence
     classes = [
@@ -54,11 +55,13 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
 
 
 def write_sweep(sweep: Sweep, folder: Path) -> None:
+    """Write sweep.txt and results.json."""
     write_text(folder / "sweep.txt", sweep_text(sweep))
     _write_json(folder / "results.json", {"finding": wording.sweep_finding(sweep), **asdict(sweep)})
 
 
 def write_application(application: Application, folder: Path) -> None:
+    """Write application.txt, tokens.csv and results.json."""
     write_text(folder / "application.txt", application_text(application))
     with replacing(folder / "tokens.csv") as stream:
         stream.write(csv_bytes(_token_table(application)))
@@ -89,7 +92,7 @@ def comparison_text(comparison: Comparison) -> str:
             "Cues": _cues(comparison, evidence),
             "How much is chance": _chance(comparison, evidence),
             "Each side's rules on speech that they were not made from": _trials(
-                "", wording.trial_rows(comparison), evidence.unit
+                "", terms.trial_rows(comparison), evidence.unit
             ),
         }
     # The thresholds of rules on tokens differ from run to run, so their cues say more.
@@ -104,7 +107,8 @@ def comparison_text(comparison: Comparison) -> str:
 
 
 def sweep_text(sweep: Sweep) -> str:
-    levels = [wording.noise_level(step.condition) for step in sweep.steps]
+    """sweep.txt."""
+    levels = [terms.noise_level(step.condition) for step in sweep.steps]
 
     def by_feature(values: Sequence[Any], form: str) -> list[str]:
         rows = zip(sweep.features, zip(*values, strict=True), strict=True)
@@ -125,7 +129,7 @@ def sweep_text(sweep: Sweep) -> str:
             [s.use for s in sweep.steps], "{:.0%}"
         ),
         "Separation by each cue": by_feature([s.separation for s in sweep.steps], "{:.2f}"),
-        "Terms": bullets(wording.TERMS),
+        "Terms": bullets(terms.TERMS),
     }
     return document(f"Phonoscope {VERSION}: rules in noise", wording.sweep_finding(sweep), sections)
 
@@ -133,7 +137,7 @@ def sweep_text(sweep: Sweep) -> str:
 def application_text(application: Application) -> str:
     """application.txt."""
     network, unit = application.network, application.trial.unit
-    together = _trials("", wording.application_rows(application), unit)
+    together = _trials("", terms.application_rows(application), unit)
     if network and unit == "frame":
         together += ["", f"The network behind them scores {network.frames}."]
     sections = {
@@ -158,40 +162,40 @@ def _cues(comparison: Comparison, evidence: Evidence) -> Iterator[str]:
     if evidence.cues:
         yield from wrap("In each pair: {} first, then {}.".format(*short_names(comparison.names)))
     for cue in evidence.cues:
-        claim, name = wording.cue_claim(comparison, cue), wording.feature_name(cue.feature)
+        claim, name = terms.cue_claim(comparison, cue), terms.feature_name(cue.feature)
         said = ", ".join(filter(None, (name, claim)))
-        yield from wrap(f"{wording.verdict(comparison, cue)}: {said}", 0, 4)
+        yield from wrap(f"{terms.verdict(comparison, cue)}: {said}", 0, 4)
         a, b = ("n/a" if area is None else f"{area:.2f}" for area in cue.separation)
         if claim:
             figures = (
                 f"use: {cue.use[0]:.0%} and {cue.use[1]:.0%}, chance {100 * cue.chance:.0f} "
-                f"points; separation by {wording.formula(((cue.variable, 1),))}: {a} and {b}"
+                f"points; separation by {terms.formula(((cue.variable, 1),))}: {a} and {b}"
             )
             yield from wrap(figures, 4, 4)
     if evidence.cues:
-        yield from ["", *bullets((*wording.TERMS, *wording.VERDICTS.values()))]
+        yield from ["", *bullets((*terms.TERMS, *terms.VERDICTS.values()))]
 
 
 def _chance(comparison: Comparison, evidence: Evidence) -> Iterator[str]:
-    yield from wrap(wording.about_agreement(evidence))
+    yield from wrap(terms.about_agreement(evidence))
     yield ""
     rows = [
         (each.unit.capitalize(), *(f"{share:.0%}" for share in (each.between, *each.within)))
         for each in evidence.agreements
     ]
-    yield from _table(("In common", *wording.agreement_headings(comparison)), rows)
+    yield from _table(("In common", *terms.agreement_headings(comparison)), rows)
 
 
 def _trials(heading: str, trials: Iterable[tuple[str, Trial | None]], unit: str) -> list[str]:
-    rows = [(name, *wording.trial_cells(trial)) for name, trial in trials]
-    return _table((heading, *wording.trial_headings(unit)), rows)
+    rows = [(name, *terms.trial_cells(trial)) for name, trial in trials]
+    return _table((heading, *terms.trial_headings(unit)), rows)
 
 
 def _overlap(comparison: Comparison, overlap: Overlap, most: int | None) -> Iterator[str]:
-    for heading, groups, side in wording.parts_of(comparison, overlap):
+    for heading, groups, side in terms.parts_of(comparison, overlap):
         yield f"{heading}: {len(groups) or 'none'}"
         shown = {
-            wording.formula(group): "" if most else wording.gloss(comparison, group, side)
+            terms.formula(group): "" if most else terms.gloss(comparison, group, side)
             for group in groups[:most]
         }
         yield from (f"    {line}" for line in pairs(shown))

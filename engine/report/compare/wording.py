@@ -1,6 +1,5 @@
-"""Comparisons, sweeps and applications in plain words, for the window and the text files alike."""
+"""The finding of a comparison, a sweep or an application, in a sentence or two."""
 
-import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -11,44 +10,39 @@ from engine.compare.result import (
     Application,
     Comparison,
     CueDifference,
-    Evidence,
-    Group,
-    Overlap,
     Sweep,
-    Trial,
     short_names,
 )
 from engine.dataset.accuracy import percent
-from engine.features.catalogue import Feature
-from engine.features.places import Place
-from engine.features.settings import ConditionSettings
 from engine.plural import joined_by_and
-from engine.report.rules.wording import signed
+from engine.report.compare.terms import (  # noqa: F401
+    TERMS,
+    VERDICTS,
+    about_agreement,
+    agreement_headings,
+    application_rows,
+    cue_claim,
+    feature_name,
+    formula,
+    frame_name,
+    gloss,
+    noise_level,
+    parts_of,
+    place_name,
+    trial_cells,
+    trial_headings,
+    trial_rows,
+    verdict,
+)
 
 MOST_NAMED = 4  # cues in one sentence
 MOSTLY = 0.5  # of use: rules on tokens are so short that a lesser cue is one run's whim
-TERMS = (
-    "Use: of the frames or tokens that the rules give to a class, the share decided by a rule "
-    "that names the cue, at any place. It is a mean over the runs.",
-    "Chance: how far use differs between two runs on the same data, on average.",
-    "Separation: how well the cue alone tells the class from the rest, as the area under the ROC "
-    "curve: 0.5 is not at all, 1 is perfectly, and below 0.5 is the other way round.",
-)
+THRESHOLDS = "Thresholds were not compared."  # each side has its own, which may lie far apart
 RULES_NOT_SPEECH = (
     "This compares the groups' rules for telling the classes apart, not their sounds. To ask "
     "whether a sound differs between the groups, make each group a class and measure them: on "
     "the Measures page, or with `phonoscope measure`."
 )
-VERDICTS = {
-    "differs": "Stronger: a finding. That side's rules use the cue more than chance explains, "
-    "and it separates the classes significantly better in that side's speech.",
-    "absent": "Absent: the cue was not recorded or measured on that side. It is not a finding.",
-    "stands in": "Stands in: that side lost a cue, and uses this one more than chance explains.",
-    "redefined": "Not comparable: the rules differ, but so does the meaning of the name.",
-    "interchangeable": "Not borne out: the rules differ, but the speech does not show beyond "
-    "doubt that the cue does. Rules choose freely among cues that say the same.",
-    "chance": "Within chance: two runs on the same data differ as much, or the gap is small.",
-}
 
 
 def finding(comparison: Comparison) -> str:
@@ -75,7 +69,7 @@ def _finding(comparison: Comparison) -> str:
     )
     if comparison.evidence is None:
         if not apart:
-            return f"No difference: both sides use the same {shared} conditions."
+            return f"No difference: both sides use the same {shared} conditions. {THRESHOLDS}"
         return (
             f"The sides share {shared} of {shared + apart} conditions. "
             "How much of the rest is chance is not known."
@@ -93,11 +87,13 @@ def _finding(comparison: Comparison) -> str:
             "so that is no finding about the speech."
         )
     if not apart:
-        return "No difference: both sides use the same conditions."
+        return f"No difference: both sides use the same conditions. {THRESHOLDS}"
     least = MOSTLY if comparison.evidence.unit == "token" else SMALLEST_USE
     both = [each for each in cues if min(each.use) >= least]
-    return "No difference between the rules was found beyond what chance and like cues explain." + (
-        f" Both sides rely on {_named(both)}." if both else ""
+    alike = f" Both sides rely on {_named(both)}." if both else ""
+    return (
+        "No difference between the rules was found beyond what chance and like cues explain."
+        f"{alike} {THRESHOLDS}"
     )
 
 
@@ -128,11 +124,6 @@ def _about_side(cues: Sequence[CueDifference], side: int, names: Sequence[str]) 
     return sentences
 
 
-def feature_name(feature: Feature) -> str:
-    is_mfcc = feature.name.startswith("C")
-    return f"{feature.name} ({feature.description})" if is_mfcc else feature.description
-
-
 def _named(cues: Sequence[CueDifference]) -> str:
     names = [feature_name(each.feature) for each in cues]
     if len(names) > MOST_NAMED:
@@ -140,134 +131,20 @@ def _named(cues: Sequence[CueDifference]) -> str:
     return joined_by_and(names)
 
 
-def cue_claim(comparison: Comparison, cue: CueDifference) -> str:
-    """Such as "high → /s z/", or nothing for a cue that no rule uses."""
-    name = comparison.classes[cue.target].title(cue.side)
-    return f"{cue.direction} → {name}" if any(cue.use) else ""
-
-
-def verdict(comparison: Comparison, cue: CueDifference) -> str:
-    """Such as "Stronger in telephone speech"."""
-    names = short_names(comparison.names)
-    side = names[cue.side]
-    return {
-        "differs": f"Stronger in {side}",
-        "absent": f"Absent from {names[cue.separation[0] is not None]}",
-        "stands in": f"Stands in, in {side}",
-        "redefined": "Not comparable",
-        "interchangeable": "Not borne out",
-        "chance": "Within chance",
-    }[cue.verdict]
-
-
-def formula(group: Group) -> str:
-    """Such as "cog[−20 ms] ∧ ¬level[0 ms]". In files, F1 to F5 stand for those frames."""
-
-    def shown(name: str) -> str:
-        parts = re.fullmatch(r"F([1-5])_?(.+?)(_(?:cut|bin)\d+)?", name)
-        return f"{parts[2]}[{frame_name(int(parts[1]))}]{parts[3] or ''}" if parts else name
-
-    return " ∧ ".join(shown(name) if value else f"¬{shown(name)}" for name, value in group)
-
-
-def frame_name(frame: int) -> str:
-    """Such as "−20 ms" for the first frame of the window."""
-    return f"{signed(10 * (frame - 3))} ms" if frame else "token"
-
-
-def place_name(place: Place) -> str:
-    """Such as "50%" or "next" for a place in or beside a token."""
-    return (
-        f"{place.amount}%"
-        if place.kind == "share"
-        else {"previous": "prev."}.get(place.kind, place.kind)
-    )
-
-
-def gloss(comparison: Comparison, group: Group, side: int) -> str:
-    """What the conditions say on one side. Empty where the saved analyses were not at hand."""
-    if comparison.evidence is None:
-        return ""
-    phrases = []
-    for name, value in group:
-        meanings = comparison.evidence.meanings[name]
-        text = (("outside that bin:", "in that bin:") if "_bin" in name else ("low", "high"))[value]
-        absent = "" if meanings[1 - side] else " (absent from the other side)"
-        phrases.append(f"{text} {meanings[side]}{absent}")
-    return ", and ".join(phrases)
-
-
-def parts_of(comparison: Comparison, overlap: Overlap) -> list[tuple[str, tuple[Group, ...], int]]:
-    """Each list with its heading, and the side whose meanings it takes."""
-    first, second = short_names(comparison.names)
-    return [
-        ("Both", overlap.shared, 0),
-        (f"Only {first}", overlap.only_a, 0),
-        (f"Only {second}", overlap.only_b, 1),
-    ]
-
-
-def about_agreement(evidence: Evidence) -> str:
-    return (
-        "Of all that two rule sets use, the share that both do. The sides were run "
-        f"{' and '.join(map(str, dict.fromkeys(evidence.runs)))} times, with other validation "
-        "sets and starting weights. Single conditions come and go even on the same data, and "
-        "more still between two samples of speakers: only the verdicts on cues allow for both."
-    )
-
-
-def noise_level(condition: ConditionSettings) -> str:
-    return "clean" if condition.kind == "clean" else f"{condition.snr_db + 0.0:g}".replace("-", "−")
-
-
-def trial_rows(comparison: Comparison) -> list[tuple[str, Trial | None]]:
-    evidence = comparison.evidence
-    assert evidence is not None
-    a, b = short_names(comparison.names)
-    return [
-        (f"{a}: its own rules", evidence.own[0]),
-        (f"{a}: the other's rules", evidence.crossed[1]),
-        (f"{b}: its own rules", evidence.own[1]),
-        (f"{b}: the other's rules", evidence.crossed[0]),
-    ]
-
-
-def application_rows(application: Application) -> list[tuple[str, Trial | None]]:
-    """The rules at home and on the new speech, each with its name."""
-    home = f"Their own test {application.trial.unit}s"
-    return [(home, application.at_home), ("The new speech", application.trial)]
-
-
-def agreement_headings(comparison: Comparison) -> tuple[str, ...]:
-    """For the shares in common between the sides, and between two runs on each."""
-    return "Between the sides", *(f"Within {name}" for name in short_names(comparison.names))
-
-
-def trial_headings(unit: str) -> tuple[str, ...]:
-    """For `trial_cells`."""
-    if unit == "token":
-        return "Tokens", "Coverage", "Balanced accuracy", "Chance"
-    return "Frames", "Coverage", "Accuracy", "Commonest class"
-
-
-def trial_cells(trial: Trial | None) -> tuple[int | str | None, ...]:
-    """Frames, coverage, accuracy and the commonest class's share."""
-    if trial is None:
-        return (None,) * 4
-    return trial.frames, str(trial.coverage), str(trial.accuracy), percent(trial.majority)
-
-
 def sweep_finding(sweep: Sweep) -> str:
+    """The accuracy with no noise, and in the most noise in which rules still beat guessing."""
     first = sweep.steps[0]
     if not first.found_something:
         return "Nothing found: even with no noise, the rules do no better than guessing."
     last = list(takewhile(lambda step: step.found_something, sweep.steps))[-1]
     start = f"With no noise, the rules are right on {percent(first.retrained.accuracy.value)}"
     decided = f"the {first.retrained.unit}s that they decide"
+    if first.retrained.unit == "token":
+        decided += ", with the classes weighted equally"
     if last is first:
         return f"{start} of {decided}. The faintest noise leaves them guessing."
     best = sweep.features[int(np.argmax(last.separation))]
-    further = "" if last is sweep.steps[-1] else " In more noise they only guess."
+    further = "" if last is sweep.steps[-1] else " At the next level they only guess."
     return (
         f"{start} of {decided}. Rules made at {noise_level(last.condition)} dB "
         f"SNR get {percent(last.retrained.accuracy.value)}, and the strongest cue left there is "
@@ -276,6 +153,7 @@ def sweep_finding(sweep: Sweep) -> str:
 
 
 def application_finding(application: Application) -> str:
+    """How the rules do on the new speech, beside their own and beside guessing."""
     trial, home = application.trial, application.at_home
     if trial.accuracy.value is None:
         return f"The rules decide none of the new {trial.unit}s."

@@ -1,18 +1,21 @@
 """A methods paragraph for a paper, made from what the result itself records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from engine.dataset.query import ClassSpec
 from engine.effects.description import Description
 from engine.effects.differences import Differences
 from engine.effects.normalising import SEMITONE_BASE
 from engine.effects.overlap import FEWEST_FOR_PILLAI
-from engine.effects.result import Measures
 from engine.effects.t_tests import LEAST_FREEDOM
-from engine.features.token_catalogue import METHODS, PLACES_METHOD, VOICES_METHOD
+from engine.features.token_catalogue import METHODS, PLACES_METHOD, VOICES_METHOD, Measure
+from engine.features.voices import Voice
 from engine.plural import counted, joined_by_and
-from engine.report.corpus import corpus_choices
+from engine.report.corpus import about_source
 from engine.version import VERSION
 
+OF_METHOD = ("Left out", "A random", "The user")  # how the notes begin that belong in methods
+_NEED_VOICES = {"formant1", "formant2", "formant3", "f0", "voicing", "h1h2", "cpp"}
 _NORMALISED = {
     "none": "The measures were not normalised.",
     "centred": (
@@ -49,23 +52,41 @@ _DESIGNS = {
 
 def methods_paragraph(description: Description, version: str = VERSION) -> str:
     """How the tokens were chosen, measured and compared. `version` is the one that measured."""
-    measures = description.measures
-    families = {description.columns[column].family for column in description.ranking}
     sentences = [
         *_material(description, version),
         PLACES_METHOD,
-        *dict.fromkeys(text for family, text in METHODS.items() if family in families),
-        *_voices(measures),
+        *how_measured(
+            [description.columns[column] for column in description.ranking],
+            description.measures.measured.voices,
+        ),
         *_scales(description),
     ]
     if description.differences and description.differences.tested:
         sentences += _statistics(description, description.differences)
     if has_pillai(description):
         sentences.append(
-            "Overlap is Pillai's trace from a MANOVA of F1 and F2 at 50% on the class, for each "
-            f"speaker with at least {FEWEST_FOR_PILLAI} tokens of each."
+            "Overlap is Pillai's trace from a MANOVA of F1 and F2 at 50%, in Hz, on the class, "
+            f"for each speaker with at least {FEWEST_FOR_PILLAI} tokens of each."
         )
     return " ".join(sentences)
+
+
+def how_measured(measures: Iterable[Measure], voices: Sequence[Voice]) -> Iterator[str]:
+    """Sentences on how `measures` were taken, and on the speakers' settings if they matter."""
+    # A band that stands in for a formant is in its family, but is taken like any other level.
+    families = {
+        "level" if each.feature.name.startswith(("band", "balance")) else each.family
+        for each in measures
+    }
+    yield from dict.fromkeys(text for family, text in METHODS.items() if family in families)
+    if families & _NEED_VOICES:
+        yield from _voices(voices)
+
+
+def describe_class(spec: ClassSpec, tokens: int, speakers: int) -> str:
+    """Such as "40 tokens of onset, that is /l/ (position initial), from 16 speakers"."""
+    name = f"{spec.name}, that is {spec.query}," if spec.name else spec.query
+    return f"{counted(tokens, 'token')} of {name} from {counted(speakers, 'speaker')}"
 
 
 def has_pillai(description: Description) -> bool:
@@ -77,20 +98,14 @@ def has_pillai(description: Description) -> bool:
 def _material(description: Description, version: str) -> Iterator[str]:
     measures, counts = description.measures, description.counts
     classes = joined_by_and(
-        f"{counted(int(own.sum()), 'token')} of "
-        + (f"{each.name}, that is {each.query}," if each.name else each.query)
-        + f" from {counted(int((own > 0).sum()), 'speaker')}"
+        describe_class(each, int(own.sum()), int((own > 0).sum()))
         for each, own in zip(measures.selection.classes, counts.T, strict=True)
     )
     yield f"Phonoscope {version} measured {classes} in the corpus “{measures.corpus.name}”."
-    if measures.corpus.synthetic:
-        yield "It is synthetic speech with model-made labels."
-    if measures.corpus.machine_aligned:
-        yield measures.corpus.alignment_method or "Its labels were placed by Phonoscope's aligner."
-    yield from corpus_choices(measures.corpus.settings)
+    yield from about_source(measures.corpus)
     if measures.filters:
         yield f"Tokens were restricted as follows: {measures.filters}."
-    yield from (each for each in measures.selection.notes if each.startswith("Left out"))
+    yield from (each for each in measures.selection.notes if each.startswith(OF_METHOD))
     if measures.corrected:
         yield f"The user corrected the marks or ceiling of {counted(measures.corrected, 'token')}."
     if measures.shuffled:
@@ -101,8 +116,7 @@ def _material(description: Description, version: str) -> Iterator[str]:
     )
 
 
-def _voices(measures: Measures) -> Iterator[str]:
-    voices = measures.measured.voices
+def _voices(voices: Sequence[Voice]) -> Iterator[str]:
     used = [(each.formant_ceiling, each.pitch_floor, each.pitch_ceiling) for each in voices]
     ceilings, floors, tops = (
         f"{min(own):,.0f}" if min(own) == max(own) else f"{min(own):,.0f}–{max(own):,.0f}"

@@ -44,13 +44,20 @@ def abbreviated(text: str) -> str:
 
 def axis_label(description: Description, column: int, title: str = "") -> str:
     """A measure's title, or `title`, with its scale: "F2 at 50% (Hz from the speaker's mean)"."""
+    return with_unit(title or measure_title(description, column), scale_of(description, column))
+
+
+def with_unit(title: str, unit: str) -> str:
+    """Such as "F2 (Hz)", or the title alone for a pure number."""
+    return f"{title} ({unit})" if unit else title
+
+
+def scale_of(description: Description, column: int) -> str:
+    """A measure's unit in full, such as "Hz", "Lobanov z" or "dB from the speaker's mean"."""
     unit = description.unit(column)
     if is_centred(description.columns[column], description.scaling):
-        unit = f"{unit} from the speaker's mean".strip()
-    else:
-        unit = {"z": "Lobanov z", "st": f"semitones re {SEMITONE_BASE} Hz"}.get(unit, unit)
-    title = title or measure_title(description, column)
-    return f"{title} ({unit})" if unit else title
+        return f"{unit} from the speaker's mean".strip()
+    return {"z": "Lobanov z", "st": f"semitones re {SEMITONE_BASE} Hz"}.get(unit, unit)
 
 
 def number(value: float, unit: str, *, signed: bool = False) -> str:
@@ -69,6 +76,11 @@ def amount(value: float, unit: str, *, signed: bool = False) -> str:
     if unit in ("", "Nearey") or not np.isfinite(value):
         return text
     return f"{text}%" if unit == "%" else f"{text} {unit}"
+
+
+def gap(value: float, unit: str, *, signed: bool = False) -> str:
+    """A difference with its unit, which for two percentages is points."""
+    return amount(value, "points" if unit == "%" else unit, signed=signed)
 
 
 def p_value(p: float) -> str:

@@ -8,8 +8,9 @@ import numpy as np
 
 from engine.effects.description import Description
 from engine.effects.differences import Differences
+from engine.report.measures.cautions import warnings
 from engine.report.measures.methods import methods_paragraph
-from engine.report.measures.summary import finding, warnings
+from engine.report.measures.summary import finding
 from engine.version import VERSION
 
 FORMAT = 1

@@ -7,7 +7,7 @@ from engine.effects.cells import ratio
 from engine.effects.description import Description
 from engine.effects.differences import Differences
 from engine.effects.normalising import is_centred
-from engine.report.measures.names import axis_label
+from engine.report.measures.names import axis_label, with_unit
 from engine.report.tables import Column, Table, text_column
 from engine.report.token_columns import token_columns
 
@@ -19,8 +19,8 @@ def token_table(description: Description) -> Table:
     selection, measured = description.measures.selection, description.measures.measured
     own, scaled = [], []
     for column, measure in enumerate(measured.measures):
-        unit = f" ({measure.unit})" if measure.unit else ""
-        own.append(_numbers(measure.name, measure.description + unit, measured.values[:, column]))
+        meaning = with_unit(measure.description, measure.unit)
+        own.append(_numbers(measure.name, meaning, measured.values[:, column]))
         if (name := scaled_name(description, column)) != measure.name:
             meaning = axis_label(description, column, measure.description)
             scaled.append(_numbers(name, meaning, description.values[:, column]))

@@ -8,11 +8,18 @@ from engine.effects.description import Description
 from engine.effects.differences import Differences
 from engine.progress import Progress
 from engine.report.layout import aligned, bullets, document, wrap
+from engine.report.measures.cautions import warnings
 from engine.report.measures.methods import has_pillai, methods_paragraph
-from engine.report.measures.names import amount, axis_label, number, p_value
+from engine.report.measures.names import axis_label, gap, number, p_value
 from engine.report.measures.results import results_text
-from engine.report.measures.summary import finding, warnings
-from engine.report.measures.tables import class_deviations, means_table, token_table, verdict
+from engine.report.measures.summary import finding
+from engine.report.measures.tables import (
+    class_deviations,
+    means_table,
+    scaled_name,
+    token_table,
+    verdict,
+)
 from engine.report.sheets import column_guide, csv_bytes
 
 MEASURES_BY_CLASS = 4
@@ -58,9 +65,9 @@ def measures_text(description: Description) -> str:
 
 
 def difference_text(description: Description, differences: Differences, column: int) -> str:
-    """A difference with its interval, such as "+1,120 Hz [600, 1,640]"."""
+    """A difference with its interval, such as "+1,120 Hz [600; 1,640]"."""
     unit, (low, high) = description.unit(column), differences.interval[:, column]
-    text = amount(differences.difference[column], "points" if unit == "%" else unit, signed=True)
+    text = gap(differences.difference[column], unit, signed=True)
     return f"{text} [{number(low, unit)}; {number(high, unit)}]" if np.isfinite(low) else text
 
 
@@ -68,7 +75,7 @@ def _differences(description: Description, differences: Differences) -> list[str
     first, second = (each.title for each in description.measures.selection.classes)
     rows = [
         [
-            description.columns[column].name,
+            scaled_name(description, column),
             *(number(each, description.unit(column)) for each in differences.means[:, column]),
             difference_text(description, differences, column),
             number(differences.size[column], ""),
@@ -78,10 +85,11 @@ def _differences(description: Description, differences: Differences) -> list[str
         for column in description.leaders
         if np.isfinite(differences.difference[column])
     ]
+    within = "class" if differences.design == "groups" else "speaker and class"
     about = (
         f"A is {first} and B is {second}. Each family of near-twins is listed once, by its best "
         "measure; results.json has them all. d is the difference in standard deviations of a "
-        "token, and p allows for the number of measures tried."
+        f"token within its {within}, and p allows for the number of measures tried."
     )
     heads = ["Measure", "A", "B", "A − B [95% interval]", "d", "p", "Finding"]
     return [*wrap(about), "", *aligned([heads, *rows], gap=2)] if rows else []
@@ -91,20 +99,17 @@ def _classes(description: Description) -> list[str]:
     columns, deviations = description.leaders[:MEASURES_BY_CLASS], class_deviations(description)
     if description.measures.kinds == {"vowel"}:
         columns = [description.column_of(name) for name in OF_VOWELS]
+
+    def mean_and_sd(index: int, column: int) -> str:
+        mean, unit = description.means[index, column], description.unit(column)
+        return f"{number(mean, unit)} ({number(deviations[index, column], unit)})"
+
     rows = [
         [
             each.title,
             f"{description.counts[:, index].sum():,}",
-            f"{np.count_nonzero(description.counts[:, index]):,}",
-            *(
-                "{} ({})".format(
-                    *(
-                        number(own[index, at], description.unit(at))
-                        for own in (description.means, deviations)
-                    )
-                )
-                for at in columns
-            ),
+            f"{description.group_sizes[index]:,}",
+            *(mean_and_sd(index, column) for column in columns),
         ]
         for index, each in enumerate(description.measures.selection.classes)
     ]

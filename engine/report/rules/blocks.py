@@ -44,6 +44,7 @@ def blocks_text(blocks: Sequence[Block]) -> list[str]:
 
 
 def blocks_html(blocks: Sequence[Block]) -> Iterator[str]:
+    """A piece of HTML for each block."""
     for block in blocks:
         if isinstance(block, Tabular):
             yield markup.table(block.caption, block.rows, block.text_columns)

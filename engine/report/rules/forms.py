@@ -78,6 +78,7 @@ def form_json(form: Form, wording: Wording, node: int = 0) -> dict[str, Any]:
 
 
 def tally_json(tally: Tally, wording: Wording) -> dict[str, Any]:
+    """The points that are needed, and each condition with its points."""
     conditions = [
         {**condition_json(clause, wording), "points": points}
         for clause, points in zip(wording.answers(tally), tally.points, strict=True)

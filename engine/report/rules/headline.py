@@ -81,7 +81,7 @@ def _of_answer(analysis: Analysis, answer: FinalRules) -> str:
     question = answer.simplest.questions[0]
     (clause,) = wording.answers(question.tally)
     this, other = (wording.outcome(answer.simplest.target(x)) for x in (question.yes, question.no))
-    variable, single = wording.variables[clause.variable], _whole(answer.simplest_accuracy)
+    variable = wording.variables[clause.variable]
     call = f"{capitalised(wording.limits(clause))}, call it {this}"
     if variable.scaling != "none":
         cuts = speakers_thresholds(analysis.dataset, clause.variable, clause.high)
@@ -91,31 +91,16 @@ def _of_answer(analysis: Analysis, answer: FinalRules) -> str:
     # A name may be a plural, or have a case of its own.
     subject = f"{this} has" if this.startswith("/") else f"Tokens of {this} have"
     rival = other if this.startswith("/") else f"those of {other}"
-    text = f"{subject} {_lower(variable)} than {rival}. {call}: right for {single} of "
-    text += _new_tokens(contrast)
-    if answer.form.kind != "threshold" and (
-        weak := _weakest(contrast, answer.simplest_accuracy.recalls)
-    ):
+    text = f"{subject} {_lower(variable)} than {rival}. {call}: "
+    if answer.form.kind == "threshold":  # it is the rule, and so has the rule's own figure
+        return f"{text}{right} of {_new_tokens(contrast)}.{poor}"
+    single, whole = answer.simplest_accuracy, analysis.accuracy
+    text += f"right for {_whole(single)} of {_new_tokens(contrast)}"
+    if weak := _weakest(contrast, single.recalls):
         text += f", but only {weak}"
-    text += "."
-    whole = _whole(analysis.accuracy)
-    if answer.form.kind == "threshold":
-        if whole != single:  # some folds chose more thresholds, and were scored with those
-            text += f" Allowing more thresholds gives {whole}."
-    elif _gains_over_one(analysis):
-        text += f" {form} is {right}."
-    else:
-        text += f" {form} does no better ({whole})."
-    return text + poor
-
-
-def _gains_over_one(analysis: Analysis) -> bool:
-    """Whether the rules beat one threshold on held-out tokens, in the figures as they are shown."""
-    assert analysis.answer is not None
-    rules, one = (
-        x.balanced.value or 0 for x in (analysis.accuracy, analysis.answer.simplest_accuracy)
-    )
-    return round(100 * rules) > round(100 * one)
+    if round(100 * (whole.balanced.value or 0)) > round(100 * (single.balanced.value or 0)):
+        return f"{text}. {form} is {right}.{poor}"
+    return f"{text}. {form} does no better ({_whole(whole)}).{poor}"
 
 
 def _lower(variable: Variable) -> str:

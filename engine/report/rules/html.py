@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.report.corpus import unread_files
 from engine.report.markup import bullets, element, table
 from engine.report.rules.blocks import blocks_html
 from engine.report.rules.headline import finding
@@ -17,8 +18,7 @@ from engine.rules.result import Analysis
 def analysis_html(analysis: Analysis, version: str, notation: Notation) -> Iterator[str]:
     """Pieces of HTML: the finding, warnings, methods, results and rules."""
     yield element("p", finding(analysis), "finding")
-    left_out = [f"Left out: {x.file}: {x.message}" for x in analysis.contrast.source.problems]
-    yield bullets([*analysis.warnings, *left_out], "warnings")
+    yield bullets([*analysis.warnings, *unread_files(analysis.contrast.source)], "warnings")
     if analysis.answer is not None:
         for heading, blocks in paper_sections(analysis, analysis.answer, version, notation).items():
             yield element("h2", heading)

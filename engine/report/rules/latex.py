@@ -27,6 +27,7 @@ COMMANDS = {
     **{"–": r"\textendash{}", "“": r"\textquotedblleft{}", "”": r"\textquotedblright{}"},
     **{"’": r"\textquoteright{}", "−": "$-$", "≥": r"$\geq$", "≤": r"$\leq$"},
     **{"∧": r"$\wedge$", "∨": r"$\vee$", "¬": r"$\neg$", "→": r"$\rightarrow$"},
+    **{"…": r"\ldots{}", "μ": r"$\mu$"},
 }
 ANY_ENGINE = r"""\usepackage[T1]{fontenc}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}"""
@@ -43,6 +44,7 @@ WIDTHS = (0.04, 0.36, 0.11, 0.08, 0.105, 0.095, 0.105, 0.1)
 
 
 def rules_latex(analysis: Analysis, notation: Notation = "both") -> str:
+    """All of rules.tex, for XeLaTeX if it goes beyond ASCII."""
     lines = [_prose(finding(analysis)), ""]
     for warning in analysis.warnings:
         lines += [rf"\emph{{Warning:}} {escape(warning)}", ""]

@@ -23,6 +23,7 @@ class RuleRow:
 
 
 def rule_rows(analysis: Analysis, index: int) -> list[RuleRow]:
+    """A row for each of a fold's rules, and a last one for `otherwise` if there is one."""
     fold, wording = analysis.folds[index], Wording(analysis.networks, index)
     rows = []
     for place, (target, score) in enumerate(zip(fold.rules.targets, fold.rule_scores, strict=True)):
@@ -42,6 +43,7 @@ def rule_rows(analysis: Analysis, index: int) -> list[RuleRow]:
 
 
 def rules_caption(analysis: Analysis, index: int) -> str:
+    """The caption of a fold's `rule_rows`, with the scores of its rules together."""
     contrast, score = analysis.contrast, analysis.folds[index].score
     fold = f", fold {index + 1} of {len(analysis.folds)}" if len(analysis.folds) > 1 else ""
     return (

@@ -2,16 +2,21 @@
 
 import numpy as np
 
-from engine.dataset.accuracy import RESAMPLES
+from engine.dataset.accuracy import RESAMPLES, Accuracy
 from engine.dataset.model import Contrast
 from engine.plural import counted, joined_by_and
-from engine.report.corpus import corpus_choices
-from engine.report.rules.summary import describe_settings
+from engine.report.corpus import about_source, about_unread
+from engine.report.rules.settings import describe_settings
 from engine.rules.result import Analysis
+
+_SMALL_NETWORK = (
+    "For proved rules, the trained network was instead cut down to a few whole inputs and "
+    "units and fitted again, and each rule was checked on that network's whole truth table."
+)
 
 
 def methods_paragraph(analysis: Analysis, version: str) -> str:
-    """`version` is that of the program that made the analysis."""
+    """The methods of any rules but proved ones on tokens. `version` made the analysis."""
     contrast, said = analysis.contrast, describe_settings(analysis)
     counts = (np.bincount(contrast.tokens.classes), np.bincount(contrast.row_classes))
     classes = joined_by_and(
@@ -27,35 +32,35 @@ def methods_paragraph(analysis: Analysis, version: str) -> str:
         f"These values were made binary by {said['Quantizer']}.",
         f"The network had one layer of {said['Network']}.",
         f"It was pruned by {said['Pruning']}.",
-        _small_network() if analysis.settings.method == "proved" else "",
+        _SMALL_NETWORK if analysis.settings.method == "proved" else "",
         f"Rule extraction was set to give {said['Rules']}.",
         f"The evaluation used {said['Split']}.",
         contrast.split_note,
         _set_sizes(contrast) if len(contrast.folds) == 1 else "",
     ]
     if analysis.accuracy.frames.low is not None:
-        sentences.append(
-            f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "
-            f"test {analysis.accuracy.resampled}."
-        )
+        sentences.append(about_intervals(analysis.accuracy))
     return " ".join(filter(None, sentences))
 
 
 def describe_source(contrast: Contrast, version: str) -> list[str]:
     """Sentences on the program, the corpus and how it was read."""
     source = contrast.source
-    sentences = [
+    opening = (
         f"The contrast {contrast.title} was analysed with Phonoscope {version} "
         f"(seed {contrast.seed}) in the corpus “{source.name}”, which holds "
         f"{counted(source.recordings, 'recording')} of {counted(source.speakers, 'speaker')} "
-        f"({source.seconds / 60:.1f} minutes).",
-        "It is synthetic speech with model-made labels." if source.synthetic else "",
-        source.alignment_method,
-        *corpus_choices(source.settings),
-    ]
-    if source.problems:
-        sentences.append(f"Left out as unreadable: {counted(len(source.problems), 'file')}.")
-    return list(filter(None, sentences))
+        f"({source.seconds / 60:.1f} minutes)."
+    )
+    return [opening, *about_source(source), *about_unread(source)]
+
+
+def about_intervals(accuracy: Accuracy) -> str:
+    """How the intervals were made."""
+    return (
+        f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "
+        f"test {accuracy.resampled}."
+    )
 
 
 def _set_sizes(contrast: Contrast) -> str:
@@ -66,10 +71,3 @@ def _set_sizes(contrast: Contrast) -> str:
         for frames in (fold.train, fold.validation, fold.test)
     )
     return f"Training used {train}, validation {validation}, and testing {test}."
-
-
-def _small_network() -> str:
-    return (
-        "For proved rules, the trained network was instead cut down to a few whole inputs and "
-        "units and fitted again, and each rule was checked on that network's whole truth table."
-    )

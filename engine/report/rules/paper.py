@@ -9,7 +9,7 @@ import numpy as np
 from engine.dataset.accuracy import percent
 from engine.effects.differences import compare_classes
 from engine.plural import counted, joined_by_and
-from engine.report.measures.names import amount, capitalised, number
+from engine.report.measures.names import gap, number
 from engine.report.rules import token_tables as tables
 from engine.report.rules.blocks import Block, Listing, Sections, Tabular
 from engine.report.rules.forms import form_lines, name_form
@@ -100,11 +100,13 @@ def _difference(analysis: Analysis, values: np.ndarray, unit: str) -> Iterator[s
     if not np.isfinite([difference, low, high]).all():
         return
     over = {"paired": "paired t, over speakers", "groups": "Welch, over speakers"}
+    within = "" if found.design == "groups" else " within speakers"
     text = (
         f"With speakers weighted equally, {contrast.class_titles[0]} less "
-        f"{contrast.class_titles[1]} was {amount(difference, unit, signed=True)} (95% interval "
+        f"{contrast.class_titles[1]} was {gap(difference, unit, signed=True)} (95% interval "
         f"{number(low, unit)} to {number(high, unit)}; "
-        f"{over.get(found.design, 'Welch, over tokens')}; d = {number(abs(found.size[0]), '')})"
+        f"{over.get(found.design, 'Welch, over tokens')}; "
+        f"d = {number(abs(found.size[0]), '')}{within})"
     )
     if found.design == "paired":
         text += f", in that direction for {found.agreeing[0]} of {found.speakers[0, 0]} speakers"
@@ -143,8 +145,8 @@ def _folds(analysis: Analysis, notation: Notation) -> Iterator[Block]:
     )
     for index, (fold, split) in enumerate(zip(analysis.folds, contrast.folds, strict=True)):
         assert fold.form is not None
-        yield capitalised(
-            f"fold {index + 1}: {percent(fold.accuracy.balanced.value)} on "
+        yield (
+            f"Fold {index + 1}: {percent(fold.accuracy.balanced.value)} on "
             f"{counted(len(split.test), 'test token')} of "
             f"{', '.join(contrast.speakers_of(split.test))}."
         )

@@ -25,6 +25,7 @@ FORMAT = 1
 
 
 def write_results(analysis: Analysis, folder: Path, *, arrays: bool = False) -> None:
+    """Write results.json and, with `arrays`, an .npz file for each fold."""
     results = results_json(analysis)
     for index, fold in enumerate(results["folds"] if arrays else ()):
         fold["arrays"] = f"fold-{index + 1}.npz"

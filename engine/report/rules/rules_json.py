@@ -14,7 +14,7 @@ from engine.arrays import Ints
 from engine.dataset.model import Variable
 from engine.errors import PhonoscopeError
 from engine.report.rules.forms import condition_json, form_json, tally_json
-from engine.report.rules.summary import describe_settings
+from engine.report.rules.settings import describe_settings
 from engine.report.rules.wording import Wording, unit_of
 from engine.rules.clauses import clause_of
 from engine.rules.model import Rule, RuleSet
@@ -52,6 +52,7 @@ class SavedRules:
 
 
 def rules_json(analysis: Analysis) -> str:
+    """All of rules.json."""
     variables = [analysis.networks.variables[index] for index in used_variables(analysis)]
     document = {
         "format": FORMAT,

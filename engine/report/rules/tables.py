@@ -128,5 +128,6 @@ def _cue_columns(contrast: Contrast, cues: Floats) -> Table:
 
 
 def class_names(contrast: Contrast, classes: Ints) -> list[str]:
+    """The name of each of `classes`, which is empty for NONE."""
     names = contrast.class_names
     return ["" if index == NONE else names[index] for index in classes.tolist()]

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from engine.dataset.accuracy import percent
+from engine.plural import counted
+from engine.report.corpus import unread_files
 from engine.report.layout import bullets, document, pairs, wrap
 from engine.report.rules.blocks import blocks_text
 from engine.report.rules.headline import finding
 from engine.report.rules.listing import summing_up
 from engine.report.rules.paper import paper_sections
+from engine.report.rules.settings import describe_settings
 from engine.report.rules.summary import (
     accuracies,
     accuracy_rows,
-    counted,
-    describe_settings,
     one_split_caution,
     share_removed,
 )
@@ -90,6 +91,7 @@ def _by_fold(analysis: Analysis, notation: Notation) -> dict[str, Iterable[str]]
 
 
 def describe_rule_score(score: RuleScore, outcome: str, unit: str = "frame") -> str:
+    """One rule's test figures in a line. `outcome` is its class's title."""
     if not score.frames:
         return f"matches no test {unit}"
     return (
@@ -106,9 +108,9 @@ def _data(analysis: Analysis) -> Iterator[str]:
         "Corpus": f"{source.name}: {counted(source.recordings, 'recording')}, "
         f"{counted(source.speakers, 'speaker')}, {source.seconds / 60:.1f} minutes"
     }
-    if tier := analysis.contrast.source.settings.tier:
+    if tier := source.settings.tier:
         rows["Tier"] = tier
-    if excluded := analysis.contrast.source.settings.exclude:
+    if excluded := source.settings.exclude:
         rows["Excluded"] = " ".join(excluded)
     for index, name in enumerate(contrast.class_titles):
         tokens = np.count_nonzero(contrast.tokens.classes == index)
@@ -121,8 +123,8 @@ def _data(analysis: Analysis) -> Iterator[str]:
 
 
 def _problems(analysis: Analysis) -> Iterator[str]:
-    for problem in analysis.contrast.source.problems:
-        yield from wrap(f"Left out: {problem.file}: {problem.message}", 0, 4)
+    for each in unread_files(analysis.contrast.source):
+        yield from wrap(each, 0, 4)
 
 
 def _accuracy(analysis: Analysis) -> Iterator[str]:
@@ -140,10 +142,10 @@ def _accuracy(analysis: Analysis) -> Iterator[str]:
     )
     if len(analysis.folds) > 1:
         yield from ["", "The rules of all folds, each on its own test speech:"]
-        yield from pairs(set_score_rows(analysis, analysis.score))
+        yield from pairs(_set_scores(analysis, analysis.score))
 
 
-def set_score_rows(analysis: Analysis, score: SetScore) -> dict[str, str]:
+def _set_scores(analysis: Analysis, score: SetScore) -> dict[str, str]:
     def by_class(shares: tuple[float | None, ...]) -> str:
         classes = zip(analysis.contrast.class_titles, shares, strict=True)
         return ", ".join(f"{percent(share)} of {name}" for name, share in classes)
@@ -164,7 +166,7 @@ def _rules(analysis: Analysis, index: int, notation: Notation) -> Iterator[str]:
         name: f"{len(frames):,} {contrast.unit}s of {', '.join(contrast.speakers_of(frames))}"
         for name, frames in sets.items()
     }
-    yield from pairs({**speakers, **set_score_rows(analysis, fold.score)})
+    yield from pairs({**speakers, **_set_scores(analysis, fold.score)})
     for number, (rule, score) in enumerate(
         zip(fold.rules.rules, fold.rule_scores, strict=False), 1
     ):
@@ -195,6 +197,7 @@ def _compact(analysis: Analysis, index: int) -> Iterator[str]:
 
 
 def key_to_names(analysis: Analysis, index: int) -> dict[str, str]:
+    """The meaning of each name in a fold's rules."""
     wording, quantizer = Wording(analysis.networks, index), analysis.networks.folds[index].quantizer
     rules, key = analysis.folds[index].rules.rules, {}
     for used in sorted({clause.variable for rule in rules for clause in wording.clauses(rule)}):

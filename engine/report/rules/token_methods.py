@@ -5,17 +5,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.dataset.accuracy import LEAST_ERRORS, LUCKY_SPEAKERS, RESAMPLES, percent
+from engine.dataset.accuracy import LEAST_ERRORS, LUCKY_SPEAKERS, percent
 from engine.dataset.model import Contrast
-from engine.features.token_catalogue import METHODS, PLACES_METHOD, VOICES_METHOD
+from engine.features.token_catalogue import PLACES_METHOD
 from engine.network.allowed import allowed_variables, keeps_to_token
 from engine.network.full_network import RECIPE
 from engine.network.ranking import measure_of
 from engine.network.tally_networks import most_thresholds
 from engine.plural import counted, joined_by_and
+from engine.report.measures.methods import OF_METHOD, describe_class, how_measured
 from engine.report.rules.headline import tests_speakers
-from engine.report.rules.methods import describe_source
-from engine.report.rules.summary import NAMED_CLASSES, describe_settings
+from engine.report.rules.methods import about_intervals, describe_source
+from engine.report.rules.settings import describe_settings
+from engine.report.rules.summary import NAMED_CLASSES
 from engine.report.rules.wording import span_of
 from engine.rules.result import Analysis, FinalRules
 
@@ -41,23 +43,22 @@ def _material(analysis: Analysis, version: str) -> Iterator[str]:
     if len(sexes := _of_speakers(contrast, "speaker_sex")) > 1:
         yield f"By sex, the speakers were {joined_by_and(f'{n} {x}' for x, n in sexes.items())}."
     if words := {word.casefold() for word in tokens.words if word}:
-        yield f"They came from {counted(len(words), 'different word')}."
+        yield f"The tokens came from {counted(len(words), 'different word')}."
     yield from _positions(contrast)
-    if not contrast.source.alignment_method:
-        yield "Labels and boundaries were the corpus's own."
-    if (filters := describe_settings(analysis)["Tokens"]) == "no filter":
-        yield "Every such token was used, whatever its context, stress or position in the word."
-    else:
+    notes = [each for each in contrast.warnings if each.startswith(OF_METHOD)]
+    if not contrast.source.machine_aligned:
+        yield "Labels and boundaries came with the corpus."
+    if (filters := describe_settings(analysis)["Tokens"]) != "no filter":
         yield f"Of all such tokens, the choice was: {filters}."
-    yield from (note for note in contrast.warnings if note.startswith(("Left out", "A random")))
+    elif not notes and not any(each.matches for each in contrast.classes):
+        yield "Every such token was used, whatever its context, stress or position in the word."
+    yield from notes
 
 
 def _classes(contrast: Contrast) -> Iterator[str]:
     for index, spec in enumerate(contrast.classes):
         rows = np.flatnonzero(contrast.row_classes == index)
-        name = f"{spec.name}, that is {spec.query}," if spec.name else spec.query
-        speakers = counted(len(contrast.speakers_of(rows)), "speaker")
-        yield f"{counted(len(rows), 'token')} of {name} from {speakers}"
+        yield describe_class(spec, len(rows), len(contrast.speakers_of(rows)))
 
 
 def _of_speakers(contrast: Contrast, column: str) -> Counter[str]:
@@ -101,14 +102,7 @@ def _measures(analysis: Analysis, answer: FinalRules) -> Iterator[str]:
         *answer.quantizer.variables[answer.form.cuts],
         *(x.variable for x in networks.final.ranking[:3]),
     ]
-    families = {measure_of(dataset.variables[each]).family for each in named}
-    yield from dict.fromkeys(text for family, text in METHODS.items() if family in families)
-    if families & {"formant1", "formant2", "formant3", "f0", "voicing", "h1h2", "cpp"}:
-        ceilings = span_of([round(each.formant_ceiling) for each in dataset.voices])
-        floor = min(each.pitch_floor for each in dataset.voices)
-        top = max(each.pitch_ceiling for each in dataset.voices)
-        yield VOICES_METHOD
-        yield f"The ceilings were {ceilings} Hz, and the ranges within {floor:.0f}–{top:.0f} Hz."
+    yield from how_measured((measure_of(dataset.variables[x]) for x in named), dataset.voices)
     yield "No outlier was removed automatically."
     if any(each.scaling != "none" for each in dataset.variables):
         yield (
@@ -162,17 +156,12 @@ def _evaluation(analysis: Analysis) -> Iterator[str]:
         "Accuracy is balanced: it is the mean of the classes' shares of tokens that were right, "
         f"so that chance is {100 / len(contrast.classes):.0f}%."
     )
+    margin = "20 points"  # what stands in for an interval
     if accuracy.balanced.low is not None:
-        yield (
-            f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "
-            f"test {accuracy.resampled}."
-        )
+        yield about_intervals(accuracy)
+        margin = "one and a half times the lower half of its interval"
+    speakers = f", and was mostly right for more speakers than luck gives (p ≤ {LUCKY_SPEAKERS})"
     yield (
-        "A rule counted as a finding if it lay above chance by one and a half times the lower half "
-        f"of its interval and by {LEAST_ERRORS} binomial standard errors"
-        + (
-            f", and was mostly right for more speakers than luck gives (p ≤ {LUCKY_SPEAKERS})."
-            if accuracy.speakers_right
-            else "."
-        )
+        f"A rule counted as a finding if it lay above chance by {margin} and by {LEAST_ERRORS} "
+        f"binomial standard errors{speakers if accuracy.speakers_right else ''}."
     )

@@ -6,7 +6,7 @@ from engine.arrays import Floats
 from engine.dataset.accuracy import Accuracy, percent
 from engine.network.ranking import Ranked, measure_of, stands_in
 from engine.network.result import Networks
-from engine.report.measures.names import capitalised, number
+from engine.report.measures.names import number, with_unit
 from engine.report.rules.blocks import Tabular
 from engine.report.rules.forms import name_form
 from engine.report.rules.wording import Wording, describe_variable, short_title, span_of
@@ -23,7 +23,8 @@ FAMILY_NAMES = {
 
 
 def family_name(family: str) -> str:
-    return FAMILY_NAMES.get(family, capitalised(family.replace("_", " ")))
+    """What people call a family of measures."""
+    return FAMILY_NAMES[family]
 
 
 def ranking_of(networks: Networks) -> tuple[Ranked, ...]:
@@ -37,6 +38,7 @@ def rule_variables(answer: FinalRules) -> list[int]:
 
 
 def measures_table(analysis: Analysis, answer: FinalRules) -> Tabular:
+    """The final rule's measures, with each class's mean and how often folds used them."""
     dataset, folds = analysis.dataset, len(analysis.folds)
     rows = [["Measure", *analysis.contrast.class_titles, "Undefined", "Cue", "Family"]]
     for index in rule_variables(answer):
@@ -44,7 +46,7 @@ def measures_table(analysis: Analysis, answer: FinalRules) -> Tabular:
         unit = variable.feature.unit
         rows.append(
             [
-                short_title(variable) + (f" ({unit})" if unit else ""),
+                with_unit(short_title(variable), unit),
                 *(mean_and_sd(values[dataset.y == n], unit) for n in range(len(dataset.classes))),
                 f"{np.isnan(dataset.x[:, index]).sum():,}",
                 *(f"{count} of {folds}" for count in folds_using(analysis, index)),
@@ -59,6 +61,7 @@ def measures_table(analysis: Analysis, answer: FinalRules) -> Tabular:
 
 
 def mean_and_sd(values: Floats, unit: str) -> str:
+    """Such as "1,871 (270)", or a dash with fewer than two values."""
     known = values[np.isfinite(values)].astype(np.float64)
     if len(known) < 2:
         return "–"
@@ -66,6 +69,7 @@ def mean_and_sd(values: Floats, unit: str) -> str:
 
 
 def accuracy_table(analysis: Analysis, answer: FinalRules) -> Tabular:
+    """The held-out accuracy of the rule and of its yardsticks."""
     scores = analysis.networks.accuracy
     sizes = span_of([len(fold.form.cuts) for fold in analysis.folds if fold.form])
     models: dict[str, Accuracy] = {
@@ -82,6 +86,7 @@ def accuracy_table(analysis: Analysis, answer: FinalRules) -> Tabular:
 
 
 def confusion_table(analysis: Analysis) -> Tabular:
+    """Held-out tokens by label and by answer."""
     titles = analysis.contrast.class_titles
     rows = [
         [title, *(f"{count:,}" for count in counts)]
@@ -92,6 +97,7 @@ def confusion_table(analysis: Analysis) -> Tabular:
 
 
 def ranking_table(analysis: Analysis) -> Tabular:
+    """The best measure of each family, the most telling first."""
     networks, titles = analysis.networks, analysis.contrast.class_titles
     rows = [["Measure", "Family", "Highest in", "Alone", "First in"]]
     for each in ranking_of(networks):
@@ -120,6 +126,7 @@ def ranking_table(analysis: Analysis) -> Tabular:
 
 
 def ladder_table(answer: FinalRules) -> Tabular:
+    """The validation accuracy at each number of thresholds."""
     rows = [["Thresholds", "Validation", "Change"]]
     for before, option in zip((None, *answer.options), answer.options, strict=False):
         change = (
@@ -137,22 +144,16 @@ def ladder_table(answer: FinalRules) -> Tabular:
 
 
 def speakers_table(analysis: Analysis, answer: FinalRules) -> Tabular:
+    """Each speaker's tokens and accuracy, and what the centred thresholds come to for them."""
     dataset, quantizer = analysis.dataset, answer.quantizer
     columns, key = [], list[str]()
     for cut in answer.form.cuts:
         index = int(quantizer.variables[cut])
         if (variable := dataset.variables[index]).scaling != "none":
-            unit = variable.feature.unit
+            name, unit = f"T{len(key) + 1}", variable.feature.unit
             own = speakers_thresholds(dataset, index, quantizer.cuts[cut])
-            columns.append(
-                [
-                    f"T{len(key) + 1}" + (f" ({unit})" if unit else ""),
-                    *(number(each, unit) for each in own),
-                ]
-            )
-            key.append(
-                f"T{len(key) + 1}, {describe_variable(variable)}" + (f" ({unit})" if unit else "")
-            )
+            columns.append([with_unit(name, unit), *(number(each, unit) for each in own)])
+            key.append(with_unit(f"{name}, {describe_variable(variable)}", unit))
     rows = [["Speaker", *analysis.contrast.class_titles, "Right"]]
     for each in score_speakers(analysis):
         rows.append([each.speaker, *(f"{n:,}" for n in each.tokens), percent(each.accuracy, 0)])

@@ -9,7 +9,7 @@ import numpy as np
 from engine.dataset.model import Variable
 from engine.network.result import Networks
 from engine.network.tallies import Tally
-from engine.report.measures.names import abbreviated
+from engine.report.measures.names import abbreviated, with_unit
 from engine.rules.clauses import Clause, clause_of, clauses_of
 from engine.rules.model import Rule
 
@@ -146,8 +146,7 @@ def short_title(variable: Variable) -> str:
 
 def axis_label(variable: Variable) -> str:
     """Such as "F3 at 50% (Hz from the speaker's mean)"."""
-    scale = describe_scale(variable)
-    return f"{short_title(variable)} ({scale})" if scale else short_title(variable)
+    return with_unit(short_title(variable), describe_scale(variable))
 
 
 def shown_name(variable: Variable) -> str:
@@ -158,10 +157,12 @@ def shown_name(variable: Variable) -> str:
 
 
 def unit_of(variable: Variable) -> str:
+    """The feature's unit, or "SD" where it is standardised."""
     return "SD" if variable.scaling == "speaker z" else variable.feature.unit
 
 
 def signed(number: int) -> str:
+    """Such as "+10", "−10" or "0"."""
     return f"{number:+}".replace("-", "−") if number else "0"
 
 

@@ -1,0 +1,124 @@
+"""What a reader of the measures should beware of."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.dataset.confounds import Confound
+from engine.effects.description import Description
+from engine.effects.result import Measures
+from engine.effects.t_tests import LEAST_FREEDOM
+from engine.plural import counted, joined_by_and
+from engine.report.corpus import about_unread
+
+MOST_NAMED = 4  # speakers
+
+
+def warnings(description: Description) -> list[str]:
+    """The messages of `cautions`."""
+    return [each.message for each in cautions(description)]
+
+
+def cautions(description: Description) -> list[Confound]:
+    """What changes the meaning of every figure, then the confounds, then lesser limits."""
+    first = [*_about_scaling(description), *_about_signal(description.measures)]
+    confounds = description.measures.selection.confounds
+    return [*map(Confound, first), *confounds, *map(Confound, _limits(description))]
+
+
+def _about_signal(measures: Measures) -> Iterator[str]:
+    if measures.shuffled:
+        yield "The classes were shuffled, as a control: nothing should be found."
+    if measures.corpus.synthetic:
+        yield "This is synthetic speech with model-made labels, and no evidence about human speech."
+    if measures.condition.kind != "clean":
+        yield f"These are measures of {measures.condition.describe()}, made from the recordings."
+
+
+def _limits(description: Description) -> list[str]:
+    measures = description.measures
+    said = [
+        *_about_speakers(description),
+        *_about_recordings(description),
+        *measures.selection.notes,
+        *about_unread(measures.corpus),
+    ]
+    if unheard := [each.speaker for each in measures.measured.voices if not each.vowels]:
+        said.append(
+            f"No voiced vowel was found to set the formant ceiling and pitch range of "
+            f"{_some(unheard)}. Standard values stand in, unless you have given your own."
+        )
+    return said
+
+
+def _about_scaling(description: Description) -> list[str]:
+    if description.centring_refused:
+        return [
+            "The measures were not centred: the classes are groups of speakers, and centring each "
+            "speaker would take away the very difference between them."
+        ]
+    method, differences = description.scaling.normalisation, description.differences
+    if method not in ("lobanov", "nearey"):
+        return []
+    said = []
+    if description.measures.selection.groups_of_speakers or (
+        differences and differences.design == "groups"
+    ):
+        said.append(
+            f"The classes are groups of speakers, and {method.title()} normalisation takes away "
+            "any difference in formants that runs through all of a speaker's vowels. What is left "
+            "is where these sounds lie in each speaker's own vowel space."
+        )
+    if description.measures.vowel_qualities < 3:
+        said.append(
+            f"{method.title()} normalisation needs each speaker's whole vowel space, but some "
+            "speaker has fewer than three different vowels in the corpus."
+        )
+    return said
+
+
+def _about_speakers(description: Description) -> list[str]:
+    differences = description.differences
+    if differences is None:
+        return []
+    if differences.design == "groups":
+        said = []
+        if both := int((description.counts > 0).all(axis=1).sum()):
+            said.append(
+                f"Both classes were heard from only {counted(both, 'speaker')}, so the classes are "
+                "compared between speakers, and their voices may be what differs."
+            )
+        if differences.tested and not description.found and description.group_sizes.min() < 5:
+            said.append(
+                "The classes are groups of speakers, so each speaker counts once however many "
+                "tokens they have. With so few, only a huge difference could be found."
+            )
+        return said
+    names = description.measures.speakers
+    if not (left := [names[each] for each in np.flatnonzero(~differences.compared)]):
+        return []
+    return [
+        f"The differences leave out {counted(len(left), 'speaker')} with tokens of only one class: "
+        f"{_some(left)}. Their tokens are still in the tables and the plots."
+    ]
+
+
+def _about_recordings(description: Description) -> list[str]:
+    differences, recordings = description.differences, description.measures.recording_of
+    if differences is None or differences.design != "tokens" or not description.found:
+        return []
+    first, second = (set(recordings[description.classes == index].tolist()) for index in (0, 1))
+    count = len(first | second)
+    if first & second or count >= min(
+        LEAST_FREEDOM + 2 * differences.compared.sum(), len(recordings)
+    ):
+        return []
+    return [
+        f"The tokens come from {count} recordings, none of which has both classes. The difference "
+        "may be one between the recordings."
+    ]
+
+
+def _some(names: list[str]) -> str:
+    rest = len(names) - MOST_NAMED
+    return joined_by_and([*names[:MOST_NAMED], f"{rest:,} more"] if rest > 1 else names)
