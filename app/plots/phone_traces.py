@@ -13,7 +13,7 @@ from app.plots.signal_plot import Overlay, SignalPlot
 from engine.arrays import Floats
 from engine.features.frames import FRAMES_PER_SECOND
 
-ROW, STRETCH = 2, 7  # it lies below the spectrogram, and needs more room for its legend
+ROW, STRETCH = 2, 6  # it lies below the spectrogram, and needs more room for its legend
 _STYLES = (
     Qt.PenStyle.SolidLine,
     Qt.PenStyle.DashLine,

@@ -4,13 +4,16 @@ import numpy as np
 import pytest
 
 from engine.fusion.gains import Bootstrap, Gain, draw_clusters, paired_gain
-from engine.report.fusion.summary import compare, describe_intervals
+from engine.report.fusion.summary import compare, describe_intervals, if_too_narrow
 
 
-def test_the_interval_covers_the_true_gain_about_95_times_in_100():
-    random, draws, phones = np.random.default_rng(0), draw_clusters(40, 0), np.full(40, 50)
-    gains = [paired_gain(random.binomial(8, 0.625, 40) - 4, phones, draws) for _ in range(400)]
-    assert 0.9 < np.mean([each.low <= 0.02 <= each.high for each in gains]) < 0.98
+@pytest.mark.parametrize(("count", "share"), [(5, 0.85), (16, 0.92), (40, 0.94)])
+def test_how_often_the_interval_covers_the_true_gain(count, share):
+    random, draws, phones = np.random.default_rng(0), draw_clusters(count, 0), np.full(count, 300)
+    gains = [paired_gain(random.normal(6, 8, count).round(), phones, draws) for _ in range(2000)]
+    covered = np.mean([each.low <= 0.02 <= each.high for each in gains])
+    assert covered == pytest.approx(share, abs=0.015)
+    assert bool(if_too_narrow(count)) == (covered < 0.9)
 
 
 def test_the_bootstrap_is_paired(result):
@@ -23,7 +26,7 @@ def test_speakers_are_resampled_where_there_are_enough(result):
     assert "6 recordings" in describe_intervals(result)
     tested = [replace(p, speaker=str(i % 5)) for i, p in enumerate(result.material.sets["test"])]
     many = replace(result, material=replace(result.material, sets={"test": tuple(tested)}))
-    assert "5 speakers" in describe_intervals(many)
+    assert "5 speakers. With so few" in describe_intervals(many)
 
 
 def test_no_interval_is_promised_where_few_recordings_hold_the_contrast(result):

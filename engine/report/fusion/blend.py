@@ -34,6 +34,7 @@ def describe_method(blend: Blend) -> str:
         intervals = f"Intervals need at least {FEWEST_CLUSTERS} {blend.group_noun}."
     else:
         intervals = f"The 95% intervals resample the {blend.group_count:,} {blend.group_noun}."
+        intervals += summary.if_too_narrow(blend.group_count)
     return (
         f"Each of the {len(blend.predicted):,} {blend.row_noun} is scored with weights that were "
         f"chosen without it. {intervals}"

@@ -36,6 +36,7 @@ VIEW_TITLES = {
 SHARED_SENTENCES = (
     "Every TIMIT speaker reads sa1 and sa2, which flatters the scores. Exclude the files sa*."
 )
+AMPLE_CLUSTERS = 16  # with 5, a 95% interval holds the true gain only 85 times in 100
 _SYMBOLS = {"alpha": "α", "gamma": "γ", "nu": "ν"}
 
 
@@ -151,11 +152,18 @@ def describe_intervals(result: FusionResult) -> str:
         return f"{size}. Intervals need some in at least {FEWEST_CLUSTERS} test {bootstrap.unit}."
     text = (
         f"{size}. Gains are in points of test accuracy, with 95% intervals from a paired "
-        f"bootstrap over its {bootstrap.count:,} {bootstrap.unit}."
+        f"bootstrap over its {bootstrap.count:,} {bootstrap.unit}.{if_too_narrow(bootstrap.count)}"
     )
     if bootstrap.unit == "recordings":
         text += " It has too few speakers to resample, so other speakers may vary more."
     return text
+
+
+def if_too_narrow(clusters: int) -> str:
+    """A caution on intervals that resample few clusters, with a space before it, or ""."""
+    if clusters >= AMPLE_CLUSTERS:
+        return ""
+    return " With so few, they run narrow: doubt one that barely clears 0."
 
 
 def warnings(result: FusionResult) -> list[str]:
