@@ -13,8 +13,9 @@ import numpy as np
 from engine.dataset.accuracy import percent
 from engine.features.settings import FeatureSettings
 from engine.network.settings import NetworkSettings
+from engine.project.model import Project, Stage
 from engine.project.settings import Settings
-from engine.project.stages import Project, Stage, run_to
+from engine.project.stages import run_to
 from engine.rules.settings import RuleSettings
 from engine.rules.thresholds import ThresholdNetwork
 

@@ -13,8 +13,9 @@ from engine.features.settings import FeatureSettings
 from engine.network.elimination import Eliminator
 from engine.network.fitting import JUDGED_FRAMES
 from engine.progress import one_blas_thread
+from engine.project.model import Project, Stage
 from engine.project.settings import Settings
-from engine.project.stages import Project, Stage, run_to
+from engine.project.stages import run_to
 from tests.network.oracles import eliminate_by_forward_passes
 
 

@@ -11,8 +11,9 @@ import numpy as np
 from engine.dataset.settings import SplitSettings
 from engine.features.settings import FeatureSettings
 from engine.network.settings import NetworkSettings
+from engine.project.model import Project, Stage
 from engine.project.settings import Settings
-from engine.project.stages import Project, Stage, run_to
+from engine.project.stages import run_to
 from engine.report.rules.summary import accuracies, share_removed
 from engine.rules.result import Analysis
 from engine.rules.settings import RuleSettings

@@ -16,8 +16,9 @@ from sklearn.tree import DecisionTreeClassifier
 from engine.dataset.settings import SplitSettings
 from engine.features.settings import FeatureSettings
 from engine.progress import one_blas_thread, silent
+from engine.project.model import Project, Stage
 from engine.project.settings import Settings
-from engine.project.stages import Project, Stage, run_to
+from engine.project.stages import run_to
 from engine.rules.job import rules_of_pruned
 from engine.rules.settings import RuleSettings
 

@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 
 from app.commands import options
+from app.commands.corpus_options import add_exclude_option
+from app.commands.progress import ProgressPrinter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,16 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--tier", metavar="NAME", help="the transcripts' tier of utterances")
     parser.add_argument("--learn-tier", metavar="NAME", help="the tier of phones in CORPUS")
-    parser.add_argument(
-        "--exclude",
-        action="append",
-        default=[],
-        metavar="GLOB",
-        help="leave out recordings in FOLDER whose names match; it may repeat",
-    )
-    parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="the seed of the learning (default: 0)"
-    )
+    add_exclude_option(parser, "in FOLDER only")
+    options.add_seed_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -64,7 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
         idle = {"--learn-tier": settings.learn_tier, "--seed": arguments.seed or None}
         options.warn_idle(idle, "without --learn-from")
     options.check_out_folder(arguments.out)
-    with options.ProgressPrinter() as progress:
+    with ProgressPrinter() as progress:
         alignment = run_alignment(arguments.folder, settings, arguments.seed, progress)
     print(wording.finding(alignment))
     for note in wording.warnings(alignment):

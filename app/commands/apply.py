@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.commands import options
 from app.commands.corpus_options import add_corpus_options, corpus_settings
+from app.commands.progress import ProgressPrinter
 from app.commands.query_options import add_query_options, contrast_settings, with_codes
 
 
@@ -47,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
     home = load_analysed(arguments.analysis)
     analysis = home.result(Stage.RULES)
     condition = analysis.contrast.condition
-    with options.ProgressPrinter() as progress:
+    with ProgressPrinter() as progress:
         settings = Settings(corpus=corpus_settings(arguments), contrast=query)
         other = run_to(Project(arguments.corpus, settings), Stage.CORPUS, part(progress, 0, 0.2))
         other = with_codes(other, arguments, part(progress, 0.2, 0.2))

@@ -4,12 +4,12 @@ import argparse
 
 from app.commands.corpus_options import corpus_settings
 from app.commands.options import (
-    ProgressPrinter,
     add_basic_options,
     check_no_table_among_labels,
     check_out_folder,
     writing_results,
 )
+from app.commands.progress import ProgressPrinter
 from engine.fusion.auditing.settings import AuditSettings
 from engine.project.settings import Settings
 

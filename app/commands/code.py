@@ -6,12 +6,13 @@ from pathlib import Path
 
 from app.commands.corpus_options import add_corpus_options, corpus_settings
 from app.commands.options import (
-    ProgressPrinter,
     add_out_option,
+    add_seed_option,
     check_no_table_among_labels,
     check_out_folder,
     writing_results,
 )
+from app.commands.progress import ProgressPrinter
 from app.commands.query_options import add_query_options, contrast_settings, with_codes
 from engine.corpus.labels.model import clean_label
 from engine.fusion.coding.settings import CodingSettings
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a column of --codes, or a tier; the tokens with a value in it are the coded ones",
     )
     add_out_option(parser)
-    add("--seed", type=int, default=0, metavar="N", help="the seed of all chance (default: 0)")
+    add_seed_option(parser)
     add_query_options(parser, 'the labels of the tokens to code, such as "t d"; give it once')
     add_corpus_options(parser)
 

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from app.commands import options
+from app.commands.progress import ProgressPrinter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +21,7 @@ def run(arguments: argparse.Namespace) -> None:
     from engine.report.compare.wording import finding
 
     options.check_out_folder(arguments.out, inputs=[arguments.a, arguments.b])
-    with options.ProgressPrinter() as progress:
+    with ProgressPrinter() as progress:
         comparison = compare_folders(arguments.a, arguments.b, progress)
     with options.writing_results(arguments, "compare") as folder:
         write_comparison(comparison, folder)

@@ -16,13 +16,7 @@ SOURCE_NAMES = ", ".join(f"{n}:N" if n in NUMBERED_SOURCES else n for n in SPEAK
 def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     """Add `--tier`, `--exclude`, `--speakers-from`, `--speaker-table`, `--channel`, `--labels`."""
     parser.add_argument("--tier", metavar="NAME", help="the tier that holds the phones")
-    parser.add_argument(
-        "--exclude",
-        action="append",
-        default=[],
-        metavar="GLOB",
-        help="leave out files whose names match, such as 'sa*'; it may repeat",
-    )
+    add_exclude_option(parser, "such as 'sa*', or one speaker in them, as with '*(Interviewer)'")
     parser.add_argument(
         "--speakers-from",
         type=_speaker_source,
@@ -49,6 +43,12 @@ def add_corpus_options(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="read the labels from this folder, such as one that `phonoscope align` wrote",
     )
+
+
+def add_exclude_option(parser: argparse.ArgumentParser, example: str) -> None:
+    """Add `--exclude`, with `example` in its help."""
+    meaning = f"leave out files whose names match, {example}; it may repeat"
+    parser.add_argument("--exclude", action="append", default=[], metavar="GLOB", help=meaning)
 
 
 def corpus_settings(arguments: argparse.Namespace) -> CorpusSettings:

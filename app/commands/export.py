@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 
 from app.commands import options
+from app.commands.progress import ProgressPrinter
 from engine.errors import PhonoscopeError
 from engine.progress import Progress, part
 from engine.project.export.formats import FIGURE_FORMATS, FORMATS, Request
 from engine.project.export.job import Figures, Plan, available_formats, plan_export
-from engine.project.stages import Project
+from engine.project.model import Project
 from engine.project.storage import load_project
 
 
@@ -46,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
     formats = _all_there_is(project) if arguments.formats is None else arguments.formats
     request = Request(formats, arguments.notation, arguments.figure_formats)
     options.check_out_folder(arguments.out)
-    with options.ProgressPrinter() as progress:
+    with ProgressPrinter() as progress:
         figures = draw_for_export(project, request, progress)
         plan = plan_export(project, request, arguments.out, figures, part(progress, 0.3, 0.4))
         if plan.existing and not arguments.replace:
@@ -70,6 +71,7 @@ def _all_there_is(project: Project) -> tuple[str, ...]:
 
 
 def draw_for_export(project: Project, request: Request, progress: Progress) -> Figures:
+    """The figures that `request` asks for, drawn with no window. Qt starts only if it must."""
     if not request.needs_figures:
         return {}
     if sys.platform == "linux":  # elsewhere Qt needs no display, and finds fonts only this way

@@ -6,6 +6,7 @@ from typing import Any
 
 from app.commands import options, query_options
 from app.commands.corpus_options import corpus_settings
+from app.commands.progress import ProgressPrinter
 from engine.dataset.settings import SplitSettings
 from engine.errors import PhonoscopeError
 from engine.fusion.settings import KINDS, OUT_OF_FOLD_TRIALS, FusionSettings
@@ -98,7 +99,7 @@ def run(arguments: argparse.Namespace) -> None:
     project.settings.fusion.check_enough_models()
     options.check_out_folder(arguments.out)
     _warn_of_idle_options(arguments, project.settings)
-    with options.ProgressPrinter() as progress:
+    with ProgressPrinter() as progress:
         project = query_options.with_codes(project, arguments, part(progress, 0, 0))
         project = run_to(project, Stage.FUSION, part(progress, 0, 0.96))
         corpus, result = project.result(Stage.CORPUS), project.result(Stage.FUSION)

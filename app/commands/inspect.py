@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from app.commands.corpus_options import add_corpus_options, corpus_settings
-from app.commands.options import ProgressPrinter
+from app.commands.progress import ProgressPrinter
 from engine.corpus.names import is_folder
 
 Report = dict[str, Any]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from app.commands import options
 from app.commands.corpus_options import corpus_settings
+from app.commands.progress import ProgressPrinter
 from app.commands.query_options import add_query_options, contrast_settings, with_codes
 from engine.effects.settings import DisplaySettings
 from engine.errors import PhonoscopeError
@@ -69,7 +70,7 @@ def run(arguments: argparse.Namespace) -> None:
     project = Project(arguments.corpus.absolute(), _settings(arguments))
     options.check_out_folder(arguments.out)
     options.check_no_table_among_labels(arguments.out, arguments.corpus)
-    with options.ProgressPrinter() as progress:
+    with ProgressPrinter() as progress:
         project = _fitted(with_codes(project, arguments, progress), arguments, progress)
         project = run_to(project, Stage.MEASURES, part(progress, 0, 0.9))
         description = describe(project.result(Stage.MEASURES), project.settings.display)

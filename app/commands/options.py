@@ -1,15 +1,12 @@
-"""What several commands share: their options, their output folder and their progress lines."""
+"""What several commands share: their options and their output folder."""
 
 import argparse
 import os
 import sys
 import tempfile
-import threading
-import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from types import TracebackType
 
 from app.commands.corpus_options import add_corpus_options
 from engine.errors import PhonoscopeError
@@ -36,12 +33,18 @@ def add_basic_options(parser: argparse.ArgumentParser) -> None:
     )
     add_out_option(parser)
     add_corpus_options(parser)
+    add_seed_option(parser)
+
+
+def add_seed_option(parser: argparse.ArgumentParser) -> None:
+    """Add `--seed`."""
     parser.add_argument(
         "--seed", type=int, default=0, metavar="N", help="the seed of all chance (default: 0)"
     )
 
 
 def add_out_option(parser: argparse.ArgumentParser) -> None:
+    """Add `--out`, which is required."""
     parser.add_argument(
         "--out", required=True, type=Path, metavar="DIR", help="the folder for the results"
     )
@@ -90,47 +93,3 @@ def check_out_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
         raise PhonoscopeError(
             f"Cannot write to the folder {folder}: {error.strerror}. Give another with --out."
         ) from error
-
-
-class ProgressPrinter:
-    """A progress callback for standard error, to use in a `with` block.
-
-    A terminal gets one line that is rewritten and then cleared. A log gets a line every few
-    seconds, so a run that is refused at once leaves its one message alone there.
-    """
-
-    def __init__(self) -> None:
-        self._terminal = sys.stderr.isatty()
-        self._pause = 0.1 if self._terminal else 2.0
-        self._printed_at = time.monotonic()
-        self._width = 0
-        self._lock = threading.Lock()
-
-    def __enter__(self) -> "ProgressPrinter":
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
-        if self._terminal:
-            self._rewrite("")
-        elif error is None:
-            print("100% Done", file=sys.stderr)
-
-    def __call__(self, fraction: float, message: str) -> None:
-        with self._lock:
-            if time.monotonic() - self._printed_at < self._pause:
-                return
-            self._printed_at = time.monotonic()
-            line = f"{fraction:4.0%} {message}"
-            if self._terminal:
-                self._rewrite(line[:79])
-            else:
-                print(line, file=sys.stderr, flush=True)
-
-    def _rewrite(self, line: str) -> None:
-        print(line.ljust(self._width), end="\r", file=sys.stderr, flush=True)
-        self._width = len(line)

@@ -6,6 +6,7 @@ from typing import Any
 
 from app.commands import options
 from app.commands.corpus_options import corpus_settings
+from app.commands.progress import ProgressPrinter
 from app.commands.query_options import add_query_options, contrast_settings, with_codes
 from engine.dataset.settings import SplitSettings, Unit
 from engine.project.settings import Settings, paper_setup
@@ -61,7 +62,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from engine.files import write_text
-    from engine.project.stages import Project, Stage, run_to
+    from engine.project.model import Project, Stage
+    from engine.project.stages import run_to
     from engine.project.storage import save_project
     from engine.report.rules.headline import finding
     from engine.report.rules.results import write_results
@@ -70,7 +72,7 @@ def run(arguments: argparse.Namespace) -> None:
     project = Project(arguments.corpus.absolute(), _settings(arguments))
     options.check_out_folder(arguments.out)
     _warn_of_idle_options(arguments, project.settings)
-    with options.ProgressPrinter() as progress:
+    with ProgressPrinter() as progress:
         project = with_codes(project, arguments, progress)
         project = run_to(project, Stage.STABILITY if arguments.stability else Stage.RULES, progress)
     analysis = project.result(Stage.RULES)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from app.commands import options
+from app.commands.progress import ProgressPrinter
 from engine.compare.settings import SweepSettings
 
 
@@ -39,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
     options.check_out_folder(arguments.out, inputs=[arguments.analysis])
     project = load_analysed(arguments.analysis)
     project = replace(project, settings=replace(project.settings, sweep=wanted))
-    with options.ProgressPrinter() as progress:
+    with ProgressPrinter() as progress:
         project = run_to(project, Stage.SWEEP, progress)
     sweep = project.result(Stage.SWEEP)
     with options.writing_results(arguments, "sweep") as folder:

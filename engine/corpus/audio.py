@@ -63,7 +63,7 @@ class Sound(soundfile.SoundFile):
             yield block
 
     def go_to(self, frame: int) -> None:
-        # A lossy decoder gives wrong samples just after a jump, so it gets a run-up.
+        """Move on from the start. A lossy decoder errs just after a jump, so it gets a run-up."""
         lead_in = round(LEAD_IN_SECONDS * self.samplerate) if self.is_lossy else 0
         jump = max(0, frame - lead_in) if super().seekable() else 0
         if jump:

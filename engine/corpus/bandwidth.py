@@ -22,6 +22,7 @@ class MeanSpectrum:
         self._count = 0
 
     def add(self, samples: Floats) -> None:
+        """Take in the next block of samples."""
         length = len(self._window)
         windows = samples[: len(samples) // length * length].reshape(-1, length)
         windows = windows[:: len(windows) // WINDOWS_IN_BLOCK + 1]

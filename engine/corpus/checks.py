@@ -14,8 +14,6 @@ from engine.corpus.names import name_in
 from engine.corpus.survey import Survey
 from engine.errors import PhonoscopeError
 
-Span = tuple[float, float] | None
-
 SLACK_SECONDS = 0.03  # aligners round the end of a recording to their frames
 ROUNDING_SECONDS = 0.001
 MOST_MISFITS = 0.25  # past this share, the labels are probably not for this audio at all
@@ -33,8 +31,8 @@ LOOK_ALIKES = str.maketrans(
 )
 
 
-def label_offset(span: Span, seconds: float) -> float:
-    """Praat can keep a part's original times in its TextGrid, but not in its audio file."""
+def label_offset(span: tuple[float, float] | None, seconds: float) -> float:
+    """The labels' time at which the audio starts: Praat can keep a part's original times."""
     if span and abs(span[0]) > SLACK_SECONDS and abs(span[1] - span[0] - seconds) < SLACK_SECONDS:
         return span[0]
     return 0.0
@@ -49,7 +47,7 @@ def within_audio(intervals: Intervals, offset: float, seconds: float) -> Interva
 
 
 def fit_to_audio(
-    tier: Tier, span: Span, offset: float, seconds: float
+    tier: Tier, span: tuple[float, float] | None, offset: float, seconds: float
 ) -> tuple[Intervals, list[str]]:
     """The labels that lie within the audio, and warnings about the rest."""
     starts, ends = tier.intervals.starts - offset, tier.intervals.ends - offset
@@ -79,6 +77,7 @@ def fit_to_audio(
 
 
 def audio_warnings(survey: Survey, channel: int) -> list[str]:
+    """A warning if the channel is faint or clipped. A silent one is refused."""
     peak, clipped = survey.peaks[channel], survey.clipped_shares[channel]
     if peak < SILENT_PEAK:
         if max(survey.peaks) >= SILENT_PEAK:
@@ -123,6 +122,7 @@ def without_copies(
 
 
 def bandwidth_warnings(recordings: Sequence[Recording], root: Path) -> list[Finding]:
+    """A warning if the recordings differ in bandwidth, and one for each odd one out."""
     widths = np.minimum([each.audio.bandwidth for each in recordings], SPEECH_BAND)
     narrow = widths < SAME_BANDWIDTH * widths.max()
     if not narrow.any():
@@ -147,7 +147,7 @@ def bandwidth_warnings(recordings: Sequence[Recording], root: Path) -> list[Find
 
 
 def look_alike_warnings(recordings: Sequence[Recording], root: Path) -> list[Finding]:
-    """Each names a file that holds the rarest spelling."""
+    """A warning for each set of labels that look alike, on a file with the rarest."""
     holders: dict[str, list[Recording]] = defaultdict(list)
     for each in recordings:
         for label in dict.fromkeys(each.phones.labels):

@@ -35,6 +35,8 @@ class Picture:
 
 
 def file_source(audio: AudioFile) -> Source:
+    """A source that reads the analysed channel from its file."""
+
     def read(start: float, end: float) -> tuple[Floats, int]:
         from engine.corpus.audio import read_samples  # the window opens faster without it
 
@@ -44,6 +46,7 @@ def file_source(audio: AudioFile) -> Source:
 
 
 def make_picture(source: Source, start: float, end: float, progress: Progress = silent) -> Picture:
+    """The waveform from `start` to `end` in seconds, with a spectrogram if that is short enough."""
     if end - start > LONGEST_SPECTROGRAM:
         edges = np.linspace(start, end, int((end - start) / BLOCK_SECONDS) + 2).tolist()
         outlines = []

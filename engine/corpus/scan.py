@@ -121,8 +121,10 @@ def _read_takes(
         report(0, f"Reading {take.files[0].name}")
         return reader.read(take, report)
 
+    # Threads speed up the audio. With only labels left to parse, they would wait on each other.
+    is_surveyed = all(surveyor.has_seen(take.files[0].path) for take in takes)
     try:
-        for result in map_in_threads(read, takes):
+        for result in map(read, takes) if is_surveyed else map_in_threads(read, takes):
             results.append(result)
     finally:
         surveyor.save()  # so that a cancelled run has not been for nothing

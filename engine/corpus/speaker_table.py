@@ -23,7 +23,7 @@ from engine.corpus.timit import speaker_facts
 from engine.errors import PhonoscopeError
 
 Facts = dict[str, dict[str, str]]  # by speaker, then by column
-Rows = list[list[str]]
+Grid = list[list[str]]
 
 USUAL_NAMES = ("speakers.csv", "speakers.tsv")
 MOST_COLUMNS = 200
@@ -46,7 +46,7 @@ class SpeakerSheet:
         usual = (place / each for place in (folder, root) for each in USUAL_NAMES)
         self._path = folder / name if name else next(filter(is_file, usual), None)
         self._name = name_in(root, self._path) if self._path else ""
-        self._grids: list[Rows] = []  # as each separator divides it
+        self._grids: list[Grid] = []  # as each separator divides it
         self._failure = self._note = ""
         try:
             if self._path:
@@ -174,12 +174,12 @@ def _merged(speakers: Sequence[str], rows: Sequence[dict[str, str]]) -> tuple[Fa
     ]
 
 
-def _by_speaker(grids: Sequence[Rows], speakers: Sequence[str]) -> Facts:
+def _by_speaker(grids: Sequence[Grid], speakers: Sequence[str]) -> Facts:
     """The speakers' names show which column is the key, and so which separator is meant."""
     exact = {each: each for each in speakers}
     known = {_loosely(each): each for each in speakers}
 
-    def fit(rows: Rows, column: int) -> tuple[bool, int, int, bool]:
+    def fit(rows: Grid, column: int) -> tuple[bool, int, int, bool]:
         """Speakers 1, 2 and 3 also fit the row numbers, which have no heading or another."""
         cells = [row[column] for row in rows]
         matches = len(set(map(_loosely, cells)) & known.keys())

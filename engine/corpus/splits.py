@@ -1,7 +1,7 @@
 """Divide speech into training, validation and test sets, by speaker wherever there are enough."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,8 +29,15 @@ class Split:
     test_by_speaker: bool
     validation_by_speaker: bool
     of_groups: bool = False  # the classes are groups of speakers
+    is_given: bool = False  # the corpus prescribes the test set
 
     def describe(self) -> str:
+        """A sentence or two on whether the sets hold different speakers."""
+        if self.is_given and not self.test_by_speaker:
+            return (
+                "The corpus's own test set shares speakers with its training set: "
+                "the test figures do not show how other speakers fare."
+            )
         if not self.test_by_speaker:
             return (
                 "With fewer than three speakers, all three sets were split by recording, or by "
@@ -62,7 +69,6 @@ def make_splits(
     """
     owners = np.array(speakers)
     random = np.random.default_rng(seed)
-    by_speaker = len(set(speakers)) >= FEWEST_TO_TEST_BY_SPEAKER
     if len(owners) < 3:
         raise PhonoscopeError(
             "Training, validation and testing need at least three recordings, "
@@ -75,9 +81,10 @@ def make_splits(
                 "The corpus's own split needs recordings in both its TRAIN and its TEST folder. "
                 "Let Phonoscope choose the test speakers instead."
             )
-        tests, by_speaker = [test], not set(owners[test]) & set(owners[~test])
-    else:
-        tests = _test_sets(owners, folds, by_speaker, random)
+        by_speaker = set(owners[test]).isdisjoint(owners[~test])
+        return (replace(with_validation(owners, test, by_speaker, random), is_given=True),)
+    by_speaker = len(set(speakers)) >= FEWEST_TO_TEST_BY_SPEAKER
+    tests = _test_sets(owners, folds, by_speaker, random)
     return tuple(with_validation(owners, test, by_speaker, random) for test in tests)
 
 

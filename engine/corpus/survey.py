@@ -75,6 +75,10 @@ class Surveyor:
             stored = json.loads(self._store.read_bytes())
             self._known = {file: Survey(*values) for file, values in stored}
 
+    def has_seen(self, file: Path) -> bool:
+        """Whether the file was surveyed before, though it may have changed since."""
+        return str(file) in self._known
+
     def survey(self, file: Path, progress: Progress = silent) -> Survey:
         """The survey of a file, given from the corpus folder."""
         known = self._known.get(str(file))

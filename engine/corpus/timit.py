@@ -12,7 +12,7 @@ SPEAKER_PATH = re.compile(r"(?:^|/)(dr[1-8])[-_/]([mf])[a-z]{3}\d[-_/]", re.IGNO
 
 
 def subset_of(folders: Sequence[str], stem: str) -> str:
-    """The core test set leaves out the two sentences that every speaker reads."""
+    """One of "train", "test", "core" and "". The core set has no sentence that all read."""
     names = [name.lower() for name in folders]
     if "test" in names:
         is_core = CORE_SPEAKERS.intersection(names) and stem.lower() not in ("sa1", "sa2")
@@ -21,5 +21,6 @@ def subset_of(folders: Sequence[str], stem: str) -> str:
 
 
 def speaker_facts(key: str) -> dict[str, str]:
+    """The sex and dialect that a recording's key gives in TIMIT's naming; otherwise nothing."""
     found = SPEAKER_PATH.search(key)
     return {"sex": found[2].upper(), "dialect": found[1].upper()} if found else {}

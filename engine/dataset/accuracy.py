@@ -69,7 +69,7 @@ class Accuracy:
 
 
 def percent(share: float | None, digits: int = 1) -> str:
-    """Never rounds to 0% or 100% what is not exactly that."""
+    """Such as "97.8%". It never rounds to 0% or 100% what is not exactly that."""
     if share is None:
         return "n/a"
     step = 10.0**-digits
@@ -80,11 +80,12 @@ def percent(share: float | None, digits: int = 1) -> str:
 
 
 def share(hits: np.ndarray) -> float | None:
+    """The share of `hits` that are true; None if there are no rows."""
     return float(np.mean(hits)) if len(hits) else None
 
 
 @lru_cache(maxsize=8)
-def _draws(count: int, seed: int) -> Floats:
+def draw_clusters(count: int, seed: int) -> Floats:
     """Resamples × clusters: how often each of `count` clusters is drawn."""
     random = np.random.default_rng(seed)
     return random.multinomial(count, np.full(count, 1 / count), RESAMPLES).astype(np.float32)
@@ -100,13 +101,14 @@ class Resampler:
             clusters, self.unit = contrast.stretches[contrast.token_of_row[frames]], "recordings"
         names, self.clusters = np.unique(clusters, return_inverse=True)
         self.count = len(names)
-        self._draws = _draws(self.count, contrast.seed)
+        self._draws = draw_clusters(self.count, contrast.seed)
 
     def share(self, hits: np.ndarray, among: np.ndarray | None = None) -> Estimate:
         """The share of `hits` in the frames marked by `among`."""
         return self.mean_of_shares(hits, [np.ones(len(hits), bool) if among is None else among])
 
     def mean_of_shares(self, hits: np.ndarray, groups: list[np.ndarray]) -> Estimate:
+        """The mean over `groups`, which are masks, of the share of `hits` in each."""
         groups = [group for group in groups if group.any()]
         if not groups:
             return Estimate(None)

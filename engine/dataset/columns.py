@@ -10,9 +10,8 @@ from engine.arrays import Floats, Ints
 from engine.corpus.model import LEFT_OUT, Corpus, Intervals, Recording
 from engine.dataset.edits import Edits, token_key
 from engine.dataset.tokens import FIXED_COLUMNS, Tokens
-from engine.features.phonetics import is_pause, phone_kinds, phone_spans
+from engine.features.phonetics import LONGEST_GAP, is_pause, phone_kinds, phone_spans
 
-WIDEST_GAP = 0.005  # seconds between phones that still count as neighbours
 SHORTEST_OVERLAP = 0.01  # seconds
 SENTENCE_WORDS = range(3, 41)
 BANDWIDTH_STEP = 1000  # Hz
@@ -101,7 +100,7 @@ class _Context:
     def columns(self, recording: Recording, rows: Ints, edits: Edits) -> dict[str, list[str]]:
         phones, count, places = recording.phones, len(rows), rows.tolist()
         middles = (phones.starts + phones.ends) / 2
-        joined = (phones.starts[1:] - phones.ends[:-1] <= WIDEST_GAP).tolist()
+        joined = (phones.starts[1:] - phones.ends[:-1] <= LONGEST_GAP).tolist()
         before, after = _neighbours(phones.labels, joined)
         found = {
             "recording": [recording.key] * count,

@@ -50,9 +50,9 @@ class Edits:
         """The token's corrections, which are empty if it has none."""
         return self._by_token.get(token, Correction(token))
 
-    def corrected(self, correction: Correction) -> "Edits":
-        """A copy in which `correction` replaces all that was said of its token."""
-        kept = self._by_token | {correction.token: correction}
+    def corrected(self, *corrections: Correction) -> "Edits":
+        """A copy in which each correction replaces all that was said of its token."""
+        kept = self._by_token | {each.token: each for each in corrections}
         wanted = (kept[key] for key in sorted(kept) if kept[key] != Correction(key))
         return replace(self, corrections=tuple(wanted))
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
+from engine.arrays import Ints
 from engine.corpus.model import Corpus
 from engine.corpus.splits import (
     FEWEST_TO_TEST_BY_SPEAKER,
@@ -35,7 +35,7 @@ def stretches_of(corpus: Corpus, tokens: Tokens) -> Ints:
 
 
 def with_folds(contrast: Contrast, corpus: Corpus) -> Contrast:
-    """The contrast with its folds, and for tokens with the sets of the final fit."""
+    """The contrast with its folds, and a note on how they were drawn."""
     speakers, seed = _of_stretches(contrast, contrast.tokens.speakers), contrast.seed
     given, folds = None, _fold_count(contrast, speakers)
     if contrast.split.test_set != "random":
@@ -49,14 +49,10 @@ def with_folds(contrast: Contrast, corpus: Corpus) -> Contrast:
         splits = make_splits(speakers.tolist(), folds=folds, seed=seed, given_test=given)
     for split in splits:
         _require_training_tokens(contrast, split)
-    final = None
-    if contrast.unit == "token":
-        final = _drawn(contrast, np.zeros(len(speakers), bool), np.random.default_rng(seed))
     return replace(
         contrast,
         folds=tuple(_fold_of(contrast, split) for split in splits),
         split_note=" ".join(dict.fromkeys(split.describe() for split in splits)),
-        final=final,
     )
 
 
@@ -64,10 +60,6 @@ def redrawn(contrast: Contrast, fold: Fold, random: np.random.Generator) -> Fold
     """The fold's test set, with the rest divided anew into training and validation."""
     test = np.zeros(contrast.stretches.max() + 1, bool)
     test[contrast.stretches[contrast.token_of_row[fold.test]]] = True
-    return _drawn(contrast, test, random)
-
-
-def _drawn(contrast: Contrast, test: Bools, random: np.random.Generator) -> Fold:
     speakers = _of_stretches(contrast, contrast.tokens.speakers)
     if contrast.groups_of_speakers:
         groups = _of_stretches(contrast, contrast.tokens.classes)

@@ -88,7 +88,7 @@ class Contrast:
     split_note: str = ""
     warnings: tuple[str, ...] = ()
     confounds: tuple[Confound, ...] = ()  # their messages are among the warnings
-    final: Fold | None = None  # for tokens: all rows, with an empty test set
+    final: Fold | None = None  # only in some saved projects, and never read
 
     @property
     def unit(self) -> Unit:
@@ -136,6 +136,7 @@ class Contrast:
         }
 
     def speakers_of(self, rows: Ints) -> list[str]:
+        """The speakers of some rows, sorted."""
         return np.unique(self.row_speakers[rows]).tolist()
 
     def mean_spectrum(self, frames: np.ndarray) -> Floats:

@@ -40,8 +40,7 @@ class ClassSpec:
     @property
     def title(self) -> str:
         """The name in sentences and figures, such as "/f v/", "onset" or "/s/ (sex F)"."""
-        brief = describe_matches(tuple(map(_brief, self.matches)))
-        return self.name or f"/{' '.join(self.labels)}/{_bracketed(brief)}"
+        return self.name or f"/{' '.join(self.labels)}/{_bracketed(brief_matches(self.matches))}"
 
     @property
     def query(self) -> str:
@@ -61,6 +60,11 @@ def describe_matches(matches: tuple[Match, ...]) -> str:
         + " or ".join(value or "empty" for value in each.values)
         for each in matches
     )
+
+
+def brief_matches(matches: tuple[Match, ...]) -> str:
+    """As `describe_matches`, but short: "sex F, word going or 31 others"."""
+    return describe_matches(tuple(map(_brief, matches)))
 
 
 def _brief(match: Match) -> Match:

@@ -13,7 +13,7 @@ LINEAR_DECAY = 0.03
 
 
 def baseline_predictions(x: Floats, y: Ints, test_x: Floats, seed: int) -> dict[str, Ints]:
-    """Both get the standardised continuous features."""
+    """The classes that a logistic regression and a tree give `test_x`, which is standardised."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
     from sklearn.tree import DecisionTreeClassifier

@@ -14,7 +14,7 @@ TUNED_QUANTILES = (0.3, 0.5, 0.7)
 def fit_quantizer(
     values: Floats, y: Ints, settings: NetworkSettings, progress: Progress = silent
 ) -> Quantizer:
-    """`values` is frames × variables. A variable that never changes gets no cut."""
+    """The quantizer for `values` (frames × variables). A constant variable gets no cut."""
     found: list[list[float]] = []
     for index in range(values.shape[1]):
         progress(index / values.shape[1], "Choosing thresholds")

@@ -19,6 +19,7 @@ CURVE_POINTS = 40
 
 
 def joined(*sets: Labelled) -> Labelled:
+    """The rows of all the sets as one."""
     return np.concatenate([values for values, _ in sets]), np.concatenate([y for _, y in sets])
 
 
@@ -30,7 +31,7 @@ def fit_continuous(
     random: np.random.Generator,
     progress: Progress,
 ) -> tuple[Network, LearningCurve]:
-    """The values must be standardised."""
+    """The network on the continuous values, which must be standardised, and its curve."""
     return train_network(training, validation, classes, _recipe(settings), random, progress)
 
 
@@ -42,6 +43,7 @@ def fit_quantized(
     random: np.random.Generator,
     progress: Progress,
 ) -> tuple[Quantizer, Network, LearningCurve]:
+    """The quantizer, the network on its binary inputs, and the learning curve."""
     quantizer = fit_quantizer(*training, settings, part(progress, 0, 0.1))
     network, curve = train_network(
         (quantizer.encode(training[0]), training[1]),
@@ -94,8 +96,8 @@ def _point(network: Network, validation: tuple[Bools, Ints]) -> tuple[float, flo
 
 
 def _recipe(settings: NetworkSettings) -> Recipe:
-    decay = {
-        kind: usual * settings.decay_strength * (kind == settings.decay)
+    l2, l1, group = (
+        usual * settings.decay_strength if kind == settings.decay else 0.0
         for kind, usual in USUAL_DECAY.items()
-    }
-    return Recipe(settings.hidden_units, settings.slope, decay["l2"], decay["l1"], decay["group"])
+    )
+    return Recipe(settings.hidden_units, settings.slope, l2, l1, group)

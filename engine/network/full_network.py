@@ -17,7 +17,7 @@ ROWS_OF_CLASS = 400
 RECIPE = Recipe(32, l2=1e-3, input_noise=0.8, learning_rate=0.01, max_epochs=8, anneal=True)
 LESSON_ROWS = 2200  # and ROWS_OF_CLASS more for each class
 VOICES = 200  # made-up speakers, each with an opposite
-SHIFT = 0.5  # of the spread between tokens
+SHIFT = 0.5  # of the spread between tokens, or frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +55,7 @@ class FullNetwork:
     network: Network
 
     def predict(self, values: Floats) -> Ints:
+        """The class of each row of `values`, which is rows × variables in their own units."""
         return self.network.predict(self.standardiser.inputs(values))
 
 

@@ -8,7 +8,7 @@ from engine.arrays import Floats, Ints
 
 
 def sigmoid(x: Floats) -> Floats:
-    # The tanh form cannot overflow, however steep the slope.
+    """The logistic function, in its tanh form, which cannot overflow."""
     result = np.tanh(0.5 * x)
     result += 1
     result *= 0.5
@@ -25,9 +25,11 @@ class Network:
     b2: Floats
 
     def logits(self, x: np.ndarray) -> Floats:
+        """Rows × classes, before the output sigmoids, from rows × inputs."""
         return sigmoid(x.astype(self.w1.dtype, copy=False) @ self.w1 + self.b1) @ self.w2 + self.b2
 
     def predict(self, x: np.ndarray) -> Ints:
+        """The class of each row of `x`, which is rows × inputs."""
         return self.logits(x).argmax(axis=1)
 
     def beliefs(self, x: np.ndarray) -> Floats:

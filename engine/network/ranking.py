@@ -32,6 +32,7 @@ class Ranked:
 
 
 def measure_of(variable: Variable) -> Measure:
+    """The measure behind a token's variable."""
     assert variable.measure is not None, "the variable is a frame's"
     return variable.measure
 

@@ -70,10 +70,12 @@ class Networks:
         return self.final.quantizer
 
     def input_names(self, fold: int | None) -> list[str]:
+        """The names of a fold's binary inputs or, for None, of the final fit's."""
         inputs = self.quantizer(fold).inputs
         return [self.variables[each.variable].name + each.suffix for each in inputs]
 
     def binary_inputs(self, fold: int, rows: Ints) -> Bools:
+        """Rows × a fold's inputs, for some rows of the dataset."""
         return self.folds[fold].quantizer.encode(self.dataset.x[rows])
 
 

@@ -31,6 +31,7 @@ class Tally:
         return held @ np.array(self.points)
 
     def holds(self, passes: Bools) -> Bools:
+        """Whether it says yes for each row of `passes`."""
         return self.totals(passes) >= self.needed
 
     def on(self, cuts: Ints) -> "Tally":

@@ -25,6 +25,7 @@ OUTPUT_WEIGHT = 8.0
 
 
 def most_thresholds(classes: int) -> int:
+    """How many thresholds the rules for so many classes may use."""
     return LARGEST_TALLY + MORE_FOR_A_CLASS * (classes - 2)
 
 

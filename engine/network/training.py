@@ -47,6 +47,7 @@ class Adam:
         self._steps = 0
 
     def step(self, gradients: list[Floats]) -> None:
+        """Move each parameter against its gradient."""
         self._steps += 1
         size = self.learning_rate * (1 - 0.999**self._steps) ** 0.5 / (1 - 0.9**self._steps)
         for parameter, gradient, mean, square in zip(
@@ -77,7 +78,10 @@ def train_network(
     random: np.random.Generator,
     progress: Progress = silent,
 ) -> tuple[Network, LearningCurve]:
-    """Each set is (frames × inputs, class indexes). Inputs should have a spread of about one."""
+    """The network of the epoch that is kept, and the learning curve.
+
+    Each set is (frames × inputs, class indexes). Inputs should have a spread of about one.
+    """
     (x, y), (validation_x, validation_y) = training, validation
     centre = x.mean(axis=0, dtype=np.float64).astype(np.float32)
     targets = np.eye(class_count, dtype=np.float32)

@@ -3,8 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats
-
-SHIFT = 0.5  # of the spread between frames
+from engine.network.full_network import SHIFT
 
 
 def varied_frames(values: Floats, count: int) -> Floats:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import inf
 
 from engine.network.quantizer import Quantizer
+from engine.rules.conditions import Answer, by_variable
 from engine.rules.model import Condition, Rule
 
 
@@ -32,13 +33,11 @@ class Clause:
 
 
 def clauses_of(rule: Rule, quantizer: Quantizer) -> list[Clause]:
-    by_variable: dict[int, list[Condition]] = {}
-    for condition in rule.conditions:
-        by_variable.setdefault(quantizer.inputs[condition[0]].variable, []).append(condition)
-    return [_clause(quantizer, *each) for each in sorted(by_variable.items())]
+    """A clause for each variable that the rule speaks of, in the order of the variables."""
+    return [_clause(quantizer, *each) for each in by_variable(quantizer, rule.conditions).items()]
 
 
-def clause_of(answer: tuple[int, bool], quantizer: Quantizer) -> Clause:
+def clause_of(answer: Answer, quantizer: Quantizer) -> Clause:
     """The clause for "the cut with this index is passed", or "is not"."""
     cut, above = answer
     variable, value = int(quantizer.variables[cut]), float(quantizer.cuts[cut])

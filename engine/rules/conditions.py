@@ -11,6 +11,7 @@ Answer = tuple[int, bool]  # the index of a cut, and whether the value is at or 
 
 
 def conditions_for(quantizer: Quantizer, answers: Iterable[Answer]) -> tuple[Condition, ...]:
+    """The conditions on the quantizer's inputs that say the same as `answers`."""
     if not quantizer.one_hot:
         return tuple(sorted((cut, int(above)) for cut, above in answers))
     variables = np.array([each.variable for each in quantizer.inputs])
@@ -22,13 +23,20 @@ def conditions_for(quantizer: Quantizer, answers: Iterable[Answer]) -> tuple[Con
     return conditions
 
 
+def by_variable(
+    quantizer: Quantizer, conditions: Iterable[Condition]
+) -> dict[int, list[Condition]]:
+    """The conditions on each variable. Both come in ascending order."""
+    groups: dict[int, list[Condition]] = {}
+    for condition in sorted(set(conditions)):
+        groups.setdefault(quantizer.inputs[condition[0]].variable, []).append(condition)
+    return groups
+
+
 def tidy(quantizer: Quantizer, conditions: Iterable[Condition]) -> tuple[Condition, ...] | None:
     """The shortest way to say the same, or None if no frame could meet the conditions."""
-    by_variable: dict[int, list[Condition]] = {}
-    for condition in sorted(set(conditions)):
-        by_variable.setdefault(quantizer.inputs[condition[0]].variable, []).append(condition)
     tidied: list[Condition] = []
-    for variable, group in by_variable.items():
+    for variable, group in by_variable(quantizer, conditions).items():
         on = [index for index, value in group if value]
         off = [index for index, value in group if not value]
         if quantizer.one_hot:

@@ -40,9 +40,9 @@ class RuleMatches:
     def spans(self, token: int) -> list[tuple[float, float]]:
         """The stretches of a token that match, in seconds."""
         own = self.frames[self.matches & (self.contrast.token_of_row[self.frames] == token)]
-        runs = np.split(own, np.flatnonzero(np.diff(own) > 1) + 1)
         if self.contrast.unit == "token":
             return [(self.contrast.tokens.starts[x], self.contrast.tokens.ends[x]) for x in own]
+        runs = np.split(own, np.flatnonzero(np.diff(own) > 1) + 1)
         times, half = self.contrast.row_frames.times, 0.5 / FRAMES_PER_SECOND
         return [(times[run[0]] - half, times[run[-1]] + half) for run in runs if len(run)]
 

@@ -18,7 +18,7 @@ from engine.network.result import SmallNetwork
 from engine.network.tallies import Tally
 from engine.network.tally_networks import SLOPE
 from engine.rules.conditions import Answer
-from engine.rules.proved import SURE_MARGIN
+from engine.rules.proved import all_inputs, leads_throughout
 
 FormKind = Literal["threshold", "tally", "list", "tree"]
 Way = tuple[Tally, ...]  # what holds on the way from the first question down to a class
@@ -76,6 +76,7 @@ class Form:
         return ends
 
     def classify(self, passes: Bools) -> Ints:
+        """The class of each row of `passes`, which is rows × cuts."""
         targets = [-1 if isinstance(each, Question) else each for each in self.nodes]
         return np.array(targets)[self.ends(passes)]
 
@@ -141,10 +142,7 @@ def proves(form: Form, small: SmallNetwork) -> bool:
             ranges.append(activity[possible])
         if all(map(len, ranges)):  # else no input goes this way
             least, most = np.array([(each.min(), each.max()) for each in ranges]).T[:, :, None]
-            target = form.target(end)
-            lead = network.w2[:, [target]] - network.w2
-            worst = np.minimum(lead * least, lead * most).sum(axis=0) - network.b2
-            if np.delete(worst, target).min() + network.b2[target] <= SURE_MARGIN:
+            if not leads_throughout(network, least, most, form.target(end)):
                 return False
     return True
 
@@ -152,13 +150,9 @@ def proves(form: Form, small: SmallNetwork) -> bool:
 _Tree = int | tuple[Tally, "_Tree", "_Tree"]
 
 
-def _all_inputs(count: int) -> Bools:
-    return (np.arange(2**count)[:, None] >> np.arange(count) & 1).astype(bool)
-
-
 def _unit_table(network: Network, unit: int) -> tuple[Ints, Bools, np.ndarray]:
     inputs = np.flatnonzero(network.w1[:, unit])
-    table = _all_inputs(len(inputs))
+    table = all_inputs(len(inputs))
     return inputs, table, sigmoid(table @ network.w1[inputs, unit] + network.b1[unit])
 
 
@@ -197,7 +191,7 @@ def _turned(tree: _Tree) -> _Tree:
 
 def _enough(tally: Tally) -> list[set[Answer]]:
     """The sets of answers that reach the total, and would not with one fewer."""
-    table, points = _all_inputs(len(tally.points)), np.array(tally.points)
+    table, points = all_inputs(len(tally.points)), np.array(tally.points)
     totals, least = table @ points, np.where(table, points, points.max()).min(axis=1)
     return [
         {answer for answer, held in zip(tally.answers, row, strict=True) if held}

@@ -116,10 +116,8 @@ def _fold(
             options = grown(options, pruned.validation_accuracy[0])
         inputs = chosen_inputs(options, settings.inputs)
         small = pruned.ladder[inputs - 1]
-        rules, explained = (
-            rules_of(small, quantizer, sets[0], limit),
-            on_all_inputs(small, quantizer),
-        )
+        rules = rules_of(small, quantizer, sets[0], limit)
+        explained = on_all_inputs(small, quantizer)
         tallies = sum_up(rules, explained, quantizer)
         if pruned.validation_accuracy[0] - small.validation_accuracy > NOTABLE_COST:
             notes = (_simplicity_is_costly(networks.dataset, inputs < len(options)),)

@@ -22,6 +22,7 @@ class Budget:
         self.steps, self.used, self._progress = steps, 0, progress
 
     def spend(self, steps: int = 1) -> None:
+        """Count some steps, or raise `OutOfBudget` if too few are left."""
         if self.used + steps > self.steps:
             raise OutOfBudget
         self.used += steps

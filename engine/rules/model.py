@@ -30,12 +30,14 @@ class RuleSet:
     otherwise: int | None = None  # the class of all other frames, for short rules
 
     def first_match(self, x: Bools) -> Ints:
+        """For each row of frames × inputs, the index of the rule that decides, or NONE."""
         deciding = np.full(len(x), NONE)
         for index in reversed(range(len(self.rules))):
             deciding[self.rules[index].matches(x)] = index
         return deciding
 
     def classify(self, x: Bools) -> Ints:
+        """For each row of frames × inputs, its class, or NONE."""
         # The last entry is the one that the index NONE picks.
         targets = [rule.target for rule in self.rules]
         targets.append(NONE if self.otherwise is None else self.otherwise)

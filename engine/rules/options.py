@@ -8,6 +8,7 @@ from engine.network.fitting import Labelled, joined
 from engine.network.quantizer import Quantizer
 from engine.network.result import SmallNetwork
 from engine.progress import Progress, silent
+from engine.rules.conditions import by_variable
 from engine.rules.model import NONE, RuleSet
 from engine.rules.proved import proved_rules
 from engine.rules.result import Option
@@ -88,8 +89,5 @@ def chosen_inputs(options: tuple[Option, ...], wanted: int | None) -> int:
 
 def _mean_conditions(rules: RuleSet, quantizer: Quantizer) -> float:
     """Conditions on one variable read as one range, and count as one."""
-    sizes = [
-        len({quantizer.inputs[index].variable for index, _ in rule.conditions})
-        for rule in rules.rules
-    ]
+    sizes = [len(by_variable(quantizer, rule.conditions)) for rule in rules.rules]
     return float(np.mean(sizes)) if sizes else 0.0

@@ -31,6 +31,7 @@ class Verdicts:
 
 
 def judge_frames(analysis: Analysis) -> Verdicts:
+    """The verdict on each row, by the fold that tests on it or else by the first."""
     contrast = analysis.contrast
     folds, sets, predictions, rule_classes, rules = np.zeros((5, len(contrast.row_classes)), int)
     sets[contrast.folds[0].validation] = SETS.index("validation")
@@ -55,6 +56,7 @@ def judge_tokens(analysis: Analysis) -> Verdicts:
 
 
 def vote_among(tokens: Ints, values: Ints, counted: np.ndarray) -> Ints:
+    """For each token, the commonest of its `counted` values, or NONE if it has none."""
     result = np.full(tokens[-1] + 1, NONE)
     if counted.any():
         voters, groups = np.unique(tokens[counted], return_inverse=True)

@@ -64,17 +64,31 @@ def holds_by_bounds(network: Network, conditions: tuple[Condition, ...], target:
     fixed = network.b1 + network.w1[[index for index, value in conditions if value]].sum(axis=0)
     least = sigmoid(fixed + np.minimum(network.w1[free], 0).sum(axis=0))[:, None]
     most = sigmoid(fixed + np.maximum(network.w1[free], 0).sum(axis=0))[:, None]
+    return leads_throughout(network, least, most, target)
+
+
+def leads_throughout(network: Network, least: Floats, most: Floats, target: int) -> bool:
+    """Whether `target` surely wins while each unit lies from `least` to `most` (units × 1)."""
     lead = network.w2[:, [target]] - network.w2
     worst = np.minimum(lead * least, lead * most).sum(axis=0) + network.b2[target] - network.b2
     return bool(np.delete(worst, target).min() > SURE_MARGIN)
 
 
+def sure_answers(network: Network, x: Bools) -> Ints:
+    """The class of each row of `x`, or NONE where the call is too close."""
+    logits = network.logits(x)
+    second, first = np.sort(logits, axis=1)[:, -2:].T
+    return np.where(first - second > SURE_MARGIN, logits.argmax(axis=1), NONE)
+
+
+def all_inputs(count: int) -> Bools:
+    """Every pattern of `count` binary inputs, one to a row."""
+    return (np.arange(2**count)[:, None] >> np.arange(count) & 1).astype(bool)
+
+
 def _truth_table(network: Network, shape: Ints, axis_of: Ints, rank: Ints) -> Ints:
     places = np.indices(shape.tolist()).reshape(len(shape), -1).T
-    logits = network.logits(places[:, axis_of] > rank)
-    second, first = np.sort(logits, axis=1)[:, -2:].T
-    answers = np.where(first - second > SURE_MARGIN, logits.argmax(axis=1), NONE)
-    return answers.astype(np.int8).reshape(shape)
+    return sure_answers(network, places[:, axis_of] > rank).astype(np.int8).reshape(shape)
 
 
 def _largest_boxes(table: Ints) -> _Boxes:

@@ -24,6 +24,7 @@ class Recurrences:
         self._runs = [self._conditions(run) for run in stability.runs]
 
     def of(self, clause: Clause, target: int) -> Recurrence:
+        """How often the runs ask what `clause` does, in a rule for the class `target`."""
         wanted = self._key(clause, target)
         return Recurrence(
             same_frame=sum(wanted in run for run in self._runs),

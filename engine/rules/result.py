@@ -111,7 +111,8 @@ class Analysis:
         accuracy = self.accuracy
         if self.networks.weighs_equally:
             return ()
-        if not self.found_something or (accuracy.frames.low or 1) > accuracy.majority:
+        least = accuracy.frames.low or accuracy.frames.value or 0  # there may be no interval
+        if not self.found_something or least > accuracy.majority:
             return ()
         return (
             f"The rules are weak: always guessing the commonest class scores "

@@ -22,7 +22,7 @@ def score_rules(
 
 
 def score_answers(contrast: Contrast, frames: Ints, said: Ints, network_says: Ints) -> SetScore:
-    """`said` is the rules' class for each frame, or NONE."""
+    """The score of `said`, which is the rules' class for each frame, or NONE."""
     truth, covered = contrast.row_classes[frames], said != NONE
     resampler = Resampler(contrast, frames)
     return SetScore(

@@ -17,6 +17,7 @@ RUNS = 8  # at least, and at least two seeds for each fold
 
 
 def measure_stability(analysis: Analysis, progress: Progress = silent) -> Stability:
+    """The rules of at least `RUNS` runs, spread evenly over the analysis's folds."""
     folds = len(analysis.folds)
     repeats = max(2, -(-RUNS // folds))
     return Stability(

@@ -15,7 +15,7 @@ from engine.network.quantizer import Quantizer
 from engine.network.tallies import Tally
 from engine.rules.conditions import Answer
 from engine.rules.model import RuleSet
-from engine.rules.proved import SURE_MARGIN
+from engine.rules.proved import all_inputs, sure_answers
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,11 @@ def sum_up(rules: RuleSet, network: Network, quantizer: Quantizer) -> tuple[Summ
         return ()
     inputs = network.live_inputs
     table = np.zeros((2 ** len(inputs), len(network.w1)), bool)
-    table[:, inputs] = np.arange(len(table))[:, None] >> np.arange(len(inputs)) & 1
+    table[:, inputs] = all_inputs(len(inputs))
     for lower, upper in combinations(inputs.tolist(), 2):
         if quantizer.variables[lower] == quantizer.variables[upper]:
             table = table[table[:, lower] | ~table[:, upper]]
-    logits = network.logits(table)
-    second, first = np.sort(logits, axis=1)[:, -2:].T
-    says = np.where(first - second > SURE_MARGIN, logits.argmax(axis=1), -1)
+    says = sure_answers(network, table)
     found: list[SummedRules] = []
     for target in sorted(set(rules.targets)):
         left = {

@@ -6,7 +6,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.network.mlp import Network, sigmoid
 from engine.rules.kt_unit import Budget, without_small_weights
 
-Unit = tuple[Floats, float]  # on when the weighted sum of its inputs exceeds the threshold
+ThresholdUnit = tuple[Floats, float]  # on when the weighted sum of its inputs exceeds the threshold
 STUCK = 0.02  # a unit is stuck if it changes state in fewer frames than this share
 
 
@@ -20,12 +20,13 @@ class ThresholdNetwork:
         self._weights = np.reshape([w for w, _ in self.hidden], (len(live), len(network.w1))).T
         self._thresholds = np.array([threshold for _, threshold in self.hidden])
 
-    def hidden_unit(self, unit: int, on: int) -> Unit:
+    def hidden_unit(self, unit: int, on: int) -> ThresholdUnit:
         """Weights and a threshold that are exceeded when the unit is on, or else off."""
         weights, threshold = self.hidden[unit]
         return (weights, threshold) if on else (-weights, -threshold)
 
     def hidden_states(self, x: Bools) -> Bools:
+        """Frames × live hidden units: which are on."""
         return x @ self._weights > self._thresholds
 
     def recalibrate(self, x: Bools, network_says: Ints) -> bool:
@@ -76,5 +77,5 @@ class ThresholdNetwork:
         return kept
 
 
-def _unit(weights: Floats, bias: float) -> Unit:
+def _unit(weights: Floats, bias: float) -> ThresholdUnit:
     return (without_small_weights(weights) if len(weights) else weights), -float(bias)

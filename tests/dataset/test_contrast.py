@@ -142,3 +142,11 @@ def test_warnings_name_classes_out_of_balance(contrast):
     classes = (np.arange(len(contrast.tokens)) % 12 > 0).astype(int)
     lopsided = replace(contrast, tokens=replace(contrast.tokens, classes=classes))
     assert any("far out of balance" in each for each in warnings_about(lopsided))
+
+
+def test_a_given_test_set_says_whether_its_speakers_were_heard():
+    speakers = list("aabbccddeeff")
+    (shared,) = make_splits(speakers, given_test=[n == 0 for n in range(12)])
+    (apart,) = make_splits(speakers, given_test=[n < 2 for n in range(12)])
+    assert "own test set shares speakers" in shared.describe()
+    assert "hold different speakers" in apart.describe()

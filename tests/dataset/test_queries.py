@@ -239,7 +239,7 @@ def test_groups_of_speakers_stand_in_every_training_and_validation_set(women, me
     contrast = contrast_of(corpus_of(*takes, speaker_table=sexes), settings)
     tested = [name for fold in contrast.folds for name in contrast.speakers_of(fold.test)]
     assert len(contrast.folds) == 4 and sorted(tested) == sorted(sexes)
-    for fold in (*contrast.folds, contrast.final):
+    for fold in contrast.folds:
         heard = {*contrast.speakers_of(fold.train), *contrast.speakers_of(fold.validation)}
         assert heard.isdisjoint(contrast.speakers_of(fold.test))
         assert (

@@ -5,12 +5,14 @@ import numpy as np
 import pytest
 
 from app.cli import main
+from engine.dataset.accuracy import Estimate
 from engine.dataset.frame_rows import frame_dataset
 from engine.errors import Cancelled
 from engine.network.job import prune_networks, train_networks
 from engine.network.settings import NetworkSettings, PruningSettings
+from engine.project.model import Project, Stage
 from engine.project.settings import Settings
-from engine.project.stages import Project, Stage, run_stages, run_to
+from engine.project.stages import run_stages, run_to
 from engine.rules.evidence import gather_evidence
 from engine.rules.job import extract_rules
 from engine.rules.settings import RuleSettings
@@ -189,3 +191,10 @@ def test_real_speech_gives_a_few_proved_rules(corpora, tmp_path, name, least, fe
 def test_word_lists_are_too_little_speech(corpora, tmp_path, capsys):
     assert main(["rules", str(corpora / "voxangeles"), "--out", str(tmp_path)]) == 2
     assert "too little speech to train on: each class needs at least 30" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("score", "is_weak"), [(0.85, True), (0.95, False)])
+def test_rules_below_the_commonest_class_are_weak_even_with_no_interval(project, score, is_weak):
+    accuracy = replace(project.analysis.accuracy, frames=Estimate(score), majority=0.9)
+    warnings = replace(project.analysis, accuracy=accuracy).warnings
+    assert any("rules are weak" in each for each in warnings) == is_weak

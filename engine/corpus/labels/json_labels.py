@@ -23,7 +23,7 @@ from engine.errors import PhonoscopeError
 LARGEST_JSON = 32_000_000  # characters; it is parsed whole, into many times its size
 DEEPEST_HIERARCHY = 30  # levels of an emuDB
 OPENING = re.compile(r'\s*(\{\s*"|\[\s*[{\[])')
-Span = tuple[float, float]
+SampleSpan = tuple[float, float]
 
 
 def is_json(text: str) -> bool:
@@ -167,9 +167,9 @@ def _emu(document: dict[str, Any]) -> Annotation | None:
     return Annotation(tuple(tiers), recording=_text(document.get("annotates", "")))
 
 
-def _emu_spans(document: dict[str, Any]) -> dict[float, Span]:
+def _emu_spans(document: dict[str, Any]) -> dict[float, SampleSpan]:
     """The first sample of each item, and the one after its last, by the item's id."""
-    spans: dict[float, Span] = {}
+    spans: dict[float, SampleSpan] = {}
     for level in document["levels"]:
         for item in level["items"] if level["type"] == "SEGMENT" else ():
             start = _number(item["sampleStart"])

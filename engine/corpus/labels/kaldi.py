@@ -14,7 +14,7 @@ from engine.corpus.labels.times import parse_time
 from engine.corpus.names import is_file, is_folder
 from engine.errors import PhonoscopeError
 
-Table = Mapping[str, str]  # a line's first field, and the rest of it
+KaldiTable = Mapping[str, str]  # a line's first field, and the rest of it
 
 WORD_POSITION = re.compile(r"(?<=.)_[BIES]$")
 SECOND_CHANNEL = ("B", "b", "2")
@@ -113,7 +113,7 @@ def _known_in(folder: Path, utterances: Collection[str]) -> int:
     return sum(any(name in each for each in (*tables, files)) for name in utterances)
 
 
-def _tables(folders: list[Path], name: str) -> Table:
+def _tables(folders: list[Path], name: str) -> KaldiTable:
     return ChainMap(*filter(None, (_table(folder / name) for folder in folders)))
 
 
@@ -135,7 +135,7 @@ def _read_table(path: Path, size: int, *stamps: int) -> dict[str, str]:
     return {each[0]: each[1].strip().replace("\t", " ") for each in fields if len(each) > 1}
 
 
-def _symbols(labels: set[str], folders: list[Path], of_words: bool) -> Table | None:
+def _symbols(labels: set[str], folders: list[Path], of_words: bool) -> KaldiTable | None:
     """The name of each number, or None if they lack one. Among names, a digit is a SAMPA phone."""
     if not all(map(str.isdecimal, labels)):
         return {}
@@ -147,7 +147,7 @@ def _symbols(labels: set[str], folders: list[Path], of_words: bool) -> Table | N
     return None
 
 
-def _place(utterance: str, segments: Table) -> tuple[str, float]:
+def _place(utterance: str, segments: KaldiTable) -> tuple[str, float]:
     if utterance not in segments:
         return utterance, 0.0
     recording, *times = segments[utterance].split(maxsplit=2)
