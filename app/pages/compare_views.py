@@ -11,10 +11,10 @@ from app.widgets.table import Column, Table
 from app.widgets.tabs import LazyTabs
 from engine.compare.result import Application, Comparison, Evidence, Sweep, Trial, short_names
 from engine.dataset.accuracy import percent
-from engine.report.compare import wording
+from engine.report.compare import terms
 
 MOST_LISTED = 200  # of each kind: KT rules make thousands of combinations
-USE, CHANCE, SEPARATION = wording.TERMS
+USE, CHANCE, SEPARATION = terms.TERMS
 
 
 class _Stack(QWidget):
@@ -48,7 +48,7 @@ class _Trials(_Stack):
         self.stack(self.note, self.plot, self.table)
 
     def fill(self, listed: Iterable[tuple[str, Trial | None]], unit: str, note: str = "") -> None:
-        size, coverage, accuracy, chance = wording.trial_headings(unit)
+        size, coverage, accuracy, chance = terms.trial_headings(unit)
         columns = [
             Column(self._heading, stretch=True),
             Column(size, "{:,}"),
@@ -56,7 +56,7 @@ class _Trials(_Stack):
             Column(accuracy, str, f"On the {unit}s that the rules decide."),
             Column(chance, str, "What always guessing one class would score on those."),
         ]
-        rows = [(name, *wording.trial_cells(trial)) for name, trial in listed]
+        rows = [(name, *terms.trial_cells(trial)) for name, trial in listed]
         self.table.set_rows(rows, columns=columns)
         self.note.setText(note)
         self.note.setVisible(bool(note))
@@ -71,7 +71,7 @@ class _Cues(_Stack):
             [
                 Column("Cue", stretch=True),
                 Column("Rules say"),
-                Column("Verdict", tip="\n\n".join(wording.VERDICTS.values())),
+                Column("Verdict", tip="\n\n".join(terms.VERDICTS.values())),
                 Column("Use", lambda pair: _pair(pair, "{:.0%}"), USE),
                 Column("Chance", "{:.0%}", CHANCE),
                 Column("Separation", lambda pair: _pair(pair, "{:.2f}"), SEPARATION),
@@ -84,13 +84,13 @@ class _Cues(_Stack):
     def fill(self, comparison: Comparison, evidence: Evidence) -> None:
         self.sides.setText("Each pair of figures: {}  ·  {}".format(*comparison.names))
         self.sides.setToolTip(as_markup("\n".join(evidence.descriptions)))
-        self._verdicts = [wording.VERDICTS[cue.verdict] for cue in evidence.cues]
+        self._verdicts = [terms.VERDICTS[cue.verdict] for cue in evidence.cues]
         self.table.set_rows(
             [
                 (
-                    wording.feature_name(cue.feature),
-                    wording.cue_claim(comparison, cue),
-                    wording.verdict(comparison, cue),
+                    terms.feature_name(cue.feature),
+                    terms.cue_claim(comparison, cue),
+                    terms.verdict(comparison, cue),
                     tuple(
                         -1 if a is None else u for u, a in zip(cue.use, cue.separation, strict=True)
                     ),
@@ -128,8 +128,8 @@ class _Rules(_Stack):
         self.stack(self._final, self.about, self.agreement, self.conditions)
 
     def fill(self, comparison: Comparison, evidence: Evidence) -> None:
-        self.about.setText(wording.about_agreement(evidence))
-        shares = (Column(each, "{:.0%}") for each in wording.agreement_headings(comparison))
+        self.about.setText(terms.about_agreement(evidence))
+        shares = (Column(each, "{:.0%}") for each in terms.agreement_headings(comparison))
         self.agreement.set_rows(
             [(each.unit.capitalize(), each.between, *each.within) for each in evidence.agreements],
             columns=[Column("In common", stretch=True), *shares],
@@ -142,10 +142,10 @@ class _Rules(_Stack):
         rows, classes = [], []
         for kind in ("conditions", "combinations"):
             for index, each in enumerate(comparison.classes):
-                for heading, groups, side in wording.parts_of(comparison, getattr(each, kind)):
+                for heading, groups, side in terms.parts_of(comparison, getattr(each, kind)):
                     for group in groups[:MOST_LISTED]:
-                        meaning = wording.gloss(comparison, group, side)
-                        rows.append((each.title(side), heading, wording.formula(group), meaning))
+                        meaning = terms.gloss(comparison, group, side)
+                        rows.append((each.title(side), heading, terms.formula(group), meaning))
                         classes.append(index)
         self.conditions.set_rows(rows, classes=classes)
 
@@ -158,8 +158,8 @@ class ComparisonView(LazyTabs):
         titles = "Difference in use between the sides", "Difference in use between two runs"
 
         def fill_trials(view: _Trials) -> None:
-            view.plot.display(wording.trial_rows(comparison))
-            view.fill(wording.trial_rows(comparison), evidence.unit)
+            view.plot.display(terms.trial_rows(comparison))
+            view.fill(terms.trial_rows(comparison), evidence.unit)
 
         self.add("Cues", _Cues, lambda view: view.fill(comparison, evidence))
         self.add(
@@ -194,7 +194,7 @@ class _AppliedRules(_Stack):
         self.stack(self.table, self.sentence)
 
     def fill(self, application: Application) -> None:
-        size = wording.trial_headings(application.trial.unit)[0]
+        size = terms.trial_headings(application.trial.unit)[0]
         self.table.set_rows(
             [(n, r.frames, r.accuracy, r.sentence) for n, r in enumerate(application.rules, 1)],
             columns=[
@@ -213,7 +213,7 @@ class ApplicationView(LazyTabs):
 
         def fill_trials(view: _Trials) -> None:
             note = f"Rules from {application.origin}. Applied to {application.speech}."
-            view.plot.display(wording.application_rows(application))
+            view.plot.display(terms.application_rows(application))
             view.fill(application.speakers.items(), application.trial.unit, note)
 
         self.add("Speakers", lambda: _Trials("The rules on a new corpus", "Speaker"), fill_trials)

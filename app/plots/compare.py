@@ -10,7 +10,7 @@ from app.plots.heat_map import Grid
 from engine.arrays import Floats
 from engine.compare.result import Sweep, Trial, UseMap
 from engine.dataset.accuracy import Estimate
-from engine.report.compare.wording import frame_name, noise_level, place_name, trial_headings
+from engine.report.compare.terms import frame_name, noise_level, place_name, trial_headings
 
 MOST_ROWS = 20  # of cues in one map
 

@@ -11,6 +11,7 @@ from engine.report.auditing import summary as audit_summary
 from engine.report.coding import summary as coding_summary
 from engine.report.compare import wording as compare_wording
 from engine.report.compare.files import application_text, comparison_text, sweep_text
+from engine.report.compare.terms import about_agreement, agreement_headings
 from engine.report.corpus import corpus_choices
 from engine.report.fusion import files as fusion_report
 from engine.report.fusion import summary as fusion_summary
@@ -101,8 +102,8 @@ def _comparison(comparison: Comparison, made: Provenance) -> Iterator[str]:
             (each.unit.capitalize(), *(percent(x, 0) for x in (each.between, *each.within)))
             for each in evidence.agreements
         ]
-        heading = ("In common", *compare_wording.agreement_headings(comparison))
-        yield table(compare_wording.about_agreement(evidence), [heading, *rows])
+        heading = ("In common", *agreement_headings(comparison))
+        yield table(about_agreement(evidence), [heading, *rows])
     yield folded("Every cue, condition and combination", comparison_text(comparison))
 
 

@@ -15,25 +15,7 @@ from engine.compare.result import (
 )
 from engine.dataset.accuracy import percent
 from engine.plural import joined_by_and
-from engine.report.compare.terms import (  # noqa: F401
-    TERMS,
-    VERDICTS,
-    about_agreement,
-    agreement_headings,
-    application_rows,
-    cue_claim,
-    feature_name,
-    formula,
-    frame_name,
-    gloss,
-    noise_level,
-    parts_of,
-    place_name,
-    trial_cells,
-    trial_headings,
-    trial_rows,
-    verdict,
-)
+from engine.report.compare.terms import feature_name, noise_level
 
 MOST_NAMED = 4  # cues in one sentence
 MOSTLY = 0.5  # of use: rules on tokens are so short that a lesser cue is one run's whim
