@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import sys
 from io import BytesIO
 from pathlib import Path
 
@@ -84,8 +85,8 @@ def send_to_praat(script: Path) -> None:
     if (program := find_praat()) is None:
         raise PhonoscopeError(NOT_FOUND)
     environment = QProcessEnvironment.systemEnvironment()
-    # The standalone program points this at its own libraries, which are not Praat's.
-    environment.insert("LD_LIBRARY_PATH", environment.value("LD_LIBRARY_PATH_ORIG"))
+    if getattr(sys, "frozen", False):  # it then points at our libraries, which are not Praat's
+        environment.insert("LD_LIBRARY_PATH", environment.value("LD_LIBRARY_PATH_ORIG"))
     process = QProcess()
     process.setProcessEnvironment(environment)
     process.setProgram(program)

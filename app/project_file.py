@@ -1,14 +1,16 @@
 """Read and save a project's file, noticing when someone else has saved it meanwhile."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
+from engine.corpus.settings import CorpusSettings
 from engine.errors import PhonoscopeError
 from engine.project.model import Project
 from engine.project.settings import window_defaults
 from engine.project.storage import is_folder, load_project, save_project
+from resources import EXAMPLE_CORPUS, EXAMPLE_SPEAKERS
 
 
 class SavedElsewhere(PhonoscopeError):
@@ -38,7 +40,10 @@ class ProjectFile:
 def read_project(path: Path) -> tuple[Project, ProjectFile | None]:
     """Return a new project for a folder, or a saved one with its file."""
     if is_folder(path):
-        return Project(path, window_defaults()), None
+        settings = window_defaults()
+        if path == EXAMPLE_CORPUS:
+            settings = replace(settings, corpus=CorpusSettings(speaker_table=EXAMPLE_SPEAKERS))
+        return Project(path, settings), None
     file = ProjectFile(path, digest_of(path))  # first: a save in between must not pass for seen
     return load_project(path), file
 

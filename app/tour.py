@@ -2,20 +2,21 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from app.launch import start_application
+from app.pages.contrast import ContrastPage
+from app.pages.network import NetworkPage
+from app.pages.pruning import PruningPage
 from app.theme import apply_theme
 from app.tours.align import tour_align
-from app.tours.base import Tour
+from app.tours.base import Tour, tour_page
 from app.tours.coding import tour_auditing, tour_coding
 from app.tours.compare import tour_compare
-from app.tours.contrast import tour_contrast
 from app.tours.corpus import tour_corpus
 from app.tours.fusion import tour_fusion
 from app.tours.measures import tour_measures
-from app.tours.network import tour_network
-from app.tours.pruning import tour_pruning
 from app.tours.rules import tour_rules
 from app.tours.start import tour_questions
 from app.tours.window import tour_export, tour_figures, tour_project_file
@@ -28,9 +29,7 @@ PARTS: tuple[Part, ...] = (
     tour_corpus,
     tour_measures,
     tour_rules,
-    tour_contrast,
-    tour_network,
-    tour_pruning,
+    *(partial(tour_page, kind) for kind in (ContrastPage, NetworkPage, PruningPage)),
     tour_figures,
     tour_export,
     tour_compare,

@@ -9,11 +9,12 @@ from app.plots.network import AccuracyPlot, LearningPlot, Scores, confusion_grid
 from app.widgets.basic import FoldChooser, column, row
 from app.widgets.table import Column, Table
 from app.workspace import Workspace
+from engine.dataset.model import Variable
 from engine.network.result import Networks
 from engine.project.model import Stage
 from engine.project.settings import Settings
 from engine.report.rules.summary import network_finding
-from engine.report.rules.wording import shown_name
+from engine.report.rules.wording import short_title, shown_name
 
 MODELS = {
     "continuous": "Continuous network",
@@ -77,7 +78,7 @@ class NetworkPage(Page):
         )
         self.scores.setFixedHeight(5 * self.scores.verticalHeader().defaultSectionSize() + 10)
         self.inputs = Table([Column("Input", stretch=True), Column("Bits", "{:.3f}")], "Inputs")
-        self.inputs.setFixedWidth(250)
+        self.inputs.setFixedWidth(290)
         self.folds = FoldChooser(self._show_fold)
         pictures = QHBoxLayout()
         pictures.addWidget(self.accuracy, 3)
@@ -118,7 +119,8 @@ class NetworkPage(Page):
         self.information.display(information_grid(networks, fold.information))
         rows = zip(networks.variables, fold.information.tolist(), strict=True)
         ranked = sorted(rows, key=lambda pair: -pair[1])
-        self.inputs.set_rows([(shown_name(each), bits) for each, bits in ranked if bits])
+        name = _token_title if networks.contrast.unit == "token" else shown_name
+        self.inputs.set_rows([(name(each), bits) for each, bits in ranked if bits])
 
     def _add_settings(self) -> None:
         form = self.form
@@ -206,6 +208,10 @@ class NetworkPage(Page):
             unit="×",
             when=lambda settings: on_frames(settings) and settings.network.decay != "none",
         )
+
+
+def _token_title(variable: Variable) -> str:
+    return short_title(variable) + ("" if variable.scaling == "none" else ", centred")
 
 
 def _uses_cues(settings: Settings) -> bool:

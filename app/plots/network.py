@@ -13,6 +13,7 @@ from engine.dataset.accuracy import Accuracy, percent
 from engine.features.places import Place
 from engine.network.result import Networks
 from engine.network.training import LearningCurve
+from engine.report.measures.names import abbreviated
 from engine.report.rules.wording import signed
 
 PLACE_NAMES = {"token": "token", "mean": "mean", "previous": "before", "next": "after"}
@@ -122,10 +123,14 @@ def information_grid(networks: Networks, values: Floats, order_by: Floats | None
         if variable.feature in features:
             cell = features.index(variable.feature), places.index(variable.place)
             cells[cell] = np.fmax(cells[cell], value)
-    short = not tokens and networks.dataset.features.kind == "mfcc"
+    names = [each.description for each in features]
+    if tokens:
+        names = list(map(abbreviated, names))
+    elif networks.dataset.features.kind == "mfcc":
+        names = [each.name for each in features]
     return Grid(
         cells,
-        [each.name if short else each.description for each in features],
+        names,
         [_place_name(each) for each in places],
         "Place in the token" if tokens else "Time from the frame (ms)",
         scale_label="Information about the class (bits)",

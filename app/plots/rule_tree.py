@@ -32,7 +32,7 @@ class _Box:
     area: QRectF
 
 
-class _Drawing(pg.GraphicsObject):
+class _Branches(pg.GraphicsObject):
     def __init__(self, tree: "RuleTree") -> None:
         super().__init__()
         self._tree, self._area = tree, QRectF(tree.area)
@@ -105,7 +105,7 @@ class RuleTree(Plot[tuple[Node, ...]]):
         axes = self.add_axes()
         axes.showAxes(False, showValues=False)
         axes.invertY()
-        axes.addItem(_Drawing(self))
+        axes.addItem(_Branches(self))
         self.view_box = axes.getViewBox()
         self.view_box.sigResized.connect(self._look)
         self._look()

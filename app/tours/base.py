@@ -86,6 +86,11 @@ class Tour:
                 stream.write(encode_png((widget or self.window).grab().toImage()))
 
 
+def tour_page(kind: type[Page], tour: Tour) -> str:
+    """The self-test of a page that only shows what an earlier part has made."""
+    return f"{kind.title}: {tour.visit(kind).finding.text()}"
+
+
 def _each_other_tab(page: Page) -> Iterator[str]:
     for tabs in [each for each in page.findChildren(QTabWidget) if each.isVisible()]:
         first = tabs.currentIndex()

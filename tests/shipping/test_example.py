@@ -1,3 +1,4 @@
+from app.project_file import read_project
 from engine.corpus.scan import open_corpus
 from engine.dataset.presets import presets_for
 from resources import EXAMPLE_CORPUS
@@ -10,3 +11,9 @@ def test_the_example_is_small_clean_and_marked_as_synthetic():
     assert (len(corpus.speakers), len(corpus.recordings)) == (5, 200)
     assert all(len(each.words) for each in corpus.recordings)
     assert len({preset.group for preset in presets_for(corpus)}) >= 4
+
+
+def test_the_window_knows_the_sex_of_the_examples_voices():
+    project, _ = read_project(EXAMPLE_CORPUS)
+    table = open_corpus(EXAMPLE_CORPUS, project.settings.corpus).speaker_table
+    assert [name for name, row in table.items() if row["sex"] == "m"] == ["john", "norman"]

@@ -1,5 +1,7 @@
 """CI runs the whole self-test, in the standalone program. This checks that it can fail."""
 
+from functools import partial
+
 import pytest
 from PySide6.QtGui import QImage
 
@@ -20,7 +22,8 @@ def test_some_part_visits_every_page():
     named = {
         part.__globals__.get(name)
         for part in PARTS
+        if not isinstance(part, partial)
         for name in part.__code__.co_names
         if name.endswith("Page")
     }
-    assert set(PAGES) <= named
+    assert set(PAGES) <= named | {part.args[0] for part in PARTS if isinstance(part, partial)}
