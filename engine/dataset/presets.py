@@ -113,17 +113,20 @@ def without_prosody(label: str) -> str:
 
 def _spelled_sounds(counts: Mapping[str, int]) -> dict[str, list[str]]:
     """The labels of each sound, in the alphabet that accounts for the most tokens."""
+    variants = defaultdict(list)
+    for label in counts:
+        variants[without_prosody(label)].append(label)
     return max(
-        (_labels_of_sounds(counts, alphabet) for alphabet in ALPHABETS),
+        (_labels_of_sounds(variants, alphabet) for alphabet in ALPHABETS),
         key=lambda found: sum(counts[label] for each in found.values() for label in each),
     )
 
 
-def _labels_of_sounds(counts: Mapping[str, int], alphabet: str) -> dict[str, list[str]]:
-    found, bare = {}, {label: without_prosody(label) for label in counts}
+def _labels_of_sounds(variants: Mapping[str, list[str]], alphabet: str) -> dict[str, list[str]]:
+    found = {}
     for sound, spellings in _table()["sounds"].items():
         spelled = spellings["arpabet"].lower() if alphabet == "timit" else spellings[alphabet]
-        found[sound] = sorted(each for each in counts if bare[each] in spelled.split())
+        found[sound] = sorted({each for bare in spelled.split() for each in variants.get(bare, ())})
     return found
 
 
