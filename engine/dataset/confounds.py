@@ -46,7 +46,11 @@ def find_confounds(
     """The strongest lopsidedness of each column that does not itself define a class."""
     by_design = {match.column.casefold() for each in classes for match in each.matches}
     by_design |= {other for column in by_design for other in _ENTAILED.get(column, ())}
-    by_design |= {"speaker"} if groups_of_speakers else set()
+    voices = {
+        frozenset(x for x in each.matches if x.column.casefold().partition("_")[0] == "speaker")
+        for each in classes
+    }
+    by_design |= {"speaker"} if groups_of_speakers or len(voices) > 1 else set()
     stresses = set(zip(tokens.classes.tolist(), tokens.columns.get("stress", ()), strict=False))
     by_design |= {"stress"} if len(stresses) <= len(classes) else set()  # the labels fix it
     found = [*_overlap(tokens)]

@@ -74,6 +74,10 @@ def _unmeasured(
             "A contrast needs at least two classes, each with at least one phone."
         )
     tokens, lengths, notes = _rows_of(corpus, selection, settings, split, seed)
+    if settings.unit == "token" and (
+        marked := edits.count_marked(tokens.recordings, tokens.starts)
+    ):
+        notes.append(f"The user corrected the marks or ceiling of {counted(marked, 'token')}.")
     return Contrast(
         settings,
         split,

@@ -56,6 +56,11 @@ class Edits:
         wanted = (kept[key] for key in sorted(kept) if kept[key] != Correction(key))
         return replace(self, corrections=tuple(wanted))
 
+    def count_marked(self, recordings: Iterable[str], starts: Iterable[float]) -> int:
+        """How many of these tokens have corrected marks of VOT, or a formant ceiling."""
+        own = map(self.correction, map(token_key, recordings, starts))
+        return sum((x.burst, x.voice_onset, x.formant_ceiling) != (None, None, None) for x in own)
+
     def column(self, name: str) -> Codes:
         """The codes of that name, which are empty if there are none."""
         return next((each for each in self.codes if each.column == name), Codes(name))

@@ -43,8 +43,8 @@ def with_folds(contrast: Contrast, corpus: Corpus) -> Contrast:
         keys = _of_stretches(contrast, contrast.tokens.recordings)
         given = [subset[key] in ("test", "core") for key in keys]
     if contrast.groups_of_speakers and given is None:
-        groups = _of_stretches(contrast, contrast.tokens.classes)
-        splits = splits_of_groups(speakers, groups, contrast.class_titles, folds=folds, seed=seed)
+        titles = [contrast.class_titles[each] for each in np.argsort(contrast.class_ranks)]
+        splits = splits_of_groups(speakers, _groups(contrast), titles, folds=folds, seed=seed)
     else:
         splits = make_splits(speakers.tolist(), folds=folds, seed=seed, given_test=given)
     for split in splits:
@@ -62,8 +62,7 @@ def redrawn(contrast: Contrast, fold: Fold, random: np.random.Generator) -> Fold
     test[contrast.stretches[contrast.token_of_row[fold.test]]] = True
     speakers = _of_stretches(contrast, contrast.tokens.speakers)
     if contrast.groups_of_speakers:
-        groups = _of_stretches(contrast, contrast.tokens.classes)
-        return _fold_of(contrast, validation_of_groups(speakers, groups, test, random))
+        return _fold_of(contrast, validation_of_groups(speakers, _groups(contrast), test, random))
     return _fold_of(contrast, with_validation(speakers, test, True, random))
 
 
@@ -72,6 +71,10 @@ def _fold_count(contrast: Contrast, speakers: np.ndarray) -> int:
         return contrast.split.folds
     voices = len(np.unique(speakers))
     return min(TOKEN_FOLDS, voices if voices >= FEWEST_TO_TEST_BY_SPEAKER else len(speakers))
+
+
+def _groups(contrast: Contrast) -> Ints:
+    return _of_stretches(contrast, contrast.class_ranks[contrast.tokens.classes])
 
 
 def _of_stretches(contrast: Contrast, of_tokens: tuple[str, ...] | Ints) -> np.ndarray:

@@ -10,7 +10,7 @@ from engine.corpus.model import Corpus, Finding
 from engine.corpus.names import readable
 from engine.corpus.settings import CorpusSettings
 from engine.dataset.confounds import Confound
-from engine.dataset.query import ClassSpec
+from engine.dataset.query import ClassSpec, describe_matches
 from engine.dataset.scaling import Scaling
 from engine.dataset.selection import are_groups_of_speakers, contrast_title
 from engine.dataset.settings import ContrastSettings, SplitSettings, Unit
@@ -112,6 +112,17 @@ class Contrast:
     @cached_property
     def groups_of_speakers(self) -> bool:
         return are_groups_of_speakers(self.tokens)
+
+    @cached_property
+    def class_ranks(self) -> Ints:
+        """Each class's number in training, which draws at random class by class.
+
+        For tokens it follows the queries' alphabetical order, so that the user's has no effect.
+        """
+        if self.unit == "frame":
+            return np.arange(len(self.classes))
+        keys = [(sorted(each.labels), describe_matches(each.matches)) for each in self.classes]
+        return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
 
     @cached_property
     def row_classes(self) -> Ints:

@@ -93,6 +93,8 @@ def select(corpus: Corpus, settings: ContrastSettings, edits: Edits = NO_EDITS) 
         for index, each in enumerate(classes)
         if index not in tokens.classes
     ]
+    if renamed := sum(bool(each.label) for each in edits.corrections):
+        notes.append(f"The user gave a new label to {counted(renamed, 'phone')}.")
     notes += _about_lost_edits(corpus, edits)
     confounds = find_confounds(tokens, classes, are_groups_of_speakers(tokens))
     return Selection(classes, tokens, tuple(dict.fromkeys(notes)), confounds)

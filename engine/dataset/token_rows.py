@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.corpus.model import Corpus
-from engine.dataset.edits import Edits
+from engine.dataset.edits import Edits, relabelled
 from engine.dataset.model import Contrast, Dataset, Variable
 from engine.errors import PhonoscopeError
 from engine.features.phonetics import phone_kinds
@@ -32,6 +32,7 @@ def token_dataset(
 
     There are no twins where centring would remove the very difference between the classes.
     """
+    corpus = relabelled(corpus, edits)
     measured = _measured(corpus, contrast, measures, edits, rate, progress)
     kinds = phone_kinds(corpus.phone_counts)
     all_stops = all(kinds.get(label) == "stop" for label in set(contrast.tokens.labels))
@@ -60,6 +61,7 @@ def token_values(
     progress: Progress = silent,
 ) -> Floats:
     """Tokens × `variables`, which are those of another analysis; NaN where undefined."""
+    corpus = relabelled(corpus, edits)
     return _values(_measured(corpus, contrast, measures, edits, rate, progress), variables)
 
 

@@ -163,7 +163,7 @@ def _train_on_tokens(
     quantizer, full, test = screening.quantizer, screening.full, dataset.x[fold.test]
     training, validation = even_sets(dataset, fold)
     network, curve = fit_on_thresholds(
-        quantizer, training, validation, len(dataset.classes), random
+        quantizer, training, validation, contrast.class_ranks, random
     )
     inputs = full.standardiser.inputs
     predictions = {

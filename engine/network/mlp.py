@@ -37,6 +37,10 @@ class Network:
         outputs = np.maximum(sigmoid(self.logits(x)), 1e-12)
         return outputs / outputs.sum(axis=1, keepdims=True)
 
+    def with_outputs(self, outputs: Ints) -> "Network":
+        """A copy whose nth class is this one's class `outputs[n]`."""
+        return Network(self.w1, self.b1, self.w2.take(outputs, axis=1), self.b2[outputs])
+
     def in_double_precision(self) -> "Network":
         """A copy whose answers do not hang on the order in which sums are rounded."""
         return Network(*(np.array(a, np.float64) for a in (self.w1, self.b1, self.w2, self.b2)))

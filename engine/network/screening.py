@@ -1,7 +1,7 @@
 """From all of a token's measures to the few hundred thresholds that its rules may choose from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -54,6 +54,20 @@ class Screening:
     def passes(self) -> Bools:
         """Which cuts the lesson's rows pass: rows × cuts."""
         return np.unpackbits(self.packed, axis=1, count=len(self.quantizer.cuts)).astype(bool)
+
+    def renumbered(self, ranks: Ints) -> "Screening":
+        """The same, where the nth class is the one that was numbered `ranks[n]`."""
+        new = np.argsort(ranks).tolist()
+        return replace(
+            self,
+            full=replace(self.full, network=self.full.network.with_outputs(ranks)),
+            ranking=tuple(replace(each, highest=new[each.highest]) for each in self.ranking),
+            divisions=tuple(
+                Division(*(tuple(new[n] for n in side) for side in (each.yes, each.no)))
+                for each in self.divisions
+            ),
+            beliefs=self.beliefs.take(ranks, axis=1),
+        )
 
 
 def costs_of(variables: Sequence[Variable], error: float) -> Floats:

@@ -72,7 +72,7 @@ def network_of(
 ) -> tuple[Ints, Network]:
     """The cuts that the tallies use, and a network on them that goes down the divisions.
 
-    Classes whose division has no tally stay together, and the first of them answers for all.
+    Classes whose division has no tally stay together, and one of them answers for all.
     """
     cuts = sorted({cut for each in tallies for cut, _ in each.answers})
     w1, b1 = np.zeros((len(cuts), len(tallies))), np.zeros(len(tallies))

@@ -38,29 +38,33 @@ def screen_fold(
     progress: Progress = silent,
 ) -> Screening:
     """The full network, the ranking and the candidate thresholds of a fold's training tokens."""
-    contrast, y = dataset.contrast, dataset.y[fold.train]
-    speakers = contrast.row_speakers[fold.train]
+    contrast, ranks = dataset.contrast, dataset.contrast.class_ranks
+    training, validation = (
+        (dataset.x[rows], ranks[dataset.y[rows]]) for rows in (fold.train, fold.validation)
+    )
+    y, speakers = training[1], contrast.row_speakers[fold.train]
     independent = np.bincount(y)
     if contrast.groups_of_speakers:
         independent = np.array([len(set(speakers[y == each])) for each in range(len(independent))])
     return screen(
         dataset.variables,
         allowed_variables(dataset, settings),
-        _labelled(dataset, fold.train),
-        _labelled(dataset, fold.validation),
+        training,
+        validation,
         independent,
         np.unique(speakers, return_inverse=True)[1],
         settings,
         random,
         progress,
-    )
+    ).renumbered(ranks)
 
 
 def even_sets(dataset: Dataset, fold: Fold) -> tuple[Labelled, Labelled]:
     """A fold's training and validation tokens, drawn so that the classes are equally common."""
     random, count = np.random.default_rng(0), EVEN_ROWS * len(dataset.classes)
+    ranked = dataset.contrast.class_ranks[dataset.y]
     training, validation = (
-        _labelled(dataset, rows[balanced_rows(dataset.y[rows], size, random)])
+        _labelled(dataset, rows[balanced_rows(ranked[rows], size, random)])
         for rows, size in (
             (fold.train, min(count, MOST_EVEN_ROWS)),
             (fold.validation, min(2 * len(fold.validation), count, MOST_EVEN_ROWS)),
@@ -73,19 +77,19 @@ def fit_on_thresholds(
     quantizer: Quantizer,
     training: Labelled,
     validation: Labelled,
-    classes: int,
+    ranks: Ints,
     random: np.random.Generator,
 ) -> tuple[Network, LearningCurve]:
-    """The quantized network. It is narrow, since its inputs have been screened."""
-    recipe = replace(RECIPE, hidden_units=max(RECIPE.hidden_units, classes))
+    """The quantized network, narrow since its inputs were screened. `ranks` is `class_ranks`."""
+    recipe = replace(RECIPE, hidden_units=max(RECIPE.hidden_units, len(ranks)))
     network, curve = train_network(
-        (quantizer.passes(training[0]), training[1]),
-        (quantizer.passes(validation[0]), validation[1]),
-        classes,
+        (quantizer.passes(training[0]), ranks[training[1]]),
+        (quantizer.passes(validation[0]), ranks[validation[1]]),
+        len(ranks),
         recipe,
         random,
     )
-    return network.in_double_precision(), curve
+    return network.with_outputs(ranks).in_double_precision(), curve
 
 
 def small_token_networks(

@@ -104,7 +104,7 @@ def form_of(small: SmallNetwork, *, shortest: bool = True) -> Form:
 
     def grow(classes: frozenset[int]) -> _Tree:
         if classes not in units:
-            return min(classes)
+            return max(classes, key=network.b2.__getitem__)  # it answers for them all
         unit = units[classes]
         yes = frozenset(np.flatnonzero(network.w2[unit] > 0).tolist())
         tree = _tally_of(small, unit), grow(yes), grow(classes - yes)

@@ -43,7 +43,7 @@ def rerun(analysis: Analysis, fold: int, repeat: int, progress: Progress = silen
             if inputs := analysis.folds[fold].inputs:
                 small = small_token_networks(dataset, split, screening)[:inputs][-1]
                 return Run(fold, repeat, quantizer, token_rules(small, quantizer)[1])
-            network, _ = fit_on_thresholds(quantizer, *sets, classes, random)
+            network, _ = fit_on_thresholds(quantizer, *sets, contrast.class_ranks, random)
         else:
             quantizer, network, _ = fit_quantized(
                 *sets, classes, networks.settings, random, part(progress, 0, 0.4)

@@ -270,3 +270,10 @@ def test_tokens_too_short_for_a_frame_are_counted(tmp_path):
 def test_known_confounds_of_real_corpora(corpora, name, line, words):
     warnings = " ".join(select(open_corpus(corpora / name), query(line)).warnings)
     assert all(each in warnings for each in words)
+
+
+def test_classes_that_ask_for_different_speakers_have_no_confound_of_speaker():
+    sexes = {"ann": {"sex": "F"}, "bob": {"sex": "M"}}
+    corpus = corpus_of(*(recording(x, "w:i,e " * 20, x) for x in sexes), speaker_table=sexes)
+    line = " ".join(f"--class {v} --if speaker_sex={sex}" for v in "ie" for sex in "FM")
+    assert not any("one speaker" in each for each in select(corpus, query(line)).warnings)
