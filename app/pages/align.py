@@ -4,7 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt
+
 from app.pages.align_settings import add_align_settings
+from app.pages.align_stretches import StretchesView
 from app.pages.align_views import RecordingsView, UnknownWordsView
 from app.pages.base import Page
 from app.tasks import Job
@@ -23,14 +26,18 @@ HELP = """\
 Aligning finds where each word and phone of a transcript lies in its recording, and writes \
 TextGrids. They open at once as your corpus. Your own files are not changed.
 
-Each recording needs a `.txt` or `.lab` of the same name, or a TextGrid with a tier of utterances \
-for each speaker. Type transcripts as you would for a reader; put noises in [brackets].
+Each recording needs a `.txt` or `.lab` of the same name, or a TextGrid or ELAN file with a tier \
+of utterances for each speaker. Type transcripts as you would for a reader; put noises in \
+[brackets].
 
 **English** needs nothing else, and gives ARPAbet without stress digits. For **another language**, \
 label the phones of a few minutes in Praat, and choose that folder under *Sounds of the language*.
 
 **Recordings** lists the most doubtful first. *Fit* is about 0 where the speech is just as \
-transcribed. A stretch that fits badly is marked: usually its transcript is wrong or incomplete.
+transcribed.
+
+**Bad fits** lists each stretch that fits badly: usually its transcript is wrong or incomplete. \
+Correct that and align again, or exclude its tokens. Until then, they are analysed like any others.
 
 **Unknown words** are labelled `spn`, and the words around them are aligned as usual. Listen to \
 each, type its phones, and align again.
@@ -43,18 +50,24 @@ them gains on speech that they had not heard.
 A machine's boundaries are often 10 ms off, and one in six is over 20 ms off. Listen to a sample \
 before you publish durations.
 """
-RECORDINGS, WORDS, PHONES, FUSION = "Recordings", "Unknown words", "New phones", "Fusion"
+INVITATION = (
+    "Find the words and phones in recordings that have only transcripts: a .txt, a .lab, or a "
+    "TextGrid or ELAN file of utterances, with the same name. English needs nothing else, and "
+    "takes about two minutes for an hour of speech."
+)
+NOT_NEEDED = (
+    "This corpus has phone labels already, so you can go on to Question. If you align it all the "
+    "same, the new labels are used in their place. Your files stay as they are, and Reset under "
+    "Advanced on the Corpus page goes back to them."
+)
+RECORDINGS, STRETCHES, WORDS = "Recordings", "Bad fits", "Unknown words"
+PHONES, FUSION = "New phones", "Fusion"
 PHONE_COLUMNS = [Column("Phone"), Column("Tokens", "{:,}"), Column("Sought as", stretch=True)]
 
 
 class AlignPage(Page):
     title = "Align"
     run_text = "Align"
-    empty_text = (
-        "Find the words and phones in recordings that have only transcripts: a .txt, a .lab or a "
-        "TextGrid of utterances with the same name. English needs nothing else, and takes about "
-        "two minutes for an hour of speech."
-    )
     help_text = HELP
 
     def __init__(self, workspace: Workspace) -> None:
@@ -64,16 +77,15 @@ class AlignPage(Page):
         add_align_settings(self.form, self.advanced, self._usual_out)
         self.tabs = LazyTabs()
         self.tabs.add(RECORDINGS, lambda: RecordingsView(workspace), self._fill)
+        self.tabs.add(STRETCHES, lambda: StretchesView(workspace), self._fill)
         self.tabs.add(WORDS, lambda: UnknownWordsView(workspace), self._fill)
         self.tabs.add(PHONES, lambda: Table(PHONE_COLUMNS, PHONES), self._fill_phones)
         self.tabs.add(FUSION, BlendView, self._fill_blend)
-        self.method = Label(role="muted")
-        self.next_button = button(
-            "Ask a question", lambda: workspace.page_requested.emit("Question"), role="primary"
-        )
+        self.method = self.form.add(Label(role="muted"))
+        self.method.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.next_button = button("", self._go_on, role="primary")
         self.corner.addWidget(self.next_button)
         self.body.addWidget(self.tabs, 1)
-        self.body.addWidget(self.method)
 
     def result(self) -> Alignment | None:
         return self.project.alignment
@@ -101,15 +113,29 @@ class AlignPage(Page):
         self.set_warnings(wording.warnings(result))
         self.method.setText(wording.method(result))
         words = result.unknown_words or result.settings.pronunciations
-        for number, shown in enumerate((words, result.unheard_phones, result.schooling), start=1):
+        poor = any(each.poor for each in result.recordings)
+        for number, shown in enumerate((poor, words, result.unheard_phones, result.schooling), 1):
             self.tabs.setTabVisible(number, bool(shown))
 
     def refresh(self) -> None:
         now = self.result(), self._corpus()
+        self.empty_text = NOT_NEEDED if self.project.corpus else INVITATION
+        self.method.setVisible(now[0] is not None)
         self.next_button.setEnabled(now[1] is not None)
+        self.next_button.setText("Check the speakers" if self._in_doubt() else "Ask a question")
         if now[0] is not None and now != self._filled_with:
             self._filled_with = now
             self.tabs.refill()
+
+    def _in_doubt(self) -> bool:
+        """Whether who speaks needs a look first, as it does in any interview."""
+        corpus = self._corpus()
+        return corpus is not None and (
+            corpus.doubts_speakers or any(each.shares_audio for each in corpus.recordings)
+        )
+
+    def _go_on(self) -> None:
+        self.workspace.page_requested.emit("Corpus" if self._in_doubt() else "Question")
 
     def _folder(self) -> Path:
         """That of the audio, which is another if a folder of aligned TextGrids was opened."""
@@ -149,7 +175,7 @@ class AlignPage(Page):
         self.workspace.said.emit(f"The TextGrids are in {out}")
         self.workspace.run(Stage.CORPUS)
 
-    def _fill(self, view: RecordingsView | UnknownWordsView) -> None:
+    def _fill(self, view: RecordingsView | StretchesView | UnknownWordsView) -> None:
         view.fill(*self._filled_with)
 
     def _fill_phones(self, table: Table) -> None:

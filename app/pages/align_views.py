@@ -12,17 +12,18 @@ from engine.errors import PhonoscopeError
 from engine.fusion.aligning.result import AlignedRecording, Alignment
 from engine.fusion.aligning.review import (
     check_pronunciation,
-    find_recording,
     find_word,
+    speaker_in,
     worst_first,
 )
 from engine.report.aligning import wording
 
 CONTEXT_SECONDS = 0.7
+NOT_OPEN = "It is not in the open corpus."
 FIT_TIP = "About 0 where the speech is just as transcribed. The lower, the more doubtful."
 
 
-class _TableOverSpeech(QWidget):
+class TableOverSpeech(QWidget):
     """A table whose selected row is shown and played below it."""
 
     def __init__(self, workspace: Workspace, table: Table, *between: QWidget) -> None:
@@ -34,7 +35,7 @@ class _TableOverSpeech(QWidget):
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.addWidget(table)
         splitter.addWidget(self.viewer)
-        splitter.setSizes([190, 330])
+        splitter.setSizes([170, 390])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 8, 8, 6)
         for each in between:
@@ -43,13 +44,13 @@ class _TableOverSpeech(QWidget):
         table.row_activated.connect(lambda _: self.viewer.play())
 
 
-class RecordingsView(_TableOverSpeech):
+class RecordingsView(TableOverSpeech):
     def __init__(self, workspace: Workspace) -> None:
         columns = [
             Column("Recording"),
             Column("Seconds", "{:,.1f}"),
             Column("Phones", "{:,}"),
-            Column("Fit", "{:.2f}", FIT_TIP),
+            Column("Fit", lambda fit: f"{fit:.2f}".replace("-", "−"), FIT_TIP),
             Column("To check", stretch=True),
         ]
         super().__init__(workspace, Table(columns, "Recordings, the most doubtful first"))
@@ -60,9 +61,8 @@ class RecordingsView(_TableOverSpeech):
         self._rows, self.corpus = worst_first(alignment), corpus
         self.table.set_rows(
             [
-                (each.file, each.seconds or None, each.phones, each.fit, trouble)
-                for each in self._rows
-                for trouble in [wording.describe_trouble(each)]
+                (e.file, e.seconds or None, e.phones, e.fit, wording.describe_trouble(e))
+                for e in self._rows
             ]
         )
         self.table.select_row(next(at for at, each in enumerate(self._rows) if each.textgrid))
@@ -70,15 +70,16 @@ class RecordingsView(_TableOverSpeech):
 
     def _show(self, number: int) -> None:
         chosen = self._rows[number]
-        start = chosen.poor[0][0] if chosen.poor else 0.0
-        if recording := find_recording(self.corpus, chosen.textgrid, start):
-            self.viewer.show_recording(recording, max(0, start - CONTEXT_SECONDS))
+        span = chosen.poor[0] if chosen.poor else (0.0, chosen.seconds)
+        if recording := speaker_in(self.corpus, chosen.textgrid, span):
+            start = span[0] if chosen.poor else float(recording.phones.starts[0])
+            self.viewer.show_recording(recording, start - CONTEXT_SECONDS)
             self.viewer.mark_spans(chosen.poor)
         else:
-            self.viewer.clear(wording.describe_trouble(chosen) or "It is not in the open corpus.")
+            self.viewer.clear(wording.describe_trouble(chosen) or NOT_OPEN)
 
 
-class UnknownWordsView(_TableOverSpeech):
+class UnknownWordsView(TableOverSpeech):
     def __init__(self, workspace: Workspace) -> None:
         self.phones = QLineEdit(placeholderText="Its phones, with spaces between them")
         self.phones.setAccessibleName("Pronunciation of the selected word")
@@ -140,4 +141,4 @@ class UnknownWordsView(_TableOverSpeech):
             self.viewer.show_recording(recording, start - CONTEXT_SECONDS, end + CONTEXT_SECONDS)
             self.viewer.select((start, end), word)
         else:
-            self.viewer.clear("It is not in the open corpus.")
+            self.viewer.clear(NOT_OPEN)

@@ -3,11 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtWidgets import QLineEdit
+
 from app import dialogs
 from app.pages.base import Page
 from app.pages.coding_desk import CodingDesk
 from app.pages.coding_settings import add_coding_controls
-from app.pages.coding_views import AccuracyView, GroupsView
+from app.pages.coding_views import AccuracyView, GroupsView, RatesView
 from app.pages.listening import export_folder
 from app.widgets.basic import button
 from app.widgets.blend_view import BlendView
@@ -32,6 +34,8 @@ and X leaves the token out of every analysis. Edit ▸ Undo takes back each key 
 codes have five tokens each, predictions begin, and the tokens about which they are least sure \
 come next. You see a prediction only after you have coded its token, so that it cannot sway you.
 
+**Rates** gives the share of each code, for everyone, each group and each speaker.
+
 **Accuracy** is measured on your own codes, each predicted by classifiers that did not train on \
 it. The least sure tokens are the hard ones, so coding those first makes this figure lower than \
 the accuracy on the rest. For a figure to publish, or the rate of a variant, code in random order. \
@@ -43,6 +47,7 @@ they do, a difference between those groups in the predicted codes may not be rea
 Your codes are a column that the Question page can use. **Store predictions** makes a second \
 column, whose name begins with *predicted_*. The two stay apart in every export.
 """
+NO_CODES = "Now type your codes on the left, such as “tap, stop”. Each gets a key."
 
 
 class CodingPage(Page):
@@ -74,11 +79,16 @@ class CodingPage(Page):
             self.form.add(each)
         self.tabs = LazyTabs()
         self.tabs.add("Listen", partial(CodingDesk, workspace), self._fill)
+        self.tabs.add("Rates", RatesView, self._fill)
         self.tabs.add("Accuracy", AccuracyView, self._fill)
         self.tabs.add("Speakers", GroupsView, self._fill)
         self.tabs.add("Fusion", BlendView, self._fill_blend)
         self.body.addWidget(self.tabs)
         self._import_notes: tuple[str, ...] = ()
+        self.tabs.currentChanged.connect(self._catch_up)
+        codes = self.form.controls["listening.codes"]
+        assert isinstance(codes, QLineEdit)
+        codes.returnPressed.connect(self._listen)  # or the first key would be typed into it
 
     @property
     def desk(self) -> CodingDesk:
@@ -86,7 +96,7 @@ class CodingPage(Page):
         return desk
 
     def run(self) -> None:
-        self.workspace.run(Stage.CODING, lambda: self.desk.setFocus())
+        self.workspace.run(Stage.CODING, self._listen)
 
     def show_result(self, result: Coding) -> None:
         self.set_finding(summary.finding(result))
@@ -104,7 +114,9 @@ class CodingPage(Page):
         if coding:
             self.desk.refresh()
         if coding and not predicts:
-            self.set_finding(summary.what_is_needed(coding, self.desk.counts))
+            counts = self.desk.counts
+            has_keys = counts or self.workspace.settings.listening.codes.get(coding.column)
+            self.set_finding(summary.what_is_needed(coding, counts) if has_keys else NO_CODES)
 
     def sync(self) -> None:
         super().sync()
@@ -153,6 +165,16 @@ class CodingPage(Page):
         if path:
             workspace.run(Stage.CORPUS, read)
 
+    def _listen(self) -> None:
+        if self.result():
+            self.desk.setFocus()
+
+    def _catch_up(self, tab: int) -> None:
+        """The other tabs count the codes as they were when the classifiers last learnt."""
+        wanted = tab > 0 and self.workspace.settings.listening.retrain
+        if wanted and not self.project.is_current(Stage.CODING):
+            self.workspace.run(Stage.CODING)
+
     def _adopt(self, table: CodesTable) -> None:
         workspace, names = self.workspace, [each.column for each in table.codes]
         edits, replaced = merge_codes(workspace.settings.edits, table.codes)
@@ -169,7 +191,7 @@ class CodingPage(Page):
         if workspace.settings.coding.tokens.classes:
             self.run()
 
-    def _fill(self, view: CodingDesk | AccuracyView | GroupsView) -> None:
+    def _fill(self, view: CodingDesk | RatesView | AccuracyView | GroupsView) -> None:
         if coding := self.result():
             view.show_coding(coding)
 

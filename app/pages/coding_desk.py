@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 from typing import Any
 
-from app.pages.listening import toggle_excluded
+from app.pages.listening import set_excluded
 from app.widgets.listening_desk import Answer, ListeningDesk
 from app.widgets.table import Column
 from app.workspace import Workspace
@@ -26,6 +26,7 @@ COLUMNS = (
     Column("Predicted", tip="Shown once you have coded the token, so that it cannot sway you."),
     Column("Sure", partial(percent, digits=0), "The probability that the prediction is right."),
 )
+PHONE_COLUMN = 1
 
 
 class CodingDesk(ListeningDesk):
@@ -61,6 +62,7 @@ class CodingDesk(ListeningDesk):
         self._rows = list(dict.fromkeys([*kept, *rows]))
         keys = [coding.keys[row] for row in self._rows]
         first = next((at for at, key in enumerate(keys) if key not in self._codes), 0)
+        self.table.setColumnHidden(PHONE_COLUMN, len(coding.spec.labels) == 1)
         self.set_tokens(keys, self._cells, len(kept) - 1 if kept else first)
 
     def refresh(self) -> None:
@@ -131,7 +133,7 @@ class CodingDesk(ListeningDesk):
             Answer(
                 "X",
                 "Exclude",
-                partial(self._exclude, key),
+                partial(self._exclude, key, not excluded),
                 "Leave the token out of every analysis.",
                 excluded,
             ),
@@ -153,8 +155,9 @@ class CodingDesk(ListeningDesk):
             self._move_on()
             self._retrain_if_due()
 
-    def _exclude(self, key: TokenKey) -> None:
-        if toggle_excluded(self._workspace, key):
+    def _exclude(self, key: TokenKey, excluded: bool) -> None:
+        set_excluded(self._workspace, [key], excluded)
+        if excluded:
             self._move_on()
 
     def _move_on(self) -> None:

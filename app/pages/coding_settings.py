@@ -11,7 +11,7 @@ from app.widgets.form import Form
 from app.workspace import Workspace
 from engine.corpus.labels.model import clean_label
 from engine.dataset.edits import PREDICTED, Edits
-from engine.dataset.query import describe_matches
+from engine.dataset.query import ClassSpec, brief_matches
 from engine.dataset.settings import ContrastSettings
 from engine.project.model import Stage
 
@@ -21,6 +21,7 @@ ORDERS = {"least sure": "Least sure first", "random": "Random", "corpus": "As in
 def add_coding_controls(form: Form, advanced: Form) -> None:
     """Fill the two forms."""
     _add_phones(form)
+    _add_question_classes(form)
     _add_column(form)
     _add_codes(form)
     form.choice(
@@ -31,7 +32,6 @@ def add_coding_controls(form: Form, advanced: Form) -> None:
         "and an unbiased rate of each code.",
     )
     add_listening_controls(form)
-    _add_question_classes(advanced)
     advanced.check(
         "listening.retrain", "Update as I code", "Train again after every 20 codes, meanwhile."
     )
@@ -76,11 +76,11 @@ def _add_phones(form: Form) -> None:
         _show(line, " ".join(label for each in tokens.specs for label in each.labels))
         matches = (*tokens.matches, *(match for each in tokens.specs for match in each.matches))
         narrowed = replace(tokens, classes=()) != ContrastSettings() or bool(matches)
-        note.setText(f"Only: {describe_matches(matches) or 'as filtered on the Question page'}")
+        note.setText(f"Only: {brief_matches(matches) or 'as filtered on the Question page'}")
         note.setVisible(narrowed)
 
     line, note = _line("such as t d", store), Label(role="muted")
-    tip = "The labels of the tokens to code, with spaces between them. Advanced can narrow them."
+    tip = "The labels of the tokens to code, with spaces between them."
     form.add(form.bound(line, "coding.tokens", show), "Phones", tip)
     form.add(note)
 
@@ -129,23 +129,23 @@ def _add_codes(form: Form) -> None:
 
 
 def _add_question_classes(form: Form) -> None:
-    workspace, box = form.workspace, Chooser(placeholderText="Choose one")
+    workspace, box = form.workspace, Chooser()
+    offered: list[ClassSpec] = []
 
     def store(index: int) -> None:
-        asked: ContrastSettings = workspace.settings.contrast
-        plain = ContrastSettings()
+        asked, plain = workspace.settings.contrast, ContrastSettings()
         unused = {name: getattr(plain, name) for name in ("max_frames", "shuffle_labels", "unit")}
-        _change(workspace, "coding.tokens", replace(asked, classes=(asked.specs[index],), **unused))
+        _change(workspace, "coding.tokens", replace(asked, classes=(offered[index],), **unused))
 
     def show(asked: ContrastSettings) -> None:
-        titles = [each.title for each in asked.specs]
-        if titles != [box.itemText(index) for index in range(box.count())]:
+        if (classes := [each for each in asked.specs if each.labels]) != offered:
+            offered[:] = classes
             box.clear()
-            box.addItems(titles)
-        box.setEnabled(bool(titles))
+            box.addItems([each.title for each in classes])
+        box.setPlaceholderText("Choose one" if classes else "None made yet")
+        box.setCurrentIndex(-1)
+        box.setEnabled(bool(classes))
 
     box.activated.connect(store)
-    tip = (
-        "Code only some tokens, such as word-final ones: make a class of them on the Question page."
-    )
-    form.add(form.bound(box, "contrast", show), "Take a class from Question", tip)
+    tip = "To code only some tokens, such as those in -ing, make a class of them on that page."
+    form.add(form.bound(box, "contrast", show), "Or a class from Question", tip)

@@ -1,8 +1,9 @@
-"""The Code page's scores: for each code, and for each speaker and group."""
+"""The Code page's rates and scores: for each code, and for each speaker and group."""
 
+from collections import Counter
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QTableView, QVBoxLayout, QWidget
 
 from app.plots.calibration import CalibrationPlot
 from app.widgets.basic import Label
@@ -15,6 +16,11 @@ from engine.report.listening import HELD_OUT
 MOST_ROWS = 6  # of codes, in view at once
 COUNT = "{:,}"
 INTERVAL = "with Wilson's 95% interval."
+ABOUT_RATES = (
+    "Your codes are a fair sample only if you coded in random order, or coded every token. "
+    "Predictions tend to undercount a rare code. A group's row pools its speakers' tokens, so "
+    "test a difference between groups with a mixed model on the exported table."
+)
 
 
 def _share(title: str, tip: str) -> Column:
@@ -24,6 +30,52 @@ def _share(title: str, tip: str) -> Column:
 def _cell(tally: Tally) -> tuple[float, str] | None:
     """It sorts by the share, and shows the interval too."""
     return (tally.right / tally.count, str(tally.share)) if tally.count else None
+
+
+class RatesView(QWidget):
+    """How often each code is given, in all and for each group and speaker."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._coding: Coding | None = None
+        self.with_predictions = QCheckBox("Add the predictions for the tokens that are not coded")
+        self.table = Table(name="Rates of the codes")
+        self.table.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 8, 8, 6)
+        layout.addWidget(self.with_predictions)
+        layout.addWidget(self.table, 1)
+        layout.addWidget(Label(ABOUT_RATES, "muted"))
+        self.with_predictions.toggled.connect(lambda: self.show_coding(self._coding))
+
+    def show_coding(self, coding: Coding | None) -> None:
+        self._coding = coding
+        if coding is None or coding.predictions is None:
+            self.table.set_rows([])
+            return
+        groups, added = score_coding(coding).by_group, self.with_predictions.isChecked()
+        counts = [Counter(each.given) + Counter(each.predicted if added else {}) for each in groups]
+        of_speakers = (own for e, own in zip(groups, counts, strict=True) if e.column == "speaker")
+        names = ["Everyone", *(each.name for each in groups)]
+        self.table.set_rows(
+            [
+                (name, own.total(), *(_rate(own, code) for code in coding.counts), "")
+                for name, own in zip(names, [sum(of_speakers, Counter()), *counts], strict=True)
+            ],
+            columns=[
+                Column("Speaker or group"),
+                Column("Tokens", COUNT),
+                *(_share(code, "Its share, and its tokens.") for code in coding.counts),
+                Column(""),
+            ],
+        )
+
+
+def _rate(counts: Counter[str], code: str) -> tuple[float, str] | None:
+    if not counts.total():
+        return None
+    share = counts[code] / counts.total()
+    return share, f"{percent(share)} ({counts[code]:,})"
 
 
 class AccuracyView(QWidget):

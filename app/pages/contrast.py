@@ -100,8 +100,7 @@ class ContrastPage(Page):
             self._show_corpus(corpus)
         classes, contrast = settings.contrast.specs or self._default, self.result()
         self.editor.set_classes(classes)
-        offered = [preset.specs for preset in self._presets]
-        self.presets.setCurrentIndex(offered.index(classes) if classes in offered else -1)
+        self._name_preset()
         self.speakers.set_speakers(corpus, settings.contrast.speakers)
         self.filters.set_matches(settings.contrast.matches)
         has_spectra = contrast is not None and contrast.frames is not None
@@ -125,14 +124,26 @@ class ContrastPage(Page):
         ):
             return
         self.editor.phones.set_phones(corpus.phone_counts)
-        self._presets = presets_for(corpus)
-        self.vowels_button.setEnabled(any(vowel_presets(corpus.phone_counts)))
-        self.presets.clear()
-        self.presets.addItems([f"{each.group}: {each.name}" for each in self._presets])
+        self.workspace.tasks.aside(
+            self.presets,
+            lambda _: (presets_for(corpus), any(vowel_presets(corpus.phone_counts))),
+            lambda found: self._offer(*found),
+        )
         try:
             self._default = resolve_classes(corpus, ContrastSettings())
         except PhonoscopeError:
             self._default = NO_CLASSES
+
+    def _offer(self, presets: list[Preset], has_vowels: bool) -> None:
+        self._presets = presets
+        self.vowels_button.setEnabled(has_vowels)
+        self.presets.clear()
+        self.presets.addItems([f"{each.group}: {each.name}" for each in presets])
+        self._name_preset()
+
+    def _name_preset(self) -> None:
+        offered, classes = [preset.specs for preset in self._presets], self.editor.classes
+        self.presets.setCurrentIndex(offered.index(classes) if classes in offered else -1)
 
     def _list_columns(self) -> None:
         """Fill the menus with the values that the classes' phones have."""
@@ -173,7 +184,7 @@ class ContrastPage(Page):
         self.counts.set_rows(
             [
                 (
-                    f"{spec.name}  =  {spec.query}" if spec.name else spec.query,
+                    f"{spec.name}  =  {spec.query}" if spec.name else spec.title,
                     len(own),
                     len(set(own)),
                 )

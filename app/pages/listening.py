@@ -1,6 +1,6 @@
-"""What the pages for coding and for checking labels share."""
+"""What the pages on which the user listens to tokens share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from app.tasks import Job
 from app.widgets.form import Form
 from app.workspace import Workspace
 from engine.dataset.edits import TokenKey
+from engine.plural import counted
 
 
 def add_listening_controls(form: Form) -> None:
@@ -24,13 +25,12 @@ def add_listening_controls(form: Form) -> None:
     form.check("listening.advance", "Move on after each key", "Otherwise move with ↓.")
 
 
-def toggle_excluded(workspace: Workspace, token: TokenKey) -> bool:
-    """Leave the token out of every analysis, or take it back. Returns whether it is now out."""
+def set_excluded(workspace: Workspace, tokens: Collection[TokenKey], excluded: bool) -> None:
+    """Leave the tokens out of every analysis, or take them back, as one step of Undo."""
     edits = workspace.settings.edits
-    out = not edits.correction(token).excluded
-    description = "exclude a token" if out else "take back a token"
-    workspace.edit(edits.corrected(replace(edits.correction(token), excluded=out)), description)
-    return out
+    changed = (replace(edits.correction(each), excluded=excluded) for each in tokens)
+    verb = "exclude" if excluded else "restore"
+    workspace.edit(edits.corrected(*changed), f"{verb} {counted(len(tokens), 'token')}")
 
 
 def export_folder(page: Page, command: str, write: Callable[[Path, Job], object]) -> None:

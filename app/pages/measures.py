@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from app.pages import measures_settings as tabs
 from app.pages.base import Page
 from app.pages.measures_figures import Showing
+from app.pages.measures_speakers import SpeakersView
 from app.pages.measures_tables import (
     DifferencesView,
-    SpeakersView,
     fill_means,
     fill_tokens,
     means_as_text,
@@ -90,7 +90,7 @@ class MeasuresPage(Page):
             self._asked = (measures, display.scaling)
             self.workspace.tasks.aside(self, lambda _: _prepared(measures, display), self._show)
         elif self.showing and self.showing.display != display:
-            self.showing = Showing(self.showing.description, display)
+            self._take(self.showing.description)
             self.tabs.refill()
 
     def figures(self) -> dict[str, Plot[Any]]:
@@ -118,11 +118,14 @@ class MeasuresPage(Page):
         else:
             self.workspace.said.emit("No token lies far from the others of its class.")
 
+    def _take(self, description: Description) -> None:
+        self.showing = Showing(description, self.workspace.settings.display)
+        self.set_finding(finding(description, self.showing.column))
+
     def _show(self, description: Description) -> None:
         earlier = self.showing.description.measures if self.showing else None
         measures: Measures = description.measures
-        self.showing = Showing(description, self.workspace.settings.display)
-        self.set_finding(finding(description))
+        self._take(description)
         self.confounds.show_warnings(cautions(description))
         resonant, compared = measures.kinds <= {"vowel", "sonorant"}, bool(description.differences)
         offered = {

@@ -82,9 +82,8 @@ class Showing:
         description, (across, up) = self.description, self.formants
         points = description.values[:, [across, up]]
         if self.speaker:
-            points[np.array(description.measures.selection.tokens.speakers) != self.speaker] = (
-                np.nan
-            )
+            speakers = np.array(description.measures.selection.tokens.speakers)
+            points[speakers != self.speaker] = np.nan
         return Scatter(
             points[:, 0],
             points[:, 1],

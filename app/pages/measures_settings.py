@@ -1,12 +1,12 @@
 """The help and the settings of the Measures page."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
+from app.pages.listening import set_excluded
 from app.widgets.basic import Label, button
 from app.widgets.form import Form, Options
 from app.workspace import Workspace
-from engine.dataset.query import describe_matches
+from engine.dataset.query import brief_matches
 from engine.effects.description import Description
 from engine.plural import counted
 from engine.report.measures.names import measure_title
@@ -16,8 +16,8 @@ Every token of your classes, measured as a phonetician would. Nothing is trained
 of tokens will do. **Click a point or a row** to see and hear its token, and to exclude or correct \
 it. **N** and **P** step through the outliers of the figure on show, the farthest first.
 
-**Vowel plot.** Each label stands at its vowel's mean, in an ellipse that holds about the chosen \
-share of its tokens. With several speakers, choose Lobanov or Nearey, or one speaker.
+**Vowel plot.** Each label stands at the mean of its vowel's tokens, in an ellipse that holds \
+about the chosen share of them. With several speakers, choose Lobanov or Nearey, or one speaker.
 
 **Distribution.** The tokens, a box from the first to the third quartile with the median across \
 it, and their density. **By speaker** shows whether everyone makes the difference.
@@ -101,7 +101,8 @@ def add_views(form: Form, tab: Callable[[], str], shown: Callable[[], Descriptio
         "display.measure",
         "Measure",
         measures,
-        "The best of each family come first, the most telling at the top; then all the others.",
+        "What is drawn, and what the sentence is about. The best of each family come first, the "
+        "most telling at the top; then all the others.",
         when=lambda _: tab() in (DISTRIBUTION, BY_SPEAKER, SCATTER, TOKENS, MEANS),
     ).setMaxVisibleItems(24)
     form.choice(
@@ -152,7 +153,7 @@ class LeftOut:
     def refresh(self) -> None:
         settings = self._workspace.settings
         matches = settings.contrast.matches
-        self._filters.setText(f"Only tokens with {describe_matches(matches)}.")
+        self._filters.setText(f"Only tokens with {brief_matches(matches)}.")
         for each in (self._filters, self.clear):
             each.setVisible(bool(matches))
         excluded = sum(each.excluded for each in settings.edits.corrections)
@@ -163,8 +164,5 @@ class LeftOut:
         self._workspace.set("contrast.matches", ())
 
     def _restore_tokens(self) -> None:
-        edits = self._workspace.settings.edits
-        for each in edits.corrections:
-            if each.excluded:
-                edits = edits.corrected(replace(each, excluded=False))
-        self._workspace.edit(edits, "restore the excluded tokens")
+        corrections = self._workspace.settings.edits.corrections
+        set_excluded(self._workspace, [each.token for each in corrections if each.excluded], False)

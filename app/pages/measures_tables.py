@@ -1,24 +1,18 @@
-"""The tables of the Measures page: tokens, differences, class means and speakers."""
+"""The tables of the Measures page: tokens, class means and differences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QSpinBox, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSplitter
 
 from app.pages.measures_figures import Showing
 from app.plots.effects import ForestPlot
-from app.widgets.basic import Label, as_markup, button, row
 from app.widgets.table import Column, Table
-from app.workspace import Workspace
 from engine.effects.description import Description
-from engine.errors import PhonoscopeError
-from engine.features.settings import CEILING_LIMITS, PITCH_LIMITS, VoiceSettings
-from engine.features.voices import Voice
-from engine.report.measures.methods import has_pillai
 from engine.report.measures.names import axis_label, measure_title, number, p_value
 from engine.report.measures.tables import class_deviations, verdict
 
@@ -28,40 +22,28 @@ ABOUT_FINDINGS = (
     "“Yes” holds with speakers as the unit. “In these speakers” holds over their tokens and in "
     "each of them, but may not hold for other speakers."
 )
-VOICE_FIELDS = {
-    "formant_ceiling": ("Formant ceiling", CEILING_LIMITS, 250),
-    "pitch_floor": ("Pitch floor", PITCH_LIMITS, 5),
-    "pitch_ceiling": ("Pitch ceiling", PITCH_LIMITS, 25),
-}
 
 
 def fill_tokens(table: Table, showing: Showing) -> None:
     """A row for each token, with the measure on show and the most telling others."""
     description, measures = showing.description, _measures_to_list(showing)
     tokens, names = description.measures.selection.tokens, showing.class_names
-    leading = {
-        "Class": [names[index] for index in tokens.classes.tolist()],
-        "Speaker": tokens.speakers,
-        "Word": tokens.words,
-        "Context": [
-            f"{before} [{phone}] {after}".strip()
-            for before, phone, after in zip(tokens.before, tokens.labels, tokens.after, strict=True)
-        ],
-    }
-    leading = {title: values for title, values in leading.items() if any(values)}
+    around = zip(tokens.before, tokens.labels, tokens.after, strict=True)
     values = description.values[:, measures].T.tolist()
-    table.set_rows(
-        list(
-            zip(*leading.values(), *values, tokens.starts.tolist(), tokens.recordings, strict=True)
-        ),
-        columns=[
-            *map(Column, leading),
-            *_measure_columns(description, measures),
-            Column("Start (s)", "{:.3f}"),
-            Column("Recording"),
-        ],
-        classes=tokens.classes.tolist(),
-    )
+    first, *others = zip(_measure_columns(description, measures), values, strict=True)
+    speakers = tokens.speakers if len(description.measures.speakers) > 1 else ()
+    parts: list[tuple[Column, Sequence[Any]]] = [
+        (Column("Class"), [names[index] for index in tokens.classes.tolist()]),
+        (Column("Word"), tokens.words if any(tokens.words) else ()),
+        first,  # early, so that it stays in view beside an open token
+        (Column("Speaker"), speakers),
+        (Column("Context"), ["{} [{}] {}".format(*each).strip() for each in around]),
+        *others,
+        (Column("Start (s)", "{:.3f}"), tokens.starts.tolist()),
+        (Column("Recording"), tokens.recordings),
+    ]
+    columns, cells = zip(*(each for each in parts if each[1]), strict=True)
+    table.set_rows(list(zip(*cells, strict=True)), columns=columns, classes=tokens.classes.tolist())
 
 
 def fill_means(table: Table, showing: Showing) -> None:
@@ -81,8 +63,11 @@ def means_as_text(showing: Showing) -> str:
 def _means(showing: Showing) -> tuple[list[tuple[Any, ...]], list[Column]]:
     description, measures = showing.description, _measures_to_list(showing)
     means, deviations = description.means, class_deviations(description)
-    columns = [Column("Class"), Column("Tokens", COUNT), Column("Speakers", COUNT)]
-    values = [showing.class_names, description.counts.sum(axis=0), (description.counts > 0).sum(0)]
+    columns = [Column("Class"), Column("Tokens", COUNT)]
+    values = [showing.class_names, description.counts.sum(axis=0)]
+    if len(description.measures.speakers) > 1:
+        columns.append(Column("Speakers", COUNT))
+        values.append((description.counts > 0).sum(axis=0))
     for at, column in zip(measures, _measure_columns(description, measures), strict=True):
         columns += [
             replace(column, tip="The mean of the speakers' means."),
@@ -141,85 +126,6 @@ class DifferencesView(QSplitter):
         )
 
 
-class SpeakersView(QWidget):
-    """Each speaker's tokens, voice and Pillai score. The chosen speaker's voice can be changed."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self._voices: tuple[Voice, ...] = ()
-        self.table = Table(name="Speakers")
-        self.boxes: dict[str, QSpinBox] = {}
-        parts: list[QWidget] = []
-        for field, (title, (lowest, highest), step) in VOICE_FIELDS.items():
-            box = QSpinBox(minimum=lowest, maximum=highest, singleStep=step, suffix=" Hz")
-            box.setKeyboardTracking(False)
-            box.setAccessibleName(title)
-            box.setToolTip(as_markup("For the chosen speaker, whose tokens are measured again."))
-            box.valueChanged.connect(partial(self._change, field))
-            self.boxes[field] = box
-            parts += [Label(title, wrap=False), box]
-        self.reset = button("As found", self._forget, "Go back to what was found from the speech.")
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.table, 1)
-        layout.addWidget(row(*parts, self.reset, None))
-        self.table.row_selected.connect(self._show_voice)
-
-    def fill(self, showing: Showing) -> None:
-        description, chosen = showing.description, self._voice
-        self._voices = description.measures.measured.voices
-        by_class = len(showing.class_names) <= 2
-        counts = description.counts if by_class else description.counts.sum(axis=1, keepdims=True)
-        scores = description.pillai[:, : 2 if has_pillai(description) else 0]
-        about = "Overlap in F1 and F2 at 50%: 0 is one cloud, and 1 is two that lie far apart."
-        columns = [
-            Column("Speaker"),
-            *(
-                Column(name, COUNT, "Tokens")
-                for name in (showing.class_names if by_class else ["Tokens"])
-            ),
-            *[Column("Pillai", "{:.3f}", about), Column("p", p_value)][: scores.shape[1]],
-            *(Column(f"{title} (Hz)", "{:,.0f}") for title, *_ in VOICE_FIELDS.values()),
-            Column("Set by"),
-        ]
-        rows = [
-            (voice.speaker, *own, *score, *_used(voice), _source(voice))
-            for voice, own, score in zip(self._voices, counts, scores, strict=True)
-        ]
-        self.table.set_rows(rows, columns=columns)
-        names = description.measures.speakers
-        self.table.select_row(
-            names.index(chosen.speaker) if chosen and chosen.speaker in names else 0
-        )
-
-    @property
-    def _voice(self) -> Voice | None:
-        return None if self.table.selected_row is None else self._voices[self.table.selected_row]
-
-    def _show_voice(self, at: int) -> None:
-        voice = self._voices[at]
-        given = self._workspace.settings.measures.voice(voice.speaker)
-        for field, box in self.boxes.items():
-            with QSignalBlocker(box):
-                box.setValue(round(getattr(given, field) or getattr(voice, field)))
-        self.reset.setEnabled(given != VoiceSettings(voice.speaker))
-
-    def _change(self, field: str, hertz: int) -> None:
-        if voice := self._voice:
-            settings = self._workspace.settings.measures
-            try:
-                changed = replace(settings.voice(voice.speaker), **{field: hertz})  # type: ignore[arg-type]
-            except PhonoscopeError as error:
-                self._workspace.report(error)
-            else:
-                self._workspace.set("measures", settings.with_voice(changed))
-
-    def _forget(self) -> None:
-        if voice := self._voice:
-            settings = self._workspace.settings.measures
-            self._workspace.set("measures", settings.with_voice(VoiceSettings(voice.speaker)))
-
-
 class _Amount(float):
     """A number that sorts as one, and is written as suits its own unit."""
 
@@ -232,16 +138,6 @@ class _Amount(float):
 
     def __str__(self) -> str:
         return self.text
-
-
-def _used(voice: Voice) -> tuple[float, ...]:
-    return tuple(getattr(voice, field) for field in VOICE_FIELDS)
-
-
-def _source(voice: Voice) -> str:
-    if _used(voice) != tuple(voice.found):
-        return "you"
-    return "the speech" if voice.vowels else "standard values"
 
 
 def _measures_to_list(showing: Showing) -> list[int]:

@@ -124,17 +124,19 @@ class SpeakerPlot(_Strips):
         count = len(data.class_names)
         means = cells_of(data.values[:, None], speakers, data.classes, count).means[:, :, 0]
         has = np.isfinite(means)
-        apart = has.sum(axis=1).max() <= 1  # the classes are groups of speakers
-        order = np.lexsort((known_mean(means, axis=1), has.argmax(axis=1) * apart))
-        width = 0.6 if apart else 0.8 / count
-        offsets = np.zeros(count) if apart else width * (np.arange(count) - (count - 1) / 2)
+        # Classes that no speaker links, as when they are split by sex, stand in groups.
+        linked = np.linalg.matrix_power((has.T @ has) | np.eye(count, dtype=bool), count)
+        group, abreast = linked.argmax(axis=1), linked.sum(axis=1)
+        order = np.lexsort((known_mean(means, axis=1), group[has.argmax(axis=1)]))
+        width = min(0.8 / abreast.max(), 0.6)
+        offsets = width * (np.tril(linked, -1).sum(axis=1) - (abreast - 1) / 2)
         centres = np.argsort(order)[:, None] + offsets
         across = centres[speakers, data.classes] + 0.32 * width * _jitter(len(speakers))
         about = self._add_tokens(axes, across, data)
         ends = centres[has][:, None] + np.array([-0.45, 0.45]) * width
         pen = self.pen(self.colours.text, 1.6)
         axes.addItem(pg.PlotCurveItem(ends.ravel(), means[has].repeat(2), connect="pairs", pen=pen))
-        legend = [(name, self.colours.of_class(at)) for at, name in enumerate(data.class_names)]
+        legend = [(name, self.point_of(at)) for at, name in enumerate(data.class_names)]
         self.add_legend(axes, [*legend, ("Mean", pen), *about])
         self._finish(axes, data, names[order].tolist())
 

@@ -69,7 +69,7 @@ class ScatterPlot(TokenPoints[Scatter]):
         if max(map(len, data.class_names), default=0) <= LONGEST_LABEL:
             self._add_labels(axes, centres, data.class_names, np.ptp(ranges, axis=1))
         else:
-            legend += [(name, self.colours.of_class(i)) for i, name in enumerate(data.class_names)]
+            legend += [(name, self.point_of(at)) for at, name in enumerate(data.class_names)]
         if outlines:
             legend.append((f"Ellipses: {data.ellipse_share:.0%}", None))
         if data.show_tokens:
@@ -93,13 +93,11 @@ class ScatterPlot(TokenPoints[Scatter]):
         for index, cloud in clouds.items():
             outline = ellipse(cloud, share) if share else None
             if outline is not None:
-                colour, dashed = (
-                    self.colours.of_class(index),
-                    index // len(self.colours.classes) % 2,
-                )
+                colour = self.colours.of_class(index)
+                dashed = index // len(self.colours.classes) % 2 == 1  # where colours repeat
                 curve = pg.PlotCurveItem(
                     *outline.T,
-                    pen=self.pen(colour, 1.6 if few else 1.1, dashed=bool(dashed)),
+                    pen=self.pen(colour, 1.6 if few else 1.1, dashed=dashed),
                     fillLevel="enclosed" if few else None,
                     brush=faded(colour, 0.08),
                 )
@@ -117,21 +115,19 @@ class ScatterPlot(TokenPoints[Scatter]):
         metrics, pixel = QFontMetricsF(font), spans / SMALLEST_FRAME
         taken: list[tuple[Floats, Floats]] = []
         for index, centre in centres.items():
-            text, colour = (
-                f"\N{THIN SPACE}{names[index]}\N{THIN SPACE}",
-                self.colours.of_class(index),
-            )
-            size = pixel * (metrics.horizontalAdvance(text), metrics.height())
-            place = _free_place(centre, size, taken)
-            taken.append((place, size))
-            if (place != centre).any():
+            text = f"\N{THIN SPACE}{names[index]}\N{THIN SPACE}"
+            size = np.array([metrics.horizontalAdvance(text), metrics.height()])
+            step = _step_aside(centre / pixel, size, taken)
+            taken.append((centre / pixel + step, size))
+            place = centre + step * pixel
+            if step.any():
                 line = axes.plot(*np.array([centre, place]).T, pen=self.pen(self.colours.text))
                 line.setZValue(40)
             label = self.add_text(axes, text, *place)
             label.textItem.document().setDocumentMargin(0)
             label.setFont(font)
             label.fill = pg.mkBrush(faded(self.colours.background, 0.85))
-            label.border = self.pen(colour, 1.2)
+            label.border = self.pen(self.colours.of_class(index), 1.2)
             label.setZValue(50)
 
     def _add_lines(self, axes: pg.PlotItem, data: Scatter) -> None:
@@ -162,11 +158,10 @@ def _without_strays(places: Floats) -> Floats:
     return places[((places >= low - room) & (places <= high + room)).all(axis=1)]
 
 
-def _free_place(centre: Floats, size: Floats, taken: list[tuple[Floats, Floats]]) -> Floats:
-    """The nearest place to `centre` at which a box of that size overlaps none that is taken."""
-    steps = sorted(product(np.arange(-8, 9) / 4, repeat=2), key=lambda step: np.hypot(*step))
-    for step in steps:
-        place = centre + size * step
-        if all((np.abs(place - at) >= (size + other) / 2).any() for at, other in taken):
-            return place
-    return centre
+def _step_aside(centre: Floats, size: Floats, taken: list[tuple[Floats, Floats]]) -> Floats:
+    """The shortest move from `centre` after which a box overlaps none that is taken, in pixels."""
+    steps = size * np.array(list(product(np.arange(-8, 9) / 4, repeat=2)))
+    for step in steps[np.argsort(np.hypot(*steps.T), kind="stable")]:
+        if all((np.abs(centre + step - at) >= (size + other) / 2).any() for at, other in taken):
+            return np.asarray(step)
+    return np.zeros(2)

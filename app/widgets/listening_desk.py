@@ -71,7 +71,7 @@ class ListeningDesk(QWidget):
         halves = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
         halves.addWidget(self.view)
         halves.addWidget(self.table)
-        halves.setSizes([480, 360])
+        halves.setSizes([450, 390])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 8, 8, 6)
         layout.addWidget(halves, 1)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QMenu, QPushButton, QWidget
 from app.widgets.basic import as_markup, button, without_mnemonic
 from app.widgets.values_dialog import ask_for_values
 from engine.dataset.choices import ColumnValues, column_title
-from engine.dataset.query import Match, describe_matches
+from engine.dataset.query import Match, brief_matches, describe_matches
 
 MOST_IN_MENU = 12
 WIDEST_TEXT = 170  # pixels
@@ -59,7 +59,9 @@ class MatchEditor(QWidget):
             self.chips.pop().deleteLater()
         for place, match in enumerate(matches):
             text, rest = describe_matches((match,)), matches[:place] + matches[place + 1 :]
-            shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, WIDEST_TEXT)
+            shown = self.fontMetrics().elidedText(
+                brief_matches((match,)), Qt.TextElideMode.ElideRight, WIDEST_TEXT
+            )
             chip = button(f"{shown}  ×", partial(self.edited.emit, rest))
             chip.setMinimumWidth(40)
             chip.setToolTip(as_markup(f"{text}. Click to remove this filter."))

@@ -1,10 +1,11 @@
 """From transcripts to a corpus in the window."""
 
 from app.driver import settle
-from app.pages.align import WORDS
+from app.pages.align import STRETCHES, WORDS
 from app.workspace import StepState
 from engine.project.storage import load_project, save_project
-from tests.aligning.folders import said, transcribed
+from tests.aligning.folders import joined, said, transcribed, write_grid
+from tests.corpus.test_page import press
 
 
 def test_a_folder_of_transcripts_becomes_a_corpus(new_window, tmp_path, example):
@@ -46,3 +47,35 @@ def test_cancel_leaves_the_folder_unaligned(new_window, tmp_path, example):
     settle(window)
     assert page.step_state() is StepState.NOT_RUN
     assert not (tmp_path / "talk-aligned").exists()
+
+
+def test_an_interview_loses_its_wrong_sentence_and_its_interviewer(new_window, tmp_path, example):
+    turns = joined(tmp_path / "talk/a.wav", example[:4], gap=0.05)
+    wrong = (*turns[1][:2], "we went shopping on saturday")
+    tiers = {"Interviewer": turns[::2], "Ann": [wrong, turns[3]]}
+    write_grid(tmp_path / "talk/a.TextGrid", tiers)
+    window = new_window(tmp_path / "talk")
+    workspace, page = window.opened.workspace, window.opened.bench.show_page("Align")
+    page.run_button.click()
+    settle(window)
+    view = page.tabs.view(STRETCHES)
+    settle(window)
+    assert view.viewer.scene.recording.key == "a (Ann)"
+    view.exclude.click()
+    out = [each.token for each in workspace.settings.edits.corrections if each.excluded]
+    assert out and all(key == "a (Ann)" and wrong[0] <= at / 1000 < wrong[1] for key, at in out)
+    assert view.table.rows[0][-2:] == (len(out), len(out))
+    workspace.undo()
+    assert view.table.rows[0][-1] == 0
+
+    page.next_button.click()
+    settle(window)
+    corpus_page = window.opened.bench.page
+    names = [row[0] for row in corpus_page.speakers.table.rows]
+    corpus_page.speakers.table.select_row(next(at for at, n in enumerate(names) if "Interv" in n))
+    press(corpus_page.speakers, "Leave out")
+    settle(window)
+    assert [each.key for each in workspace.project.corpus.recordings] == ["a (Ann)"]
+    press(corpus_page, "Take back what was left out")
+    settle(window)
+    assert len(workspace.project.corpus.recordings) == 2

@@ -164,3 +164,32 @@ def test_codes_survive_a_killed_process(merged, tmp_path, monkeypatch, qapp):
     (orphan,) = find_orphans()
     assert len(coded) == 12
     assert recovered(orphan).settings.edits.column("kind").of_token == coded
+
+
+def test_rates_count_the_codes_as_they_stand_and_predictions_only_on_request(coded, truth):
+    window, page = coded
+    press(page, KEYS[truth[page.desk.token]])
+    page.tabs.setCurrentIndex(1)
+    settle(window)
+    view = page.tabs.view("Rates")
+    codes = list(page.workspace.settings.edits.column("kind").of_token.values())
+    assert len(codes) == 41
+    for counted in (codes, list(truth.values())):  # every prediction is right here
+        shares = [counted.count(code) / len(counted) for code in page.result().counts]
+        name, total, *cells, _ = view.table.rows[0]
+        assert (name, total, [cell[0] for cell in cells]) == ("Everyone", len(counted), shares)
+        view.with_predictions.setChecked(True)
+
+
+def test_with_no_codes_the_page_asks_for_them_and_then_takes_keys(show, merged):
+    window, page = show("Code", merged, coding=FRICATIVES)
+    page.run_button.click()
+    settle(window)
+    assert page.finding.text().startswith("Now type your codes")
+    line = page.form.controls["listening.codes"]
+    line.setFocus()
+    QTest.keyClicks(line, "hiss, soft")
+    QTest.keyClick(line, Qt.Key.Key_Return)
+    settle(window)
+    QTest.keyClicks(window.focusWidget(), "2")
+    assert page.desk.counts == {"soft": 1}

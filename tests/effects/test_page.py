@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from app.driver import settle
+from app.plots.distributions import Distribution, SpeakerPlot
 from app.plots.saving import figure_svg
 from engine.dataset.confounds import Confound
 from engine.dataset.query import ClassSpec, Match
@@ -147,3 +148,26 @@ def test_a_figure_names_a_class_that_it_cannot_draw_and_breaks_a_long_label(open
     drawn = figure_svg(plot)
     assert "No token with both measures: ɑ" in drawn
     assert long not in drawn and "(dB from the mean)" in drawn
+
+
+def test_the_sentence_and_the_tokens_table_follow_the_chosen_measure(open_page):
+    window, page = open_page(("IY",), ("AA",))
+    assert not page.finding.text().startswith("Duration")
+    page.workspace.set("display.measure", "duration_ms")
+    page.show_tab("Tokens")
+    settle(window)
+    assert page.finding.text().startswith("Duration")
+    durations = page.description.values[:, page.description.column_of("duration_ms")]
+    assert [row[2] for row in page.views["Tokens"].rows] == durations.tolist()
+
+
+def test_classes_split_by_group_stand_over_their_own_speakers(no_leaks, monkeypatch):
+    plot, placed = SpeakerPlot(), []
+    monkeypatch.setattr(plot, "add_points", lambda _, places, *__: placed.append(places) or 8)
+    classes, speakers = np.array([0, 2, 1, 3, 0, 2, 1, 3]), list("aabbccdd")
+    data = Distribution(np.arange(8.0), classes, list("wxyz"), "Hz", speakers)
+    plot.display(data)
+    figure_svg(plot)
+    expected = np.repeat([0, 2, 1, 3], 2) + np.tile([-0.2, 0.2], 4)
+    assert placed[0][:, 0] == pytest.approx(expected, abs=0.13)
+    plot.deleteLater()

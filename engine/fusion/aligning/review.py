@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-import numpy as np
-
 from engine.arrays import Floats
 from engine.corpus.labels.model import clean_label, listed
 from engine.corpus.model import Corpus, Recording
@@ -21,17 +19,6 @@ def worst_first(alignment: Alignment) -> list[AlignedRecording]:
         alignment.recordings,
         key=lambda each: (bool(each.textgrid), not each.needs_check, each.fit or 0),
     )
-
-
-def find_recording(corpus: Corpus | None, textgrid: str, time: float) -> Recording | None:
-    """The corpus's recording with those labels: of several speakers', the one nearest `time`."""
-    key = textgrid.removesuffix(PurePosixPath(textgrid).suffix)
-    own = [
-        each
-        for each in (corpus.recordings if corpus and textgrid else ())
-        if each.key == key or (each.shares_audio and each.key.startswith(f"{key} ("))
-    ]
-    return min(own, key=lambda each: np.abs(each.phones.starts - time).min(), default=None)
 
 
 def speaker_in(corpus: Corpus | None, textgrid: str, span: Span) -> Recording | None:
