@@ -128,11 +128,11 @@ class AlignPage(Page):
             self.tabs.refill()
 
     def _in_doubt(self) -> bool:
-        """Whether who speaks needs a look first, as it does in any interview."""
-        corpus = self._corpus()
-        return corpus is not None and (
-            corpus.doubts_speakers or any(each.shares_audio for each in corpus.recordings)
-        )
+        """Whether who speaks needs a look first, as while an interviewer is still in."""
+        if (corpus := self._corpus()) is None:
+            return False
+        files = {each.audio.path for each in corpus.recordings}
+        return corpus.doubts_speakers or len(files) < len(corpus.recordings)
 
     def _go_on(self) -> None:
         self.workspace.page_requested.emit("Corpus" if self._in_doubt() else "Question")

@@ -101,11 +101,8 @@ class AuditPage(Page):
             self.desk.refresh()
 
     def export(self) -> None:
-        audit, corpus, edits = (
-            self.result(),
-            self.project.result(Stage.CORPUS),
-            self.workspace.settings.edits,
-        )
+        audit, corpus = self.result(), self.project.result(Stage.CORPUS)
+        edits = self.workspace.settings.edits
 
         def write(folder: Path, job: Job) -> None:
             write_audit(audit, edits, folder)

@@ -106,10 +106,8 @@ class AuditDesk(ListeningDesk):
 
     def _decide(self, place: int, label: str = "", *, excluded: bool = False) -> None:
         """The token's own label accepts it. With no argument, the decision is taken away."""
-        edits, accepted = (
-            self._workspace.settings.edits,
-            label == self._audit.suspects.labels[place],
-        )
+        edits = self._workspace.settings.edits
+        accepted = label == self._audit.suspects.labels[place]
         said = replace(
             edits.correction(self._keys[place]),
             accepted=accepted,

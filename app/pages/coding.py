@@ -150,20 +150,20 @@ class CodingPage(Page):
 
     def import_codes(self) -> None:
         path = dialogs.ask_for_file(self, "A table of codes", "Tables (*.csv *.tsv *.txt)")
+        if path is None:
+            return
         workspace = self.workspace
 
         def read() -> None:
             corpus, column = self.project.result(Stage.CORPUS), workspace.settings.coding.column
-            if path:
-                workspace.tasks.start(
-                    "Reading the codes",
-                    lambda _: read_codes(path, corpus, [column]),
-                    self._adopt,
-                    on_error=workspace.report,
-                )
+            workspace.tasks.start(
+                "Reading the codes",
+                lambda _: read_codes(path, corpus, [column]),
+                self._adopt,
+                on_error=workspace.report,
+            )
 
-        if path:
-            workspace.run(Stage.CORPUS, read)
+        workspace.run(Stage.CORPUS, read)
 
     def _listen(self) -> None:
         if self.result():

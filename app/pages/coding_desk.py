@@ -53,10 +53,8 @@ class CodingDesk(ListeningDesk):
         self._coding, self._listing = coding, listing
         self._read_codes()
         row_of = {key: row for row, key in enumerate(coding.keys)}
-        kept, rows = (
-            [row_of[key] for key in passed if key in row_of],
-            coding_order(coding, order).tolist(),
-        )
+        kept = [row_of[key] for key in passed if key in row_of]
+        rows = coding_order(coding, order).tolist()
         if order != "corpus":  # coded tokens stand above a new list, and below a running one
             rows.sort(key=lambda row: coding.keys[row] in self._codes, reverse=not kept)
         self._rows = list(dict.fromkeys([*kept, *rows]))

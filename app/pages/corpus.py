@@ -107,8 +107,7 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
             f"{counted(tokens, 'token')} of {counted(len(corpus.phone_counts), 'label')}"
             + (", aligned by Phonoscope." if corpus.machine_aligned else ".")
         )
-        general = (each.message for each in corpus.warnings if not each.file)
-        general = (each.replace(ELSEWHERE, "below") for each in general)
+        general = (e.message.replace(ELSEWHERE, "below") for e in corpus.warnings if not e.file)
         self.set_warnings([*general, *_about_files(corpus)])
 
     def _add_questions(self) -> None:
