@@ -15,7 +15,8 @@ import numpy as np
 
 from engine.corpus.scan import open_corpus
 from engine.corpus.settings import CorpusSettings
-from engine.fusion.gains import draw_clusters, paired_gain
+from engine.dataset.accuracy import draw_clusters
+from engine.fusion.gains import paired_gain
 from engine.fusion.job import run_fusion
 from engine.fusion.request import FusionRequest
 from engine.fusion.settings import FusionSettings, four_views

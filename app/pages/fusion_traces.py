@@ -3,13 +3,14 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QComboBox, QTableWidget, QTableWidgetItem, QWidget
 
 from app.pages.fusion_views import SystemChooser, stacked
+from app.plots.base import BREATH_MS
 from app.plots.phone_traces import PhoneTraces
-from app.plots.signal_plot import Trace
+from app.plots.signal_plot import SignalPlot, Trace
 from app.plots.signal_view import SignalView
 from app.tasks import Job
 from app.theme import colours
@@ -46,6 +47,9 @@ class TracesView(QWidget):
         self.system = SystemChooser()
         self.status = ElidedLabel(role="muted")
         self.view = SignalView(workspace.tasks, "Probability traces")
+        policy = self.view.plot.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.view.plot.setSizePolicy(policy)
         self.strings = _Strings()
         self.recording.activated.connect(self._choose_recording)
         self.part.activated.connect(self._classify)
@@ -98,6 +102,7 @@ class TracesView(QWidget):
         result, corpus, self.decoding = self._result, self._corpus, None
         self._workspace.tasks.cancel(self)
         self.view.clear()
+        self.view.plot.hide()  # until it is built, so that painting gets a turn of its own
         self.strings.show_pairs([])
         self.status.setText("Classifying…" if self._pieces else "It has no labelled frames.")
         if result is None or corpus is None or not self._pieces:
@@ -163,7 +168,12 @@ class TracesView(QWidget):
             tiers=[("Decoded", decoding.decoded)],
             traces=[Trace(f"P({material.phones.names[phone]})", lines.draw)],
         )
-        self.view.decorate(lines.add_axis)
+
+        def finish(plot: SignalPlot) -> None:
+            lines.add_axis(plot)
+            QTimer.singleShot(BREATH_MS, plot, plot.show)
+
+        self.view.decorate(finish)
         self.view.select(scene.selection if scene else None)
 
     def _failed(self, error: Exception) -> None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.dataset.accuracy import draw_clusters
 from engine.fusion.blend_search import BlendSearch, fused_logs
-from engine.fusion.gains import Gain, draw_clusters, paired_gain
+from engine.fusion.gains import Gain, paired_gain
 from engine.fusion.mixes import Trials, softmax
 from engine.progress import Progress, part, silent
 

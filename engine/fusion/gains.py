@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.dataset.accuracy import FEWEST_CLUSTERS, RESAMPLES
+from engine.dataset.accuracy import FEWEST_CLUSTERS, draw_clusters
 from engine.fusion.decoder import NOTHING
 from engine.fusion.result import FusionResult, System
 
@@ -59,12 +59,6 @@ class Bootstrap:
             np.bincount(clusters[wanted != NOTHING], minlength=self.count),
             np.bincount(clusters[wanted != heard], minlength=self.count),
         )
-
-
-def draw_clusters(count: int, seed: int) -> Floats:
-    """Resamples × clusters: how often each resample holds each cluster."""
-    even = np.full(count, 1 / count)
-    return np.random.default_rng(seed).multinomial(count, even, RESAMPLES).astype(float)
 
 
 def paired_gain(saved: Ints, phones: Ints, draws: Floats) -> Gain:

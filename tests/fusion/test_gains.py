@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.fusion.gains import Bootstrap, Gain, draw_clusters, paired_gain
+from engine.dataset.accuracy import draw_clusters
+from engine.fusion.gains import Bootstrap, Gain, paired_gain
 from engine.report.fusion.summary import compare, describe_intervals, if_too_narrow
 
 

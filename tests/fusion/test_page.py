@@ -72,6 +72,7 @@ def test_traces_follow_the_recording_the_system_and_the_phone(window, result):
     view.view.time_clicked.emit(float(spoken.starts[4] + spoken.ends[4]) / 2)
     settle(window)
     assert view.phone.currentText() == spoken.labels[4]
+    wait_until(view.view.plot.isVisible, 5)
     assert view.strings.columnCount() == len(view.decoding.alignment)
     pause(0.05)
     assert len({round(axes.vb.width()) for axes in view.view.plot._rows}) == 1  # times line up
