@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from app.plots.compare import SweepPlot, TrialPlot, difference_grids, sweep_grids
 from app.plots.heat_map import Grid, HeatMap
@@ -110,44 +111,67 @@ def _pair(values: tuple[float, ...], form: str) -> str:
     return "  ·  ".join("–" if each < 0 else form.format(each) for each in values)
 
 
+def _listing(text: str) -> QWidget:
+    """A rule's lines, each of which wraps under its own start."""
+    box = QWidget()
+    lines = QVBoxLayout(box)
+    lines.setContentsMargins(0, 0, 0, 0)
+    lines.setSpacing(2)
+    for line in text.splitlines():
+        words, parts = line.lstrip(), QHBoxLayout()
+        parts.addSpacing(3 * (len(line) - len(words)))
+        if words.startswith("- "):
+            parts.addWidget(Label("– ", wrap=False), 0, Qt.AlignmentFlag.AlignTop)
+        parts.addWidget(Label(words.removeprefix("- ")), 1)
+        lines.addLayout(parts)
+    return box
+
+
+def _scrolling(content: QWidget) -> QScrollArea:
+    """The rule for many classes is longer than the window, and must not stretch it."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setWidget(content)
+    content.setAutoFillBackground(False)
+    area.viewport().setAutoFillBackground(False)
+    return area
+
+
 class _Rules(_Stack):
     """The final rules on tokens side by side, or else the conditions of rules on frames."""
 
-    def __init__(self) -> None:
+    def __init__(self, comparison: Comparison, evidence: Evidence) -> None:
         super().__init__()
-        self.about, self.agreement = Label(role="muted"), Table(name="Agreement")
-        self.agreement.setFixedHeight(4 * self.agreement.verticalHeader().defaultSectionSize() + 14)
-        headings = (Column("Class"), Column("Used by"), Column("Condition"))
-        self.conditions = Table([*headings, Column("Meaning", stretch=True)], "Conditions")
-        self.names, self.answers = (
-            [Label(role="heading"), Label(role="heading")],
-            [Label(), Label()],
-        )
-        sides = (column(*pair, None) for pair in zip(self.names, self.answers, strict=True))
-        self._final = row(*sides, spacing=24)
-        self.stack(self._final, self.about, self.agreement, self.conditions)
-
-    def fill(self, comparison: Comparison, evidence: Evidence) -> None:
-        self.about.setText(terms.about_agreement(evidence))
+        about, agreement = Label(terms.about_agreement(evidence), "muted"), Table(name="Agreement")
         shares = (Column(each, "{:.0%}") for each in terms.agreement_headings(comparison))
-        self.agreement.set_rows(
+        agreement.set_rows(
             [(each.unit.capitalize(), each.between, *each.within) for each in evidence.agreements],
             columns=[Column("In common", stretch=True), *shares],
         )
-        self._final.setVisible(bool(evidence.answers))
-        self.conditions.setVisible(not evidence.answers)
-        for side, answer in enumerate(evidence.answers):
-            self.names[side].setText(comparison.names[side])
-            self.answers[side].setText(answer)
-        rows, classes = [], []
-        for kind in ("conditions", "combinations"):
-            for index, each in enumerate(comparison.classes):
-                for heading, groups, side in terms.parts_of(comparison, getattr(each, kind)):
-                    for group in groups[:MOST_LISTED]:
-                        meaning = terms.gloss(comparison, group, side)
-                        rows.append((each.title(side), heading, terms.formula(group), meaning))
-                        classes.append(index)
-        self.conditions.set_rows(rows, classes=classes)
+        lines = len(evidence.agreements) + 1
+        agreement.setFixedHeight(lines * agreement.verticalHeader().defaultSectionSize() + 14)
+        if not evidence.answers:
+            self.stack(about, agreement, _conditions(comparison))
+            return
+        sides = (
+            column(Label(name, "heading"), _listing(answer), None)
+            for name, answer in zip(comparison.names, evidence.answers, strict=True)
+        )
+        self.stack(_scrolling(column(row(*sides, spacing=24), about, agreement, None, spacing=12)))
+
+
+def _conditions(comparison: Comparison) -> Table:
+    headings = (Column("Class"), Column("Used by"), Column("Condition"))
+    table, rows, classes = Table([*headings, Column("Meaning", stretch=True)], "Conditions"), [], []
+    for kind in ("conditions", "combinations"):
+        for index, each in enumerate(comparison.classes):
+            for heading, groups, side in terms.parts_of(comparison, getattr(each, kind)):
+                for group in groups[:MOST_LISTED]:
+                    meaning = terms.gloss(comparison, group, side)
+                    rows.append((each.title(side), heading, terms.formula(group), meaning))
+                    classes.append(index)
+    table.set_rows(rows, classes=classes)
+    return table
 
 
 class ComparisonView(LazyTabs):
@@ -167,7 +191,7 @@ class ComparisonView(LazyTabs):
             lambda: _Maps(*titles),
             lambda view: view.fill(difference_grids(evidence.use_map, names)),
         )
-        self.add("Rules", _Rules, lambda view: view.fill(comparison, evidence))
+        self.add("Rules", lambda: _Rules(comparison, evidence), lambda _: None)
         title = "Each side's rules on the other's speech"
         self.add("Each other’s speech", lambda: _Trials(title, "Trial"), fill_trials)
         self.refill()
@@ -187,23 +211,24 @@ class SweepView(LazyTabs):
 
 
 class _AppliedRules(_Stack):
-    def __init__(self) -> None:
+    def __init__(self, application: Application) -> None:
         super().__init__()
         self.table, self.sentence = Table(name="Rules"), Label()
         self.table.row_selected.connect(lambda at: self.sentence.setText(self.table.rows[at][-1]))
-        self.stack(self.table, self.sentence)
-
-    def fill(self, application: Application) -> None:
-        size = terms.trial_headings(application.trial.unit)[0]
+        about = Label(f"{terms.about_applied_rules(application)}:", "muted")
+        self.table.setMinimumHeight(160)
+        listed = column(_listing(application.answer), about, self.table)
+        self.stack(_scrolling(listed), self.sentence)
+        size, rules = terms.trial_headings(application.trial.unit)[0], application.listed_rules
         self.table.set_rows(
-            [(n, r.frames, r.accuracy, r.sentence) for n, r in enumerate(application.rules, 1)],
+            [(n, rule.frames, rule.accuracy, rule.sentence) for n, rule in rules.items()],
             columns=[
                 Column("No.", "{}"),
                 Column(size, "{:,}", "Those that it is the first rule to match."),
                 Column("Accuracy", percent),
                 Column("Rule", stretch=True),
             ],
-            classes=[rule.target for rule in application.rules],
+            classes=[rule.target for rule in rules.values()],
         )
 
 
@@ -217,5 +242,5 @@ class ApplicationView(LazyTabs):
             view.fill(application.speakers.items(), application.trial.unit, note)
 
         self.add("Speakers", lambda: _Trials("The rules on a new corpus", "Speaker"), fill_trials)
-        self.add("Rules", _AppliedRules, lambda view: view.fill(application))
+        self.add("Rules", lambda: _AppliedRules(application), lambda _: None)
         self.refill()

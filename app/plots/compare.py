@@ -1,6 +1,7 @@
 """What two sides rely on, how their rules fare on each other's speech, and the sweep in noise."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 import pyqtgraph as pg
@@ -10,7 +11,13 @@ from app.plots.heat_map import Grid
 from engine.arrays import Floats
 from engine.compare.result import Sweep, Trial, UseMap
 from engine.dataset.accuracy import Estimate
-from engine.report.compare.terms import frame_name, noise_level, place_name, trial_headings
+from engine.report.compare.terms import (
+    frame_name,
+    noise_level,
+    place_name,
+    short_cue,
+    trial_headings,
+)
 
 MOST_ROWS = 20  # of cues in one map
 
@@ -88,15 +95,13 @@ class SweepPlot(Plot[Sweep]):
 
 def difference_grids(use_map: UseMap, names: Sequence[str]) -> tuple[Grid, Grid]:
     """The second side's use less the first's, and how far two runs on one side differ."""
-    lacking = np.isnan(use_map.use).min(axis=2)
-    rows = [
-        f"{name} (one side only)" if sides.any() else name
-        for name, sides in zip(use_map.features, lacking.T, strict=True)
+    cues = [
+        short_cue(*x) for x in zip_longest(use_map.features, use_map.descriptions, fillvalue="")
     ]
+    lacking = np.isnan(use_map.use).all(axis=2).any(axis=0)
+    rows = [f"{cue} †" if one_sided else cue for cue, one_sided in zip(cues, lacking, strict=True)]
     columns = list(map(place_name, use_map.places)) or list(map(frame_name, use_map.frames))
-    label = (
-        "Place in or beside the token" if use_map.places else "Frame, from the centre of the window"
-    )
+    label = "Place in or beside the token" if use_map.places else "Frame in the window"
     difference, chance = 100 * use_map.difference, 100 * use_map.chance
     reach = max(
         20.0, *(float(np.nan_to_num(np.abs(each)).max(initial=0)) for each in (difference, chance))
@@ -106,7 +111,7 @@ def difference_grids(use_map: UseMap, names: Sequence[str]) -> tuple[Grid, Grid]
             difference,
             rows,
             columns,
-            label,
+            f"{label} († one side only)" if lacking.any() else label,
             title="Between the sides",
             scale_label=f"More use in {names[1]} (points)",
             limits=(-reach, reach),
@@ -115,7 +120,7 @@ def difference_grids(use_map: UseMap, names: Sequence[str]) -> tuple[Grid, Grid]
         ),
         Grid(
             chance,
-            use_map.features,
+            cues,
             columns,
             label,
             title="Between two runs",
@@ -127,11 +132,9 @@ def difference_grids(use_map: UseMap, names: Sequence[str]) -> tuple[Grid, Grid]
 
 
 def sweep_grids(sweep: Sweep) -> tuple[Grid, Grid]:
-    rows, levels, label = (
-        [each.name for each in sweep.features],
-        _levels(sweep),
-        _noise_label(sweep),
-    )
+    """The maps of each cue's use and of its separation, at each level of noise."""
+    rows = [short_cue(each.name, each.description) for each in sweep.features]
+    levels, label = _levels(sweep), _noise_label(sweep)
     use = 100 * np.column_stack([step.use for step in sweep.steps])
     areas = np.column_stack([step.separation for step in sweep.steps])
     if sweep.steps[0].retrained.unit == "token":  # there are too many to show them all

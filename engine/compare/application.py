@@ -163,7 +163,7 @@ def _notes(analysis: Analysis, fold: int | None, corpus: Corpus, dataset: Datase
         here = replace(here, variables=tuple(_used(analysis, fold)))
     notes = notes_on_meaning(here, Vocabulary.of(dataset), ("in the analysis", "in the new speech"))
     if not analysis.found_something:
-        notes.insert(0, "These rules did no better than guessing on their own corpus.")
+        notes.insert(0, "These rules were not clearly better than guessing on their own corpus.")
     if own.unit == "token" and any(each.scaling != "none" for each in dataset.variables):
         notes.append(
             "Some thresholds count from the speaker's mean over all tokens of the classes, so they "

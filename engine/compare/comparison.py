@@ -137,7 +137,7 @@ def _in_common(pairs: Iterable[Sequence[set[object]]]) -> float:
 
 def _cautions(a: Analysis, b: Analysis, names: Sequence[str]) -> list[str]:
     notes = [
-        f"The rules of “{name}” do no better than guessing, so they say nothing about the speech."
+        f"The rules of “{name}” are not clearly better than guessing, so read nothing into them."
         for name, each in zip(names, (a, b), strict=True)
         if not each.found_something
     ]

@@ -44,12 +44,13 @@ def cue_differences(a: Side, b: Side) -> tuple[CueDifference, ...]:
     cues.sort(key=_importance)
     # Tokens have so many cues that the unused would bury the rest.
     idle_last = a.analysis.contrast.unit == "token"
-    return tuple(sorted(cues, key=lambda each: idle_last and each not in used))
+    return tuple(sorted(cues, key=lambda each: idle_last and max(each.use) < SMALLEST_USE))
 
 
 def use_map(a: Side, b: Side) -> UseMap:
     """How much each side's rules use each feature at each place; for tokens, of those in use."""
     variables = (*a.vocabulary.variables, *b.vocabulary.variables)
+    described = {each.feature.name: each.feature.description for each in reversed(variables)}
     features = list(dict.fromkeys(each.feature.name for each in variables))
     of_tokens = a.analysis.contrast.unit == "token"
     places = list(dict.fromkeys(each.place for each in variables))
@@ -64,11 +65,15 @@ def use_map(a: Side, b: Side) -> UseMap:
     use = np.array([own.mean(axis=0) for own in runs])
     chance = np.fmax(*(np.apply_along_axis(typical_gap, 0, own) for own in runs))
     frames = tuple(next(v.frame for v in variables if v.place == place) for place in places)
-    if not of_tokens:
-        return UseMap(tuple(features), frames, use, chance)
-    rows = np.flatnonzero((use > 0).any(axis=(0, 2)))
+    rows = np.flatnonzero((use > 0).any(axis=(0, 2)) | (not of_tokens))
+    names = tuple(features[row] for row in rows)
     return UseMap(
-        tuple(features[row] for row in rows), frames, use[:, rows], chance[rows], tuple(places)
+        names,
+        frames,
+        use[:, rows],
+        chance[rows],
+        tuple(places) if of_tokens else (),
+        tuple(described[name] for name in names),
     )
 
 

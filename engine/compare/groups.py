@@ -17,7 +17,7 @@ class SpeakerGroup:
 
     def as_class(self, labels: tuple[str, ...]) -> ClassSpec:
         """These speakers' tokens of `labels`."""
-        name = f"{ClassSpec(labels).title} of {self.name}"
+        name = f"{ClassSpec(labels).title} ({self.name})"
         return ClassSpec(labels, name, (Match("speaker", self.speakers),))
 
 

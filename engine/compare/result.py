@@ -89,6 +89,7 @@ class UseMap:
     use: Floats  # sides × features × frames, over all classes; NaN where it was not measured
     chance: Floats  # features × frames
     places: tuple[Place, ...] = ()  # for tokens, what each of `frames` is
+    descriptions: tuple[str, ...] = ()  # of `features`
 
     @property
     def difference(self) -> Floats:
@@ -178,3 +179,9 @@ class Application:
     token_classes: Ints  # what the rules say of most of each token's frames, or NONE
     token_rules: Ints  # indexes into `rules`, or NONE
     notes: tuple[str, ...]
+    answer: str = ""  # for proved rules on tokens, the rule in words. `rules` are its cases
+
+    @property
+    def listed_rules(self) -> dict[int, AppliedRule]:
+        """By number, from 1. The cases of an answer are many, so the idle ones are left out."""
+        return {n: each for n, each in enumerate(self.rules, 1) if each.frames or not self.answer}

@@ -37,15 +37,14 @@ def clusters_of(contrast: Contrast, speakers: bool) -> np.ndarray:
 
 
 def area_under_curve(values: Floats, members: Bools) -> float:
-    """How often a member has the higher value, among defined values; 0.5 if a side has none."""
-    inside, outside = (values[side & np.isfinite(values)] for side in (members, ~members))
-    return float(_share_below(inside, outside).mean()) if len(inside) and len(outside) else 0.5
+    """How often a member has the higher value. A pair with an undefined value is a tie."""
+    if members.all() or not members.any():
+        return 0.5
+    return float(_share_below(values[members], values[~members]).mean())
 
 
 def measure_separation(values: Floats, members: Bools, clusters: np.ndarray) -> Separation:
     """The area, with DeLong's influence of each row summed by cluster, as Obuchowski does."""
-    known = np.isfinite(values)
-    values, members, clusters = values[known], members[known], clusters[known]
     if members.all() or not members.any():
         return Separation(0.5, {})
     inside, outside = values[members], values[~members]
@@ -80,7 +79,11 @@ def chance_of_gap(a: Separation, b: Separation) -> float:
 
 
 def _share_below(values: Floats, others: Floats) -> Floats:
-    """For each value, the share of `others` below it, with ties counting half."""
-    ordered = np.sort(others)
+    """For each value, the share of `others` below it, with ties counting half.
+
+    NaN ties with everything, or a cue that only a handful of tokens have could seem the best.
+    """
+    ordered = np.sort(others[~np.isnan(others)])
     below, not_above = (np.searchsorted(ordered, values, side) for side in ("left", "right"))
-    return (below + not_above) / (2 * len(others))
+    halves = below + not_above + len(others) - len(ordered)
+    return np.where(np.isnan(values), 0.5, halves / (2 * len(others)))

@@ -37,8 +37,8 @@ def follow_into_noise(levels: Iterable[tuple[Analysis, Progress]]) -> Sweep:
         )
         if not analysis.found_something:
             notes.append(
-                f"With {analysis.contrast.condition.describe()}, the rules do no better than "
-                "guessing, and their cues mean nothing."
+                f"With {analysis.contrast.condition.describe()}, the rules are not clearly better "
+                "than guessing, so read nothing into their cues."
             )
     assert original is not None
     features = tuple(side.vocabulary.features.values())

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.corpus.model import Corpus
-from engine.dataset.edits import Edits, relabelled, token_key
+from engine.dataset.edits import Edits, relabelled
 from engine.dataset.model import CorpusSummary
 from engine.dataset.presets import without_prosody
 from engine.dataset.query import Match, describe_matches
@@ -44,11 +44,6 @@ def describe_tokens(
         marks=edits.corrections,
         progress=progress,
     )
-    marked = {
-        each.token
-        for each in edits.corrections
-        if (each.burst, each.voice_onset, each.formant_ceiling) != (None, None, None)
-    }
     return Measures(
         selection,
         measured,
@@ -57,7 +52,7 @@ def describe_tokens(
         condition,
         _fewest_vowels(corpus, set(tokens.speakers)),
         _filters(contrast),
-        len(marked.intersection(map(token_key, tokens.recordings, tokens.starts))),
+        edits.count_marked(tokens.recordings, tokens.starts),
         contrast.shuffle_labels,
     )
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.compare.comparison import compare_analyses
+from engine.dataset.accuracy import percent
 from engine.dataset.settings import SplitSettings
 from engine.features.settings import ConditionSettings
 from engine.report.compare import terms, wording
@@ -89,3 +90,6 @@ def test_with_folds_each_frame_is_tried_once_and_by_rules_that_never_heard_it():
 def test_a_side_that_only_guesses_is_the_headline(plain):
     comparison = compare_analyses(plain, made_up({}, seed=3), ("real", "noise"))
     assert wording.finding(comparison).startswith("Nothing found in “noise”")
+    assert all(
+        percent(x.value) in wording.finding(comparison) for x in comparison.evidence.accuracy
+    )

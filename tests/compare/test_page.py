@@ -37,7 +37,7 @@ def test_two_conditions_are_compared_saved_and_marked_out_of_date(window, tmp_pa
     tabs = page.view(Stage.COMPARISON)
     assert "Absent from telephone speech" in {row[2] for row in tabs.view("Cues").table.rows}
     grid = tabs.view("Map").maps[0].data
-    assert "band5500 (one side only)" in grid.rows and grid.columns[0] == "−20 ms"
+    assert "5.5–8 kHz †" in grid.rows and grid.columns[0] == "−20 ms"
     assert len(page.figures()) == 3
 
     page.save_to(tmp_path / "out")

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from engine.compare.labels import contrast_for, pair_classes
-from engine.compare.separation import chance_of_gap, measure_separation
+from engine.compare.separation import area_under_curve, chance_of_gap, measure_separation
 from engine.compare.transfer import decide
 from engine.dataset.settings import ContrastSettings
 from engine.errors import PhonoscopeError
@@ -22,6 +22,14 @@ def speakers_sample(random, count, name, effect=1.0):
         random.normal(size=len(speakers)) + members * random.normal(effect, 0.5, count)[speakers]
     )
     return values, members, np.char.add(name, speakers.astype(str))
+
+
+def test_an_undefined_value_is_a_tie_so_that_a_rare_cue_separates_little():
+    values, members, clusters = speakers_sample(np.random.default_rng(1), 6, "a")
+    values = np.where(np.arange(len(values)) % 7, np.nan, values + 9 * members)
+    signs = np.nan_to_num(np.sign(values[members][:, None] - values[~members]))
+    assert 0.5 < area_under_curve(values, members) == pytest.approx((1 + signs.mean()) / 2)
+    assert 0.5 < measure_separation(values, members, clusters).area < 0.52
 
 
 def test_separation_is_the_area_under_the_roc_curve_with_ties_too():

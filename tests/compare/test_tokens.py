@@ -47,6 +47,9 @@ def test_apply_uses_the_final_rules_and_weighs_the_classes_equally(clean, small_
     assert found["trial"]["accuracy"]["value"] == pytest.approx(np.mean(recalls))
     assert found["at_home"]["accuracy"]["value"] == pytest.approx(analysis.accuracy.balanced.value)
     assert any("flatter the rules" in note for note in found["notes"])
+    text = (tmp_path / "application.txt").read_text("utf-8")
+    assert found["answer"].startswith("If ") and found["answer"] in text
+    assert "    0 tokens" not in text
 
 
 def test_two_sets_of_rules_are_shown_side_by_side_under_their_names(clean, small_corpus, tmp_path):
@@ -70,6 +73,8 @@ def test_two_sets_of_rules_are_shown_side_by_side_under_their_names(clean, small
     guesses = not results(tmp_path / "phone")["found"]
     assert found["finding"].startswith("Nothing found in “phone”") == guesses
     assert any(cue["verdict"] == "absent" for cue in found["evidence"]["cues"])
+    idle = [max(cue["use"]) < 0.15 for cue in found["evidence"]["cues"]]
+    assert idle == sorted(idle)
     run("compare", clean, shutil.copytree(clean, tmp_path / "same"), "--out", tmp_path / "none")
     assert results(tmp_path / "none")["finding"].startswith("No difference")
 

@@ -99,7 +99,7 @@ def test_rules_with_unlike_thresholds_are_not_called_the_same(plain):
     shifted = analyse(replace(DATASET, x=DATASET.x + np.float32(500)), rules=ONE)
     comparison = explain_comparison(compare_analyses(plain, shifted), plain, shifted)
     assert len(set(comparison.evidence.answers)) == 2
-    assert wording.finding(comparison).endswith("Thresholds were not compared.")
+    assert wording.finding(comparison).endswith("thresholds were not compared.")
 
 
 @pytest.mark.parametrize("change", [{"only": ("formant3",)}, {"token_quantizer": "mean"}])

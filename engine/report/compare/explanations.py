@@ -7,6 +7,7 @@ from engine.compare.result import Application, Comparison, short_names
 from engine.report.rules.forms import form_lines
 from engine.report.rules.settings import describe_settings
 from engine.report.rules.wording import Wording, describe_variable
+from engine.rules.forms import Form
 from engine.rules.result import Analysis
 
 
@@ -25,19 +26,26 @@ def explain_application(
     application: Application, analysis: Analysis, fold: int | None
 ) -> Application:
     """The application with a sentence for each rule."""
-    rules, wording = rules_of(analysis, fold).rules, Wording(analysis.networks, fold)
-    sentences = [wording.sentence(rule) for rule in rules.rules]
-    if rules.otherwise is not None:
-        sentences.append(f"otherwise → {wording.outcome(rules.otherwise)}")
+    found, wording = rules_of(analysis, fold), Wording(analysis.networks, fold)
+    sentences = [wording.sentence(rule) for rule in found.rules.rules]
+    if found.rules.otherwise is not None:
+        sentences.append(f"otherwise → {wording.outcome(found.rules.otherwise)}")
     worded = zip(application.rules, sentences, strict=True)
-    return replace(application, rules=tuple(replace(each, sentence=s) for each, s in worded))
+    return replace(
+        application,
+        rules=tuple(replace(each, sentence=sentence) for each, sentence in worded),
+        answer=_in_words(found.form, wording) if found.form else "",
+    )
 
 
 def _answer(analysis: Analysis) -> str:
     if analysis.answer is None or not analysis.found_something:
         return "Nothing found."
-    lines = form_lines(analysis.answer.form, Wording(analysis.networks, None))
-    return "\n".join("    " * line.depth + line.text for line in lines)
+    return _in_words(analysis.answer.form, Wording(analysis.networks, None))
+
+
+def _in_words(form: Form, wording: Wording) -> str:
+    return "\n".join("    " * line.depth + line.text for line in form_lines(form, wording))
 
 
 def _unlike_settings(a: Analysis, b: Analysis, names: tuple[str, str]) -> list[str]:

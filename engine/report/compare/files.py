@@ -145,9 +145,10 @@ def application_text(application: Application) -> str:
         "Notes": bullets(application.notes),
         "The rules together": together,
         "By speaker": _trials("", application.speakers.items(), unit),
-        f"Each rule, on the {unit}s that it is the first to match": [
+        "The rule": application.answer.splitlines(),
+        terms.about_applied_rules(application): [
             line
-            for number, rule in enumerate(application.rules, 1)
+            for number, rule in application.listed_rules.items()
             for line in (
                 *wrap(f"{number}. {rule.sentence}", 0, 4),
                 f"    {counted(rule.frames, unit)}, accuracy {percent(rule.accuracy)}",

@@ -16,6 +16,7 @@ from engine.dataset.accuracy import percent
 from engine.features.catalogue import Feature
 from engine.features.places import Place
 from engine.features.settings import ConditionSettings
+from engine.report.measures.names import abbreviated
 from engine.report.rules.wording import signed
 
 TERMS = (
@@ -23,7 +24,8 @@ TERMS = (
     "that names the cue, at any place. It is a mean over the runs.",
     "Chance: how far use differs between two runs on the same data, on average.",
     "Separation: how well the cue alone tells the class from the rest, as the area under the ROC "
-    "curve: 0.5 is not at all, 1 is perfectly, and below 0.5 is the other way round.",
+    "curve: 0.5 is not at all, 1 is perfectly, and below 0.5 is the other way round. An "
+    "undefined value counts as a tie.",
 )
 VERDICTS = {
     "differs": "Stronger: a finding. That side's rules use the cue more than chance explains, "
@@ -41,6 +43,14 @@ def feature_name(feature: Feature) -> str:
     """Such as "centre of gravity", with its code first for an MFCC."""
     is_mfcc = feature.name.startswith("C")
     return f"{feature.name} ({feature.description})" if is_mfcc else feature.description
+
+
+def short_cue(name: str, description: str) -> str:
+    """A cue where there is little room, such as "C1", "4–5.5 kHz" or "F2 (next)"."""
+    if name.startswith("C") or not description:
+        return name
+    short = abbreviated(description).removeprefix("Energy at ")
+    return short.replace("in the previous phone", "(prev.)").replace("in the next phone", "(next)")
 
 
 def cue_claim(comparison: Comparison, cue: CueDifference) -> str:
@@ -147,6 +157,12 @@ def application_rows(application: Application) -> list[tuple[str, Trial | None]]
 def agreement_headings(comparison: Comparison) -> tuple[str, ...]:
     """Headings for the shares in common between the sides, and between two runs on each."""
     return "Between the sides", *(f"Within {name}" for name in short_names(comparison.names))
+
+
+def about_applied_rules(application: Application) -> str:
+    """What the list of `Application.listed_rules` is."""
+    what = "Each case of that rule" if application.answer else "Each rule"
+    return f"{what}, on the {application.trial.unit}s that it is the first to match"
 
 
 def trial_headings(unit: str) -> tuple[str, ...]:

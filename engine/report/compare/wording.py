@@ -19,11 +19,11 @@ from engine.report.compare.terms import feature_name, noise_level
 
 MOST_NAMED = 4  # cues in one sentence
 MOSTLY = 0.5  # of use: rules on tokens are so short that a lesser cue is one run's whim
-THRESHOLDS = "Thresholds were not compared."  # each side has its own, which may lie far apart
+THRESHOLDS = "The sides' thresholds were not compared."  # and may lie far apart
 RULES_NOT_SPEECH = (
     "This compares the groups' rules for telling the classes apart, not their sounds. To ask "
     "whether a sound differs between the groups, make each group a class and measure them: on "
-    "the Measures page, or with `phonoscope measure`."
+    "the Measures page, or with the command “measure”."
 )
 
 
@@ -41,9 +41,7 @@ def notes(comparison: Comparison) -> tuple[str, ...]:
 
 def _finding(comparison: Comparison) -> str:
     if not all(comparison.found):
-        sides = zip(short_names(comparison.names), comparison.found, strict=True)
-        where = " or ".join(f"“{name}”" for name, found in sides if not found)
-        return f"Nothing found in {where}: no rule beats guessing there, so none can be compared."
+        return _nothing_found(comparison)
     parts = [each.conditions for each in comparison.classes]
     shared, apart = (
         sum(len(each.shared) for each in parts),
@@ -79,15 +77,30 @@ def _finding(comparison: Comparison) -> str:
     )
 
 
+def _nothing_found(comparison: Comparison) -> str:
+    names, evidence = short_names(comparison.names), comparison.evidence
+    if evidence is None or not any(comparison.found):
+        return "Nothing found in “{}” or “{}”: no rule clearly beats guessing.".format(*names)
+    good = comparison.found.index(True)
+    high, low = (percent(evidence.accuracy[side].value) for side in (good, 1 - good))
+    said = (
+        f"Nothing found in “{names[1 - good]}”: accuracy is {low} there, not clearly above "
+        f"guessing. It is {high} in “{names[good]}”"
+    )
+    lost = _lost(evidence.cues, good)
+    return f"{said}, whose rules use what the other lacks: {lost}." if lost else f"{said}."
+
+
+def _lost(cues: Sequence[CueDifference], side: int) -> str:
+    """The cues that `side` uses and the other lacks, or just the bands among them; or ""."""
+    absent = [each for each in cues if each.verdict == "absent" and each.use[side] >= SMALLEST_USE]
+    return _named([each for each in absent if each.feature.band] or absent) if absent else ""
+
+
 def _about_side(cues: Sequence[CueDifference], side: int, names: Sequence[str]) -> list[str]:
     """What `side` has that the other lacks, and what the other does instead."""
     own, other = f"“{names[side]}”", f"“{names[1 - side]}”"
     better = [each for each in cues if each.verdict == "differs" and each.side == side]
-    absent = [
-        each
-        for each in cues
-        if each.verdict == "absent" and each.side == side and each.use[side] >= SMALLEST_USE
-    ]
     instead = [each for each in cues if each.verdict == "stands in" and each.side != side]
     sentences = []
     if better:
@@ -95,8 +108,7 @@ def _about_side(cues: Sequence[CueDifference], side: int, names: Sequence[str]) 
             f"The rules of {own} rely more on what tells the classes apart better there: "
             f"{_named(better)}."
         )
-    if absent:
-        lost = _named([each for each in absent if each.feature.band] or absent)
+    if lost := _lost(cues, side):
         sentences.append(f"The rules of {own} use {lost}: absent from {other}, and so no finding.")
     if instead and sentences:
         sentences.append(f"Those of {other} turn to {_named(instead)}.")
@@ -117,16 +129,16 @@ def sweep_finding(sweep: Sweep) -> str:
     """The accuracy with no noise, and in the most noise in which rules still beat guessing."""
     first = sweep.steps[0]
     if not first.found_something:
-        return "Nothing found: even with no noise, the rules do no better than guessing."
+        return "Nothing found: even with no noise, the rules are not clearly better than guessing."
     last = list(takewhile(lambda step: step.found_something, sweep.steps))[-1]
     start = f"With no noise, the rules are right on {percent(first.retrained.accuracy.value)}"
     decided = f"the {first.retrained.unit}s that they decide"
     if first.retrained.unit == "token":
         decided += ", with the classes weighted equally"
     if last is first:
-        return f"{start} of {decided}. The faintest noise leaves them guessing."
+        return f"{start} of {decided}. In the faintest noise, no rule clearly beats guessing."
     best = sweep.features[int(np.argmax(last.separation))]
-    further = "" if last is sweep.steps[-1] else " At the next level they only guess."
+    further = "" if last is sweep.steps[-1] else " At the next level, none clearly beats guessing."
     return (
         f"{start} of {decided}. Rules made at {noise_level(last.condition)} dB "
         f"SNR get {percent(last.retrained.accuracy.value)}, and the strongest cue left there is "

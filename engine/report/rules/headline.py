@@ -58,7 +58,7 @@ def _nothing_found(analysis: Analysis) -> str:
         )
     return (
         f"Nothing found: on {held_out(contrast)}, the network behind these rules "
-        "does no better than guessing."
+        "is not clearly better than guessing."
     )
 
 

@@ -68,7 +68,7 @@ def network_finding(networks: Networks) -> str:
     weights = " with the classes weighted equally" if networks.weighs_equally else ""
     score = f"{full} of test {contrast.unit}s{weights}, and {quantized} from yes-or-no inputs alone"
     if not networks.found_something:
-        return f"The network does no better than guessing at {contrast.title}: {score}."
+        return f"The network is not clearly better than guessing at {contrast.title}: {score}."
     return f"The network gets {contrast.title} right in {score}."
 
 
