@@ -98,7 +98,7 @@ def difference_grids(use_map: UseMap, names: Sequence[str]) -> tuple[Grid, Grid]
     cues = [
         short_cue(*x) for x in zip_longest(use_map.features, use_map.descriptions, fillvalue="")
     ]
-    lacking = np.isnan(use_map.use).all(axis=2).any(axis=0)
+    lacking = np.isnan(use_map.use).min(axis=2).max(axis=0)
     rows = [f"{cue} †" if one_sided else cue for cue, one_sided in zip(cues, lacking, strict=True)]
     columns = list(map(place_name, use_map.places)) or list(map(frame_name, use_map.frames))
     label = "Place in or beside the token" if use_map.places else "Frame in the window"
