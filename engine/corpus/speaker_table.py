@@ -33,6 +33,8 @@ NUMBER = re.compile(r"speaker[ _]?(num(ber)?|no\.?)|tier[ _]?num", re.IGNORECASE
 NAME = re.compile(
     r"(speaker|participant|subject|talker)([ _]?(name|id|code))?|name|pseudonym", re.IGNORECASE
 )
+# A row for "Ann" serves "Ann Interviewee", as the tier of that name in Ann's file is called.
+INTERVIEWEE = re.compile(r" (interviewee|participant|subject|informant|respondent)$", re.IGNORECASE)
 
 
 class SpeakerSheet:
@@ -112,7 +114,10 @@ class SpeakerSheet:
         rows = self._rows_by_file(found)
         if not any(NUMBER.fullmatch(heading) for row in rows[:1000] for heading in row):
             try:
-                return _by_speaker(self._grids, speakers), []
+                own = {each: INTERVIEWEE.sub("", each) for each in speakers}
+                table = _by_speaker(self._grids, list(dict.fromkeys([*speakers, *own.values()])))
+                keys = {each: each if each in table else own[each] for each in speakers}
+                return {each: table[key] for each, key in keys.items() if key in table}, []
             except PhonoscopeError:
                 if not any(rows):
                     raise

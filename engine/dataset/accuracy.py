@@ -39,6 +39,7 @@ class Accuracy:
     resampled: str  # "speakers" or "recordings"
     # Where the classes are groups of speakers: for how many most rows are right, and of how many.
     speakers_right: tuple[int, int] | None = None
+    widening: float = 1.0  # by which the percentile intervals were stretched
 
     @property
     def recalls(self) -> list[float | None]:
@@ -53,8 +54,8 @@ class Accuracy:
         counts = self.confusion.sum(axis=1)
         present = int(np.count_nonzero(counts))
         value, low = self.balanced.value or 0.0, self.balanced.low
-        # Half as wide again as the 95% interval: shuffled labels pass about 1 time in 500.
-        margin = 0.2 if low is None else max(1.5 * (value - low), 0.02)
+        # Half as wide again as the percentile interval: shuffled labels pass about 1 time in 500.
+        margin = 0.2 if low is None else max(1.5 * (value - low) / self.widening, 0.02)
         if present < 2:
             return False
         # A few speakers may agree by luck, so the margin is never less than the rows alone need.
@@ -91,6 +92,13 @@ def draw_clusters(count: int, seed: int) -> Floats:
     return random.multinomial(count, np.full(count, 1 / count), RESAMPLES).astype(np.float32)
 
 
+def _widening(count: int) -> float:
+    """By how much a percentile interval from `count` clusters falls short of Student's."""
+    from scipy.special import ndtri, stdtrit
+
+    return float(np.sqrt(count / (count - 1)) * stdtrit(count - 1, 0.975) / ndtri(0.975))
+
+
 class Resampler:
     """Bootstraps shares over some frames by speaker or, where those are few, by recording."""
 
@@ -101,6 +109,8 @@ class Resampler:
             clusters, self.unit = contrast.stretches[contrast.token_of_row[frames]], "recordings"
         names, self.clusters = np.unique(clusters, return_inverse=True)
         self.count = len(names)
+        is_widened = contrast.unit == "token" and self.count >= FEWEST_CLUSTERS
+        self.widening = _widening(self.count) if is_widened else 1.0
         self._draws = draw_clusters(self.count, contrast.seed)
 
     def share(self, hits: np.ndarray, among: np.ndarray | None = None) -> Estimate:
@@ -120,6 +130,8 @@ class Resampler:
         low, high = np.quantile(draws, [0.025, 0.975])
         if low == high:  # with no miss to resample, the bootstrap would claim certainty
             return Estimate(value)
+        if self.widening > 1:
+            low, high = np.clip(value + self.widening * (np.array([low, high]) - value), 0, 1)
         return Estimate(value, min(float(low), value), max(float(high), value))
 
     def _drawn_shares(self, hits: np.ndarray, among: np.ndarray) -> Floats:
@@ -152,6 +164,7 @@ def measure_accuracy(contrast: Contrast, frames: Ints, predicted: Ints) -> Accur
             if contrast.groups_of_speakers
             else None
         ),
+        widening=resampler.widening,
     )
 
 

@@ -265,3 +265,11 @@ def test_one_speaker_of_a_file_is_left_out_and_still_counts_as_overlap(tmp_path)
         assert columns == {"speaker_sex": ("f", "m"), "overlap": ("yes", "yes")}
     with pytest.raises(PhonoscopeError, match="leave no speaker"):
         open_corpus(tmp_path, CorpusSettings(exclude=("*)",)))
+
+
+def test_a_persons_row_serves_the_interviewee_in_their_file(tmp_path):
+    for name in ("Ann", "Bob"):
+        conversation(tmp_path, f"{name}/talk", "Interviewee", "Interviewer")
+    write(tmp_path / "speakers.csv", "speaker,sex\nAnn,f\nBob,m\n")
+    table = open_corpus(tmp_path).speaker_table
+    assert table == {"Ann Interviewee": {"sex": "f"}, "Bob Interviewee": {"sex": "m"}}
