@@ -46,7 +46,7 @@ Final = TypeVar("Final")
 
 NOTABLE_LEAD = 0.02
 NO_BETTER_THAN_GUESSING = (
-    "Nothing found: on the test speech the network does no better than guessing. "
+    "Nothing found: on the test speech the network is not clearly better than guessing. "
     "Do not read anything into the rules."
 )
 
