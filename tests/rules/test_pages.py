@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from app.driver import settle
-from engine.project.stages import Stage
+from engine.project.model import Stage
 from tests.dataset.made_up import write_corpus
 
 
