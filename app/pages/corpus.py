@@ -53,6 +53,30 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
         self._read_with = workspace.settings.corpus
         self._asked: AmbiguousTier | NotAligned | None = None
         self._in_doubt = False
+        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self.body.addWidget(self._splitter)
+        self._add_questions()
+        add_corpus_settings(self.form, self.advanced)
+
+    def has_content(self) -> bool:
+        return self.result() is not None or isinstance(self.workspace.error, QUESTIONS)
+
+    def show_result(self, result: Corpus) -> None:
+        if self._splitter.count() == 0:
+            self._add_lists()
+        self.workspace.tasks.aside(self, lambda _: make_overview(result), self._show_overview)
+
+    def refresh(self) -> None:
+        settings, error = self.workspace.settings.corpus, self.workspace.error
+        self._ask(error if isinstance(error, QUESTIONS) else None)
+        if settings != self._read_with:
+            self._read_with = settings
+            if not self.project.is_current(Stage.CORPUS):
+                self.run()
+
+    def _add_lists(self) -> None:
+        """Only once there is a corpus: with the rest of the page, they would stall the window."""
+        workspace = self.workspace
         self.viewer = SignalView(workspace.tasks)
         self.recordings = RecordingsTab("Recordings", workspace, self.viewer)
         self.speakers = SpeakersTab("Speakers", workspace, self.viewer)
@@ -63,27 +87,9 @@ select it, and press Space to hear it. Drag or press ← and → to scroll. Turn
         self.tabs = QTabWidget(documentMode=True)
         for each in self._lists:
             self.tabs.addTab(each, each.title)
-        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._splitter.addWidget(self.tabs)
         self._splitter.addWidget(self.viewer)
         self._splitter.setSizes([450, 550])
-        self.body.addWidget(self._splitter)
-        self._add_questions()
-        add_corpus_settings(self.form, self.advanced)
-
-    def has_content(self) -> bool:
-        return self.result() is not None or isinstance(self.workspace.error, QUESTIONS)
-
-    def show_result(self, result: Corpus) -> None:
-        self.workspace.tasks.aside(self, lambda _: make_overview(result), self._show_overview)
-
-    def refresh(self) -> None:
-        settings, error = self.workspace.settings.corpus, self.workspace.error
-        self._ask(error if isinstance(error, QUESTIONS) else None)
-        if settings != self._read_with:
-            self._read_with = settings
-            if not self.project.is_current(Stage.CORPUS):
-                self.run()
 
     def _show_overview(self, overview: Overview) -> None:
         corpus, shown = overview.corpus, self.viewer.scene
