@@ -15,7 +15,8 @@ from app.widgets.basic import Banner, button
 from app.widgets.form import commit_typing
 from app.workbench import Workbench
 from app.workspace import Workspace
-from engine.project.stages import Project, Stage, chain, run_to
+from engine.project.model import Project, Stage, chain
+from engine.project.stages import run_to
 from engine.project.storage import EXTENSION, is_folder
 
 NOT_RESULTS = ("folder", "settings", "corpus", "made_with", "last_seen")

@@ -12,8 +12,9 @@ from app.history import Change, History
 from app.tasks import Job, TaskRunner
 from engine.dataset.edits import Edits
 from engine.errors import PhonoscopeError
+from engine.project.model import Project, Stage, chain
 from engine.project.settings import Settings
-from engine.project.stages import Project, Stage, chain, run_stages
+from engine.project.stages import run_stages
 
 
 class StepState(StrEnum):

@@ -11,8 +11,9 @@ from engine.effects.description import describe
 from engine.progress import Progress, silent
 from engine.project.aligning import run_alignment
 from engine.project.codes import attach_codes
+from engine.project.model import Project, Stage
 from engine.project.settings import Settings
-from engine.project.stages import Project, Stage, run_to
+from engine.project.stages import run_to
 from engine.project.storage import save_project
 from engine.report.aligning.files import alignment_json, alignment_text
 from engine.report.auditing.files import audit_json, audit_text, suspects_table

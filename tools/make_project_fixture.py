@@ -20,8 +20,9 @@ from engine.dataset.settings import ContrastSettings
 from engine.fusion.coding.settings import CodingSettings
 from engine.fusion.settings import FusionSettings
 from engine.network.settings import NetworkSettings
+from engine.project.model import Project, Stage
 from engine.project.settings import Settings
-from engine.project.stages import Project, Stage, run_to
+from engine.project.stages import run_to
 from engine.project.storage import EXTENSION, FORMAT, save_project
 from resources import EXAMPLE_CORPUS
 

@@ -248,7 +248,7 @@ class AnswerView(LazyTabs):
         return text
 
     def _fill_methods(self, text: QPlainTextEdit) -> None:
-        analysis, version = self._analysis, self._workspace.project.made_with[Stage.RULES].version
+        analysis, version = self._analysis, self._workspace.project.version_of(Stage.RULES)
         assert analysis.answer is not None
         text.setPlainText("\n\n".join(token_methods(analysis, analysis.answer, version)))
 

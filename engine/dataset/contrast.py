@@ -15,7 +15,8 @@ from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.dataset.tokens import Tokens, take
 from engine.dataset.warnings import warnings_about
 from engine.errors import PhonoscopeError, TooFewTokens
-from engine.features.extraction import analysis_rate, measure_blocks
+from engine.features.conditions import analysis_rate
+from engine.features.extraction import measure_blocks
 from engine.features.frames import FRAMES_PER_SECOND, frame_count
 from engine.features.settings import ConditionSettings
 from engine.plural import counted

@@ -88,7 +88,6 @@ class Contrast:
     split_note: str = ""
     warnings: tuple[str, ...] = ()
     confounds: tuple[Confound, ...] = ()  # their messages are among the warnings
-    final: Fold | None = None  # only in some saved projects, and never read
 
     @property
     def unit(self) -> Unit:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from engine.corpus.model import SYNTHETIC_WARNING
 from engine.dataset.model import Contrast
 
 WORST_BALANCE = 5  # ratio of rows
@@ -16,10 +17,7 @@ def warnings_about(contrast: Contrast) -> Iterator[str]:
     if contrast.settings.shuffle_labels:
         yield "The classes were shuffled among the tokens, as a control: nothing should be found."
     if contrast.source.synthetic:
-        yield (
-            "This is synthetic speech with model-made labels. "
-            "Use it to learn the program, not as evidence about human speech."
-        )
+        yield SYNTHETIC_WARNING
     if left_out := len({problem.file for problem in contrast.source.problems}):
         yield f"{left_out} of the corpus's files could not be used, and are left out."
     speakers = len(set(contrast.tokens.speakers))

@@ -17,17 +17,9 @@ from engine.features.frames import (
     frame_count,
 )
 from engine.features.mfcc import CEPSTRA
-from engine.features.minutes import BLOCK_FRAMES, METHOD_VERSION, measure_minute
+from engine.features.minutes import BLOCK_FRAMES, measure_minute
 from engine.features.settings import ConditionSettings
 from engine.progress import Progress, map_in_threads, one_blas_thread, silent
-
-__all__ = [
-    "METHOD_VERSION",
-    "Block",
-    "Measurements",
-    "analysis_rate",
-    "measure_blocks",
-]
 
 TABLES = ("mfcc", "cues", "spectrum")
 

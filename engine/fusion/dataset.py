@@ -9,7 +9,8 @@ from engine.arrays import Bools, Floats, Ints
 from engine.corpus.model import Corpus
 from engine.dataset.scaling import Moments
 from engine.errors import PhonoscopeError
-from engine.features.extraction import analysis_rate, measure_blocks
+from engine.features.conditions import analysis_rate
+from engine.features.extraction import measure_blocks
 from engine.features.frames import FRAMES_PER_SECOND
 from engine.fusion import segments
 from engine.fusion.decoder import NOTHING

@@ -12,7 +12,7 @@ from engine.compare.result import Application, Comparison, Sweep
 from engine.corpus.model import Corpus
 from engine.dataset.model import Contrast
 from engine.effects.result import Measures
-from engine.features.extraction import METHOD_VERSION
+from engine.features.minutes import METHOD_VERSION
 from engine.features.tokens import TOKEN_VERSION
 from engine.features.voices import VOICE_VERSION
 from engine.fusion.aligning.result import Alignment
@@ -148,6 +148,10 @@ class Project:
     def result(self, stage: Stage) -> Any:
         """The stage's result, up to date or not, or None."""
         return getattr(self, stage.value)
+
+    def version_of(self, stage: Stage) -> str:
+        """The version of the program that made the stage's result, which its methods must cite."""
+        return self.made_with[stage.value].version
 
     def sources(self, stage: Stage) -> dict[str, str]:
         """By name, what `stage` would be made from now, beside the settings and the speech."""

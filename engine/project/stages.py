@@ -9,8 +9,6 @@ from engine.errors import PhonoscopeError
 from engine.progress import Progress, part, silent
 from engine.project.model import STEPS, Project, Stage, chain
 
-__all__ = ["Project", "Stage", "chain", "run_stages", "run_to"]
-
 _LOOKING_ABROAD = (Stage.COMPARISON, Stage.APPLICATION)
 
 

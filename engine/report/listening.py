@@ -1,5 +1,6 @@
 """What the reports on coding and on checking labels both say."""
 
+from engine.corpus.model import SYNTHETIC_WARNING
 from engine.dataset.model import CorpusSummary
 from engine.plural import counted
 
@@ -14,7 +15,7 @@ def about_corpus(source: CorpusSummary) -> list[str]:
     """Warnings on the speech itself: what it is, and what of it could not be read."""
     found = []
     if source.synthetic:
-        found.append("This is synthetic speech with model-made labels, not evidence about people.")
+        found.append(SYNTHETIC_WARNING)
     if files := {problem.file for problem in source.problems}:
         found.append(
             f"Left out as unreadable: {counted(len(files), 'file')}, such as {min(files)}."

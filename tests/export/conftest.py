@@ -8,8 +8,9 @@ from engine.dataset.settings import ContrastSettings, SplitSettings
 from engine.network.settings import NetworkSettings
 from engine.project.export.formats import Request
 from engine.project.export.job import plan_export
+from engine.project.model import Project, Stage
 from engine.project.settings import Settings
-from engine.project.stages import Project, Stage, run_to
+from engine.project.stages import run_to
 from engine.project.storage import save_project
 from resources import EXAMPLE_CORPUS
 

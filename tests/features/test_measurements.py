@@ -12,7 +12,7 @@ from engine.corpus.scan import open_corpus
 from engine.errors import Cancelled
 from engine.features import extraction, minutes
 from engine.features.catalogue import describe_features, mfcc_shape, spectrum_frequencies
-from engine.features.extraction import analysis_rate
+from engine.features.conditions import analysis_rate
 from engine.features.frames import Stretch
 from engine.features.mfcc import mfcc
 from engine.features.settings import ConditionSettings

@@ -5,7 +5,7 @@ import pytest
 
 import engine
 from engine import ContrastSettings, CorpusSettings, PhonoscopeError, Settings, SplitSettings
-from engine.project.stages import Project
+from engine.project.model import Project
 from engine.project.storage import load_project, save_project
 
 

@@ -11,7 +11,8 @@ from engine.corpus.labels.tiers import AmbiguousTier
 from engine.dataset.edits import Correction, Edits, token_key
 from engine.dataset.query import Match
 from engine.errors import PhonoscopeError
-from engine.project.stages import Project, Stage, run_to
+from engine.project.model import Project, Stage
+from engine.project.stages import run_to
 from engine.project.storage import load_project, save_project
 from tests.dataset.made_up import two_tier_corpus, write_corpus
 

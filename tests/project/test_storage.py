@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 
 from engine.errors import PhonoscopeError
-from engine.project.stages import Project, Stage, run_to
+from engine.project.model import Project, Stage
+from engine.project.stages import run_to
 from engine.project.storage import load_project, save_project
 from resources import EXAMPLE_CORPUS
 from tests.project.equality import assert_same

@@ -1,6 +1,7 @@
 import pytest
 
-from engine.project.stages import Project, Stage, run_to
+from engine.project.model import Project, Stage
+from engine.project.stages import run_to
 from engine.project.storage import save_project
 from resources import EXAMPLE_CORPUS
 from tests.window.fixtures import answers, new_window, no_leaks  # noqa: F401

@@ -10,8 +10,8 @@ from app.plots.saving import ask_and_save_figure, figure_svg
 from app.widgets.condition_button import HearCondition
 from app.workspace import StepState
 from engine.dataset.accuracy import percent
+from engine.project.model import Stage
 from engine.project.settings import Settings, window_defaults
-from engine.project.stages import Stage
 from engine.project.storage import load_project
 from resources import EXAMPLE_CORPUS
 

@@ -8,7 +8,7 @@ from app.theme import apply_theme
 from app.widgets.table import Table
 from app.workspace import StepState
 from engine.dataset.edits import Correction, token_key
-from engine.project.stages import Stage
+from engine.project.model import Stage
 from resources import EXAMPLE_CORPUS
 
 

@@ -15,7 +15,7 @@ from app.errors import ErrorDialog, log_path
 from app.help import HelpWindow, help_topics
 from app.recovery import find_orphans
 from app.workspace import StepState
-from engine.project.stages import Stage, chain
+from engine.project.model import Stage, chain
 from engine.project.storage import load_project
 from resources import EXAMPLE_CORPUS
 

@@ -41,7 +41,7 @@ def report_html(project: Project, figures: Mapping[str, bytes], notation: Notati
     if project.is_current(Stage.RULES):
         analysis = project.result(Stage.RULES)
         title = analysis.contrast.title
-        parts += analysis_html(analysis, project.made_with[Stage.RULES].version, notation)
+        parts += analysis_html(analysis, project.version_of(Stage.RULES), notation)
     if project.is_current(Stage.MEASURES):
         parts += _measures(project)
     if project.is_current(Stage.COMPARISON):
@@ -61,7 +61,7 @@ def report_html(project: Project, figures: Mapping[str, bytes], notation: Notati
         if project.is_current(stage):
             result = project.result(stage)
             parts += _section(heading, words.finding(result), words.warnings(result))
-            parts.append(element("p", words.methods(result)))
+            parts.append(element("p", words.methods(result, project.version_of(stage))))
     if figures:
         parts.append(element("h2", "Figures"))
         if project.contrast and len(project.contrast.folds) > 1:
@@ -81,8 +81,9 @@ def _measures(project: Project) -> Iterator[str]:
     description = describe(project.result(Stage.MEASURES), project.settings.display)
     found, warnings = measures_summary.finding(description), measures_summary.warnings(description)
     yield from _section("Measures", found, warnings)
-    yield element("p", measures_methods(description, project.made_with[Stage.MEASURES].version))
-    yield folded("Every difference, class and speaker", measures_text(description))
+    version = project.version_of(Stage.MEASURES)
+    yield element("p", measures_methods(description, version))
+    yield folded("Every difference, class and speaker", measures_text(description, version))
 
 
 def _comparison(comparison: Comparison, made: Provenance) -> Iterator[str]:

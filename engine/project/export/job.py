@@ -130,19 +130,20 @@ def _files(
     match name:
         case "measures" | "measure-table" | "measure-workbook":
             description = describe(project.result(Stage.MEASURES), project.settings.display)
-            yield from _measure_files(name, description)
+            yield from _measure_files(name, description, project.version_of(Stage.MEASURES))
         case "codes":
             coding = project.result(Stage.CODING)
             yield target, lambda progress: csv_bytes(coding_table(coding), progress)
-            yield "coding.txt", lambda _: coding_text(coding)
+            yield "coding.txt", lambda _: coding_text(coding, project.version_of(Stage.CODING))
         case "suspects":
             audit, edits = project.result(Stage.AUDIT), project.settings.edits
             yield target, lambda progress: csv_bytes(suspects_table(audit, edits), progress)
-            yield "audit.txt", lambda _: audit_text(audit)
+            yield "audit.txt", lambda _: audit_text(audit, project.version_of(Stage.AUDIT))
         case "rules":
             yield target, lambda _: text_of_rules(project, request)
         case "latex":
-            yield target, lambda _: rules_latex(analysis, request.notation)
+            version = project.version_of(Stage.RULES)
+            yield target, lambda _: rules_latex(analysis, request.notation, version)
         case "json":
             yield target, lambda _: rules_json(analysis)
         case "tokens" | "frames":
@@ -166,8 +167,10 @@ def _files(
             yield target, lambda _: report_html(project, drawings, request.notation)
 
 
-def _measure_files(name: str, description: Description) -> Iterator[tuple[str, Content]]:
-    files, target = measures_files(description), FORMATS[name].target
+def _measure_files(
+    name: str, description: Description, version: str
+) -> Iterator[tuple[str, Content]]:
+    files, target = measures_files(description, version), FORMATS[name].target
     if name == "measures":
         yield from ((each, files[each]) for each in (target, "methods.txt"))
     elif name == "measure-table":
@@ -180,7 +183,7 @@ def _measure_files(name: str, description: Description) -> Iterator[tuple[str, C
             target,
             lambda progress: workbook_bytes(
                 {sheet: make(description) for sheet, make in makers.items()},
-                methods_paragraph(description),
+                methods_paragraph(description, version),
                 progress,
             ),
         )
@@ -188,7 +191,8 @@ def _measure_files(name: str, description: Description) -> Iterator[tuple[str, C
 
 def text_of_rules(project: Project, request: Request) -> str:
     stability = project.stability if project.is_current(Stage.STABILITY) else None
-    return rules_text(project.result(Stage.RULES), request.notation, stability)
+    analysis, version = project.result(Stage.RULES), project.version_of(Stage.RULES)
+    return rules_text(analysis, request.notation, stability, version)
 
 
 def _table(name: str, project: Project) -> Table:

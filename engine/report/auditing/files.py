@@ -18,6 +18,7 @@ from engine.report.fusion.blend import blend_json, blend_lines
 from engine.report.sheets import column_guide, csv_bytes
 from engine.report.tables import Column, Table, text_column
 from engine.report.token_columns import token_columns
+from engine.version import VERSION
 
 SHOWN = 25
 
@@ -60,7 +61,7 @@ def suspects_table(audit: Audit, edits: Edits) -> Table:
     return [rank, *(each for each in known if each.name not in replaced), *own]
 
 
-def audit_text(audit: Audit) -> str:
+def audit_text(audit: Audit, version: str = VERSION) -> str:
     """The report for people."""
     tokens = audit.suspects
     worst = {
@@ -78,7 +79,7 @@ def audit_text(audit: Audit) -> str:
             "Each label": _agreements(audit.by_label),
             "Each speaker": _agreements(audit.by_speaker),
             "Fusion": blend_lines(audit.blend),
-            "Methods": layout.wrap(summary.methods(audit)),
+            "Methods": layout.wrap(summary.methods(audit, version)),
         },
     )
 

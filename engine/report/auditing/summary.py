@@ -77,11 +77,11 @@ def describe_decisions(audit: Audit, edits: Edits) -> str:
     return f"{done}: {', '.join(parts)}" if parts else done
 
 
-def methods(audit: Audit) -> str:
+def methods(audit: Audit, version: str = VERSION) -> str:
     """A paragraph for a paper."""
     merged = "Pauses" if audit.settings.check_stress else "Pauses, and the stresses of each vowel,"
     return (
-        f"Phonoscope {VERSION} checked {audit.token_count:,} labels against the signal. A network, "
+        f"Phonoscope {version} checked {audit.token_count:,} labels against the signal. A network, "
         "extremely randomised trees and a linear discriminant heard each token's duration, and "
         "MFCCs and cues over each of its thirds and 60 ms on either side, scaled by speaker. Each "
         "token was judged by classifiers that had not trained on it, in cross-validation "

@@ -16,6 +16,7 @@ from engine.report.fusion.blend import blend_json, blend_lines
 from engine.report.sheets import column_guide, csv_bytes
 from engine.report.tables import Column, Table, text_column
 from engine.report.token_columns import token_columns
+from engine.version import VERSION
 
 
 def write_coding(coding: Coding, folder: Path) -> None:
@@ -56,7 +57,7 @@ def coding_table(coding: Coding) -> Table:
     return [*(each for each in known if each.name not in replaced), *own]
 
 
-def coding_text(coding: Coding) -> str:
+def coding_text(coding: Coding, version: str = VERSION) -> str:
     """The report for people."""
     assert coding.predictions is not None
     scores = score_coding(coding)
@@ -82,7 +83,7 @@ def coding_text(coding: Coding) -> str:
             "Each speaker and group": layout.pairs(by_group),
             "Calibration": bins,
             "Fusion": blend_lines(coding.predictions.blend),
-            "Methods": layout.wrap(summary.methods(coding)),
+            "Methods": layout.wrap(summary.methods(coding, version)),
         },
     )
 

@@ -77,7 +77,7 @@ def warnings(coding: Coding) -> list[str]:
     ]
 
 
-def methods(coding: Coding) -> str:
+def methods(coding: Coding, version: str = VERSION) -> str:
     """A paragraph for a paper, of a coding that has predictions."""
     assert coding.predictions is not None
     blend, scores = coding.predictions.blend, score_coding(coding)
@@ -85,7 +85,7 @@ def methods(coding: Coding) -> str:
     return (
         f"Of {counted(len(coding.tokens), 'token')} of {coding.spec.query}, "
         f"{scores.accuracy.count:,} "
-        f"had a code in the column {quoted(coding.column)} ({counts}). Phonoscope {VERSION} "
+        f"had a code in the column {quoted(coding.column)} ({counts}). Phonoscope {version} "
         f"predicted the others from {coding.condition.describe()}, with neither words nor "
         "phone labels as inputs. It fused extremely randomised trees on the tokens' measures, a "
         "logistic regression on MFCCs and cues over each third of the token and 60 ms on either "

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from engine.corpus.model import SYNTHETIC_WARNING
 from engine.dataset.accuracy import FEWEST_CLUSTERS, percent
 from engine.fusion.gains import Bootstrap, Gain
 from engine.fusion.mixes import Trials
@@ -176,5 +177,5 @@ def warnings(result: FusionResult) -> list[str]:
     if any(PurePosixPath(key).stem in ("sa1", "sa2") for key in tested):
         found.insert(0, SHARED_SENTENCES)
     if material.synthetic:
-        found.append("This is synthetic speech with model-made labels, not evidence about people.")
+        found.append(SYNTHETIC_WARNING)
     return found

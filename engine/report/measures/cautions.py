@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from engine.corpus.model import SYNTHETIC_WARNING
 from engine.dataset.confounds import Confound
 from engine.effects.description import Description
 from engine.effects.result import Measures
@@ -30,7 +31,7 @@ def _about_signal(measures: Measures) -> Iterator[str]:
     if measures.shuffled:
         yield "The classes were shuffled, as a control: nothing should be found."
     if measures.corpus.synthetic:
-        yield "This is synthetic speech with model-made labels, and no evidence about human speech."
+        yield SYNTHETIC_WARNING
     if measures.condition.kind != "clean":
         yield f"These are measures of {measures.condition.describe()}, made from the recordings."
 

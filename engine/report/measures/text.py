@@ -21,16 +21,19 @@ from engine.report.measures.tables import (
     verdict,
 )
 from engine.report.sheets import column_guide, csv_bytes
+from engine.version import VERSION
 
 MEASURES_BY_CLASS = 4
 OF_VOWELS = ("formant1_50", "formant2_50", "formant3_50", "duration_ms")
 
 
-def measures_files(description: Description) -> dict[str, Callable[[Progress], str | bytes]]:
+def measures_files(
+    description: Description, version: str = VERSION
+) -> dict[str, Callable[[Progress], str | bytes]]:
     """What makes each file of `phonoscope measure`, by the file's name."""
     return {
-        "measures.txt": lambda _: measures_text(description),
-        "methods.txt": lambda _: methods_paragraph(description) + "\n",
+        "measures.txt": lambda _: measures_text(description, version),
+        "methods.txt": lambda _: methods_paragraph(description, version) + "\n",
         "results.json": lambda _: results_text(description),
         "tokens.csv": lambda progress: csv_bytes(token_table(description), progress),
         "tokens-columns.txt": lambda _: token_guide(description),
@@ -50,7 +53,7 @@ def token_guide(description: Description, name: str = "tokens.csv") -> str:
     return column_guide(name, token_table(description), summary)
 
 
-def measures_text(description: Description) -> str:
+def measures_text(description: Description, version: str = VERSION) -> str:
     """The finding, its warnings, the tables of effects, classes and speakers, and the methods."""
     differences = description.differences
     sections = {
@@ -58,7 +61,7 @@ def measures_text(description: Description) -> str:
         "Differences": _differences(description, differences) if differences else [],
         "Classes": _classes(description),
         "Speakers": _speakers(description),
-        "Methods": wrap(methods_paragraph(description)),
+        "Methods": wrap(methods_paragraph(description, version)),
     }
     title = f"Measures of the corpus {description.measures.corpus.name}"
     return document(title, finding(description), sections)

@@ -43,7 +43,7 @@ UNICODE_ENGINE = r"""\usepackage{fontspec}
 WIDTHS = (0.04, 0.36, 0.11, 0.08, 0.105, 0.095, 0.105, 0.1)
 
 
-def rules_latex(analysis: Analysis, notation: Notation = "both") -> str:
+def rules_latex(analysis: Analysis, notation: Notation = "both", version: str = VERSION) -> str:
     """All of rules.tex, for XeLaTeX if it goes beyond ASCII."""
     lines = [_prose(finding(analysis)), ""]
     for warning in analysis.warnings:
@@ -56,7 +56,7 @@ def rules_latex(analysis: Analysis, notation: Notation = "both") -> str:
                 lines += _key_table(analysis, index)
         lines.append("\n\n".join(map(_prose, how_to_read(analysis))))
     else:
-        for heading, blocks in paper_sections(analysis, analysis.answer, VERSION, notation).items():
+        for heading, blocks in paper_sections(analysis, analysis.answer, version, notation).items():
             lines += [rf"\section*{{{heading}}}", *map(_block, blocks)]
     body = "\n".join(lines)
     plain = body.isascii()

@@ -57,19 +57,22 @@ def how_to_read(analysis: Analysis) -> tuple[str, ...]:
 
 
 def rules_text(
-    analysis: Analysis, notation: Notation = "both", stability: Stability | None = None
+    analysis: Analysis,
+    notation: Notation = "both",
+    stability: Stability | None = None,
+    version: str = VERSION,
 ) -> str:
     """All of rules.txt: a short paper for proved rules on tokens, and else each fold's rules."""
     sections: dict[str, Iterable[str]] = {"Warnings": bullets(analysis.warnings)}
     if analysis.answer is None:
         sections |= _by_fold(analysis, notation)
     else:
-        paper = paper_sections(analysis, analysis.answer, VERSION, notation)
+        paper = paper_sections(analysis, analysis.answer, version, notation)
         sections |= {heading: blocks_text(blocks) for heading, blocks in paper.items()}
         sections["Files left out"] = _problems(analysis)
     if stability is not None:
         sections["Stability of the conditions"] = _stability(analysis, stability)
-    title = f"Phonoscope {VERSION}: {analysis.contrast.title}"
+    title = f"Phonoscope {version}: {analysis.contrast.title}"
     return document(title, finding(analysis), sections)
 
 
