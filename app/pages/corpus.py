@@ -17,7 +17,7 @@ from engine.corpus.labels.tiers import AmbiguousTier
 from engine.corpus.model import Corpus
 from engine.corpus.overview import Overview, make_overview
 from engine.plural import counted
-from engine.project.stages import Stage
+from engine.project.model import Stage
 
 QUESTIONS = AmbiguousTier, NotAligned
 ELSEWHERE = "on the Corpus page or with --speakers-from"

@@ -35,7 +35,8 @@ from engine.effects.result import Measures
 from engine.effects.settings import DisplaySettings
 from engine.effects.shapes import outliers
 from engine.project.model import Stage, relevant_settings
-from engine.report.measures.summary import cautions, finding
+from engine.report.measures.cautions import cautions
+from engine.report.measures.summary import finding
 
 MOST_ABREAST = 8  # classes for each speaker: there are no more colours
 

@@ -53,11 +53,9 @@ def test_ticks_outlast_a_new_search(qtbot):
 def test_every_class_is_split_at_once(page):
     page.workspace.set("contrast.classes", (("IY",), ("AA",)))
     settle(page.window())
-    choose(page.editor.split_button, "Split every class", "Speaker")
+    choose(page.editor.split_button, "Split every class", "Speaker’s sex")
     assert [(each.labels, each.matches) for each in page.workspace.settings.contrast.specs] == [
-        ((vowel,), (Match("speaker", (name,)),))
-        for vowel in ("IY", "AA")
-        for name in page.project.corpus.speakers
+        ((vowel,), (Match("speaker_sex", (sex,)),)) for vowel in ("IY", "AA") for sex in "fm"
     ]
 
 

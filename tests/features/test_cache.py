@@ -79,10 +79,10 @@ def test_a_folder_that_cannot_be_written_costs_only_time(folder):
 
 
 def test_a_full_disk_leaves_nothing_behind(folder, monkeypatch):
-    def full(descriptor):
+    def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(os, "fsync", full)
+    monkeypatch.setattr(os, "replace", full)
     assert FeatureCache().get("key", entry(1))["x"][0] == 1
     assert not list(folder.iterdir())
 

@@ -17,6 +17,7 @@ from engine.report.fusion import files as fusion_report
 from engine.report.fusion import summary as fusion_summary
 from engine.report.markup import bullets, element, figure, folded, page, table
 from engine.report.measures import summary as measures_summary
+from engine.report.measures.cautions import warnings as measures_warnings
 from engine.report.measures.methods import methods_paragraph as measures_methods
 from engine.report.measures.text import measures_text
 from engine.report.rules.html import analysis_html
@@ -79,7 +80,7 @@ def _section(heading: str, found: str, warnings: Sequence[str]) -> list[str]:
 
 def _measures(project: Project) -> Iterator[str]:
     description = describe(project.result(Stage.MEASURES), project.settings.display)
-    found, warnings = measures_summary.finding(description), measures_summary.warnings(description)
+    found, warnings = measures_summary.finding(description), measures_warnings(description)
     yield from _section("Measures", found, warnings)
     version = project.version_of(Stage.MEASURES)
     yield element("p", measures_methods(description, version))

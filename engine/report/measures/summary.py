@@ -6,7 +6,6 @@ from engine.effects.description import Description
 from engine.effects.differences import Differences
 from engine.effects.result import Measures
 from engine.plural import counted, joined_by_and
-from engine.report.measures.cautions import cautions, warnings  # noqa: F401
 from engine.report.measures.names import amount, capitalised, gap, number, scale_of
 
 MOST_NAMED = 4  # classes
