@@ -19,6 +19,7 @@ POLL_MS = 15
 REPORT_EVERY = 0.1  # seconds: repainting the progress more often slows the work
 GIVE_WAY = (0.03, 0.4)  # seconds of silence from the GUI thread during which a job waits for it
 FREELY_GIVEN, MOST_GIVEN = 1.0, 0.3  # seconds, and beyond those a share of the job's time
+LONGEST_WAIT = 0.2  # seconds for which a job waits for the turn that started it to end
 _LONG = object()  # the lane of the long job
 
 
@@ -42,6 +43,7 @@ class Job:
         self.partials: deque[Any] = deque()
         self.result: Any = None
         self.error: Exception | None = None
+        self.may_start = threading.Event()
         self.thread = threading.Thread(target=self._run, args=(work,), name=f"job: {title}")
 
     def __call__(self, fraction: float, message: str) -> None:
@@ -58,6 +60,10 @@ class Job:
         """Hand a result so far to `on_partial`, on the GUI thread."""
         self.partials.append(partial)
 
+    def join(self) -> None:
+        self.may_start.set()
+        self.thread.join()
+
     def _should_give_way(self) -> bool:
         """Only for a share of its time, or a window that is always slow would stop the work."""
         now = time.perf_counter()
@@ -65,6 +71,7 @@ class Job:
         return GIVE_WAY[0] < now - self.polled_at < GIVE_WAY[1] and self._given < allowed
 
     def _run(self, work: Callable[["Job"], Any]) -> None:
+        self.may_start.wait(LONGEST_WAIT)
         try:
             self.result = work(self)
         except Cancelled:
@@ -152,7 +159,7 @@ class TaskRunner(QObject):
         """Stop the light job of `lane`, and return once it has let go of its files."""
         self.cancel(lane)
         if job := self._running.get(lane):
-            job.thread.join()
+            job.join()
 
     def close(self) -> None:
         """Cancel everything, wait for the threads, and take no more work."""
@@ -162,7 +169,7 @@ class TaskRunner(QObject):
         for job in self._running.values():
             job.cancelled = True
         for job in self._running.values():
-            job.thread.join()
+            job.join()
         self._running.clear()
 
     def _submit(self, lane: Hashable, job: Job) -> None:
@@ -174,6 +181,7 @@ class TaskRunner(QObject):
         else:
             self._running[lane] = job
             job.thread.start()
+            QTimer.singleShot(0, self, job.may_start.set)  # beside it, this turn would drag
             if not self._timer.isActive():
                 self._timer.start()
 

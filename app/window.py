@@ -225,7 +225,8 @@ class MainWindow(QMainWindow):
 
 def _load_libraries(job: Job) -> None:
     first = "app.document" not in sys.modules
-    import_module("app.document")
+    for name in ("app.document", "scipy.special"):  # every answer needs the second
+        import_module(name)
     if first:
         gc.freeze()  # or every full collection would stall the window to look through them
 

@@ -68,6 +68,9 @@ def one_blas_thread() -> Iterator[None]:
 
 def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Yield `work(item)` in order, only a few items ahead of the reader, to bound memory."""
+    # Once it has freed so large a block, glibc keeps freed memory for the next array. Otherwise
+    # it hands it back to the system, and page faults take a seventh of the time of measuring.
+    bytes(16 * 2**20)
     pending: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(WORKERS)
     try:

@@ -111,7 +111,7 @@ class ContrastPage(Page):
             self.spectra.display(None)
             self.workspace.tasks.aside(
                 self,
-                lambda _: select(corpus, settings.contrast, settings.edits),
+                lambda job: select(corpus, settings.contrast, settings.edits, job),
                 self._show_tokens,
                 on_error=self._show_problem,
             )
@@ -162,7 +162,7 @@ class ContrastPage(Page):
 
         self.workspace.tasks.aside(
             self.editor,
-            lambda _: {each: column_values(corpus, set(each), edits) for each in wanted},
+            lambda job: {each: column_values(corpus, set(each), edits, job) for each in wanted},
             show,
         )
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 
+from app.plots.axes import Axes
 from app.plots.base import Plot
 from app.plots.caption import Caption
 from app.plots.token_points import faded, padded
@@ -41,16 +42,16 @@ class BandsPlot(Plot[Bands]):
         panels = len(data.y_labels)
         for panel, label in enumerate(data.y_labels):
             axes = self.add_axes(data.x_label, label, row=panel // 2, col=panel % 2, grid=True)
-            axes.getAxis("left").setWidth(62)
+            axes.axis("left").setWidth(62)
             means, margins = data.means[panel], data.margins[panel]
             heights = padded(np.array([means, means - margins, means + margins]))
-            axes.setRange(xRange=padded(data.x, 0.02), yRange=heights, padding=0)
+            axes.view.setRange(xRange=padded(data.x, 0.02), yRange=heights, padding=0)
             for index, pen in enumerate(pens):
                 self._add_band(axes, data.x, means[index], margins[index], index)
                 if np.isfinite(means[index]).any():
                     curve = pg.PlotCurveItem(data.x, means[index], pen=pen, connect="finite")
                     curve.setZValue(1)
-                    axes.getViewBox().addItem(curve)
+                    axes.view.addItem(curve)
         band = [(data.band_name, None)] if data.band_name else []
         entries = [*zip(data.class_names, pens, strict=True), *band]
         legend = Caption(entries, self.text_font(), self.colours.text)
@@ -60,9 +61,7 @@ class BandsPlot(Plot[Bands]):
         """The second of two, for grey print, and any whose colour has been used."""
         return index == 1 if len(data.class_names) == 2 else index >= len(self.colours.classes)
 
-    def _add_band(
-        self, axes: pg.PlotItem, x: Floats, means: Floats, margins: Floats, index: int
-    ) -> None:
+    def _add_band(self, axes: Axes, x: Floats, means: Floats, margins: Floats, index: int) -> None:
         known = np.flatnonzero(np.isfinite(means + margins))
         for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
             if len(run) > 1:
@@ -73,4 +72,4 @@ class BandsPlot(Plot[Bands]):
                     fillLevel="enclosed",
                     brush=faded(self.colours.of_class(index), 0.18),
                 )
-                axes.addItem(outline)
+                axes.view.addItem(outline)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetricsF, QPen, QShowEv
 from PySide6.QtWidgets import QMenu
 from shiboken6 import isValid
 
-from app.plots.axis import Axis
+from app.plots.axes import Axes
 from app.plots.caption import Caption, Mark
 from app.plots.drawing import Drawing
 from app.plots.saving import ask_and_save_figure, copy_figure
@@ -35,7 +35,6 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         self.data: Data | None = None
         self.colours = colours()
         self._printing = self._due = False
-        self._axes: list[pg.PlotItem] = []
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -53,11 +52,11 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         self.data = data
         if self.lazy and data is not None:
             self.setUpdatesEnabled(False)  # or it would blink
-            self._empty()
+            self.ci.clear()
             self._due = True
             self._draw_soon()
         else:
-            self._draw_now([])
+            self._draw_now()
 
     def add_axes(
         self,
@@ -69,31 +68,24 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         col: int | None = None,
         colspan: int = 1,
         grid: bool = False,
-        interactive: bool = False,
-        **options: Any,
-    ) -> pg.PlotItem:
-        """Add themed axes. `options` go to PlotItem: `viewBox`, `axisItems`."""
-        sides = {side: Axis(side) for side in ("left", "bottom")} | options.pop("axisItems", {})
-        axes = pg.PlotItem(enableMenu=False, axisItems=sides, **options)
+        sides: Sequence[str] = ("left", "bottom"),
+        view: pg.ViewBox | None = None,
+    ) -> Axes:
+        """Add a view that stays as it is set, with a themed axis on each of `sides`."""
+        axes = Axes(view)
         self.ci.addItem(axes, row, col, 1, colspan)
-        self._axes.append(axes)
-        axes.ctrlMenu.setParent(
-            self, Qt.WindowType.Popup
-        )  # never shown, but it must not outlive us
-        axes.hideButtons()
-        axes.setMouseEnabled(interactive, interactive)
-        for side, label in (("bottom", x), ("left", y), ("right", ""), ("top", "")):
-            self.style_axis(axes.getAxis(side), label)
+        axes.view.setMouseEnabled(False, False)
+        for side in sides:
+            self.style_axis(axes.axis(side), {"bottom": x, "left": y}.get(side, ""))
         if grid:
-            axes.getAxis("left").setGrid(255)
-            axes.getAxis("left").setTickPen(self.pen(self.colours.line))
-            axes.getAxis("left").setZValue(-1000)
+            axes.axis("left").setGrid(255)
+            axes.axis("left").setTickPen(self.pen(self.colours.line))
+            axes.axis("left").setZValue(-1000)
         if title:
-            axes.layout.removeItem(axes.titleLabel)
-            axes.layout.addItem(
+            axes.grid.addItem(
                 Caption([(title, None)], self.text_font(True), self.colours.text), 0, 1
             )
-            axes.layout.setRowFixedHeight(0, 24)
+            axes.grid.setRowFixedHeight(0, 24)
         return axes
 
     def style_axis(self, axis: pg.AxisItem, label: str) -> None:
@@ -120,14 +112,14 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         if axis.orientation == "left":
             axis.setWidth(axis.widest_name + (32 if axis.labelText else 10))
 
-    def add_legend(self, axes: pg.PlotItem, entries: Sequence[tuple[str, Mark]]) -> None:
+    def add_legend(self, axes: Axes, entries: Sequence[tuple[str, Mark]]) -> None:
         """Below the axes, where it hides no data. A colour gives a square and a pen a line."""
-        axes.layout.addItem(Caption(entries, self.text_font(), self.colours.text), 4, 1)
-        axes.layout.setRowSpacing(3, 6)
+        axes.grid.addItem(Caption(entries, self.text_font(), self.colours.text), 4, 1)
+        axes.grid.setRowSpacing(3, 6)
 
     def add_text(
         self,
-        axes: pg.PlotItem,
+        axes: Axes,
         text: str,
         x: float,
         y: float,
@@ -139,7 +131,7 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
         item = pg.TextItem(text, color=colour or self.colours.text, anchor=anchor)
         item.setFont(self.text_font(bold))
         item.setPos(x, y)
-        axes.addItem(item, ignoreBounds=True)
+        axes.view.addItem(item, ignoreBounds=True)
         return item
 
     def pen(self, colour: Any, width: float = 1.0, *, dashed: bool = False) -> QPen:
@@ -157,21 +149,18 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
 
     def drawing(self) -> Drawing:
         """The figure on white at its print size. What is on the screen stays as it was."""
-        before, views = self.ci.geometry(), self._views()
+        before = self.ci.geometry()
         try:
             return self.record(self.lay_out_on_paper())
         finally:
             self._printing = False
             self.ci.setGeometry(before)
-            if self.lazy:
-                self.display(self.data)
-            else:
-                self._draw_now(views)
+            self.display(self.data)
 
     def lay_out_on_paper(self) -> QRectF:
         """Draw the figure for print, and give its area of the scene, for `record`."""
         self._printing = True
-        self._draw_now(self._views())
+        self._draw_now()
         area = QRectF(0, 0, *self.print_size)
         self.ci.setGeometry(area)
         self.settle()
@@ -212,27 +201,13 @@ class Plot(pg.GraphicsLayoutWidget, Generic[Data]):
             if len(_queue) == 1:
                 QTimer.singleShot(BREATH_MS, _draw_next)
 
-    def _views(self) -> list[QRectF | None]:
-        """Where the user has zoomed and panned to."""
-        boxes = [axes.getViewBox() for axes in self._axes]
-        return [box.targetRect() if any(box.mouseEnabled()) else None for box in boxes]
-
-    def _empty(self) -> None:
-        for axes in self._axes:
-            axes.ctrlMenu.deleteLater()
-        self._axes.clear()
-        self.ci.clear()
-
-    def _draw_now(self, views: list[QRectF | None]) -> None:
+    def _draw_now(self) -> None:
         self._due, self.colours = False, PAPER if self._printing else colours()
-        self._empty()
+        self.ci.clear()
         self.setUpdatesEnabled(True)
         self.setBackground(self.colours.background)
         if self.data is not None:
             self.draw(self.data)
-        for axes, view in zip(self._axes, views, strict=False):
-            if view is not None:
-                axes.getViewBox().setRange(view, padding=0)
 
 
 _queue: deque[Plot[Any]] = deque()
@@ -246,7 +221,7 @@ def _draw_next() -> None:
     plot = _queue[0]
     try:
         if isValid(plot):
-            plot._draw_now([] if plot._due else plot._views())
+            plot._draw_now()
     finally:
         _queue.popleft()
         if _queue:

@@ -22,11 +22,11 @@ class CalibrationPlot(Plot[tuple[Bin, ...]]):
         counts = np.array([each.accuracy.count for each in data])
         colour = self.colours.accent
         axes.plot([0, 100], [0, 100], pen=self.pen(self.colours.muted, dashed=True))
-        axes.addItem(
+        axes.view.addItem(
             pg.ErrorBarItem(x=x, y=y, top=high - y, bottom=y - low, pen=self.pen(colour, 1.5))
         )
         sizes = 5 + 11 * np.sqrt(counts / counts.max())
-        axes.addItem(pg.ScatterPlotItem(x, y, size=sizes, pen=None, brush=colour))
-        axes.setRange(
+        axes.view.addItem(pg.ScatterPlotItem(x, y, size=sizes, pen=None, brush=colour))
+        axes.view.setRange(
             xRange=(x.min() // 10 * 10 - 2, 103), yRange=(low.min() // 10 * 10 - 3, 104), padding=0
         )

@@ -45,14 +45,14 @@ class TrialPlot(Plot[Sequence[tuple[str, Trial | None]]]):
                     axes.plot(ends, [place + shift] * 2, pen=self.pen(ink, 2))
                 if score.value is not None:
                     spot = [100 * score.value], [place + shift]
-                    axes.addItem(pg.ScatterPlotItem(*spot, size=9, pen=None, brush=ink))
+                    axes.view.addItem(pg.ScatterPlotItem(*spot, size=9, pen=None, brush=ink))
             if trial.majority is not None:
                 axes.plot(
                     [100 * trial.majority] * 2, [place - 0.3, place + 0.06], pen=self.pen(guess, 2)
                 )
-        axes.invertY()
-        axes.setRange(xRange=(-2, 102), yRange=(-0.5, len(data) - 0.5), padding=0)
-        self.name_ticks(axes.getAxis("left"), [name for name, _ in data])
+        axes.view.invertY()
+        axes.view.setRange(xRange=(-2, 102), yRange=(-0.5, len(data) - 0.5), padding=0)
+        self.name_ticks(axes.axis("left"), [name for name, _ in data])
         legend = [(accuracy, inks[0]), (coverage, inks[1])]
         self.add_legend(axes, [*legend, (chance, self.pen(guess, 2))])
 
@@ -83,13 +83,13 @@ class SweepPlot(Plot[Sweep]):
             axes.plot(places[known], values[known], pen=self.pen(ink, 2))
             dots = pg.ScatterPlotItem(places[known], values[known], size=8, pen=None, brush=ink)
             dots.setSymbol("ost"[number])
-            axes.addItem(dots)
+            axes.view.addItem(dots)
             legend.append((name, self.pen(ink, 2)))
         guess = self.pen(self.colours.muted, dashed=True)
         majority = np.array([step.retrained.majority for step in data.steps], float)
         axes.plot(100 * majority, pen=guess, connect="finite")
-        axes.setXRange(-0.3, len(data.steps) - 0.7, padding=0)
-        self.name_ticks(axes.getAxis("bottom"), _levels(data))
+        axes.view.setXRange(-0.3, len(data.steps) - 0.7, padding=0)
+        self.name_ticks(axes.axis("bottom"), _levels(data))
         self.add_legend(axes, [*legend, (chance, guess)])
 
 

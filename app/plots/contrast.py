@@ -38,15 +38,15 @@ class TokenPlot(Plot[Selection]):
                 brush=colour,
                 pen=pg.mkPen(None),
             )
-            axes.addItem(bars)
+            axes.view.addItem(bars)
             legend.append((spec.title, colour))
         if named:
-            self.name_ticks(axes.getAxis("left"), speakers.tolist(), start=1)
+            self.name_ticks(axes.axis("left"), speakers.tolist(), start=1)
         if not by_class and len(legend) <= len(self.colours.classes):  # past that, colours repeat
             self.add_legend(axes, legend)
-        axes.invertY()
+        axes.view.invertY()
         widest = 1.03 * ends.max(initial=1)
-        axes.setRange(xRange=(0, widest), yRange=(0.4, len(speakers) + 0.6), padding=0)
+        axes.view.setRange(xRange=(0, widest), yRange=(0.4, len(speakers) + 0.6), padding=0)
 
 
 class SpectraPlot(Plot[Contrast]):
@@ -61,4 +61,4 @@ class SpectraPlot(Plot[Contrast]):
             axes.plot(kilohertz, data.mean_spectrum(data.row_classes == index), pen=pen)
             legend.append((name, pen))
         self.add_legend(axes, legend)
-        axes.setXRange(0, data.rate / 2000, padding=0)
+        axes.view.setXRange(0, data.rate / 2000, padding=0)

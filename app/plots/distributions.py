@@ -7,6 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QFontMetricsF
 
+from app.plots.axes import Axes
 from app.plots.axis import LONGEST_UPRIGHT
 from app.plots.token_points import TokenPoints, about_points, faded, padded
 from engine.arrays import Floats, Ints
@@ -29,20 +30,18 @@ class Distribution:
 
 
 class _Strips(TokenPoints[Distribution]):
-    def _add_tokens(
-        self, axes: pg.PlotItem, across: Floats, data: Distribution
-    ) -> list[tuple[str, None]]:
+    def _add_tokens(self, axes: Axes, across: Floats, data: Distribution) -> list[tuple[str, None]]:
         drawn = self.add_points(axes, np.column_stack([across, data.values]), data.classes)
         return about_points(drawn, int(np.isfinite(data.values).sum()))
 
-    def _finish(self, axes: pg.PlotItem, data: Distribution, names: Sequence[str]) -> None:
+    def _finish(self, axes: Axes, data: Distribution, names: Sequence[str]) -> None:
         for threshold in data.thresholds:
             pen = self.pen(self.colours.text, 1.5, dashed=True)
-            axes.addItem(pg.InfiniteLine(threshold, angle=0, pen=pen))
-        self.name_ticks(axes.getAxis("bottom"), names)
-        axes.getAxis("left").setTickDensity(2)
+            axes.view.addItem(pg.InfiniteLine(threshold, angle=0, pen=pen))
+        self.name_ticks(axes.axis("bottom"), names)
+        axes.axis("left").setTickDensity(2)
         heights = padded(np.concatenate([data.values, data.thresholds]))
-        axes.setRange(xRange=(-0.55, len(names) - 0.45), yRange=heights, padding=0)
+        axes.view.setRange(xRange=(-0.55, len(names) - 0.45), yRange=heights, padding=0)
 
 
 class DistributionPlot(_Strips):
@@ -55,7 +54,7 @@ class DistributionPlot(_Strips):
 
     def draw(self, data: Distribution) -> None:
         axes = self.add_axes("", data.label, data.title, grid=True)
-        axes.disableAutoRange()
+        axes.view.disableAutoRange()
         across = data.classes - 0.23 + 0.13 * _jitter(len(data.values))
         names, legend = data.class_names, self._add_tokens(axes, across, data)
         if self._too_long(names):
@@ -78,16 +77,16 @@ class DistributionPlot(_Strips):
         widest = max(map(QFontMetricsF(self.text_font()).horizontalAdvance, names))
         return widest > max((self.print_size[0] - 90) / len(names), LONGEST_UPRIGHT)
 
-    def _add_counts(self, axes: pg.PlotItem, data: Distribution) -> None:
-        low, high = axes.getViewBox().targetRange()[1]
+    def _add_counts(self, axes: Axes, data: Distribution) -> None:
+        low, high = axes.view.targetRange()[1]
         low -= 0.05 * (high - low)
-        axes.setYRange(low, high, padding=0)
+        axes.view.setYRange(low, high, padding=0)
         counts = np.bincount(data.classes[np.isfinite(data.values)], None, len(data.class_names))
         for index, count in enumerate(counts):
             text = f"n = {count:,}"
             self.add_text(axes, text, index, low, anchor=(0.5, 1), colour=self.colours.muted)
 
-    def _add_density(self, axes: pg.PlotItem, index: int, places: Floats, heights: Floats) -> None:
+    def _add_density(self, axes: Axes, index: int, places: Floats, heights: Floats) -> None:
         colour, base = self.colours.of_class(index), index + 0.08
         outline = pg.PlotCurveItem(
             np.concatenate([[base], base + 0.32 * heights, [base, base]]),
@@ -96,19 +95,19 @@ class DistributionPlot(_Strips):
             fillLevel="enclosed",
             brush=faded(colour, 0.35),
         )
-        axes.addItem(outline)
+        axes.view.addItem(outline)
 
-    def _add_box(self, axes: pg.PlotItem, index: int, figures: Floats) -> None:
+    def _add_box(self, axes: Axes, index: int, figures: Floats) -> None:
         bottom, low, middle, high, top = figures
         pen, left, right = self.pen(self.colours.text), index - 0.05, index + 0.05
-        axes.addItem(
+        axes.view.addItem(
             pg.PlotCurveItem([index] * 4, [bottom, low, high, top], connect="pairs", pen=pen)
         )
         fill = self.colours.background
-        axes.addItem(
+        axes.view.addItem(
             pg.BarGraphItem(x0=[left], x1=[right], y0=[low], y1=[high], pen=pen, brush=fill)
         )
-        axes.addItem(
+        axes.view.addItem(
             pg.PlotCurveItem([left, right], [middle, middle], pen=self.pen(self.colours.text, 2))
         )
 
@@ -135,7 +134,9 @@ class SpeakerPlot(_Strips):
         about = self._add_tokens(axes, across, data)
         ends = centres[has][:, None] + np.array([-0.45, 0.45]) * width
         pen = self.pen(self.colours.text, 1.6)
-        axes.addItem(pg.PlotCurveItem(ends.ravel(), means[has].repeat(2), connect="pairs", pen=pen))
+        axes.view.addItem(
+            pg.PlotCurveItem(ends.ravel(), means[has].repeat(2), connect="pairs", pen=pen)
+        )
         legend = [(name, self.point_of(at)) for at, name in enumerate(data.class_names)]
         self.add_legend(axes, [*legend, ("Mean", pen), *about])
         self._finish(axes, data, names[order].tolist())

@@ -30,8 +30,9 @@ class ForestPlot(Plot[Forest]):
         return 640, 114 + 22 * (len(self.data.names) if self.data else 1)
 
     def draw(self, data: Forest) -> None:
-        axes, rows = self.add_axes(data.label, title=data.title), np.arange(len(data.names))
-        axes.addItem(pg.InfiniteLine(0, pen=self.pen(self.colours.muted, dashed=True)))
+        axes = self.add_axes(data.label, title=data.title, sides=("left", "right", "bottom"))
+        rows = np.arange(len(data.names))
+        axes.view.addItem(pg.InfiniteLine(0, pen=self.pen(self.colours.muted, dashed=True)))
         legend = []
         kinds = (
             (data.found, self.colours.accent, self.colours.accent, "● Survives correction"),
@@ -42,15 +43,16 @@ class ForestPlot(Plot[Forest]):
                 pen = self.pen(colour, 1.6)
                 ends = data.intervals[:, own].T.ravel()
                 axes.plot(ends, rows[own].repeat(2), connect="pairs", pen=pen)
-                axes.addItem(pg.ScatterPlotItem(data.sizes[own], rows[own], pen=pen, brush=fill))
+                axes.view.addItem(
+                    pg.ScatterPlotItem(data.sizes[own], rows[own], pen=pen, brush=fill)
+                )
                 legend.append((name, None))
         self.add_legend(axes, [*legend, ("Lines: 95% intervals", None)])
-        axes.showAxis("right")
-        self.name_ticks(axes.getAxis("left"), data.names)
-        self.name_ticks(right := axes.getAxis("right"), data.amounts)
+        self.name_ticks(axes.axis("left"), data.names)
+        self.name_ticks(right := axes.axis("right"), data.amounts)
         right.setWidth(right.widest_name + 10)
         for side in ("left", "right"):
-            axes.getAxis(side).setPen(pg.mkPen(None))
-        axes.invertY()
+            axes.axis(side).setPen(pg.mkPen(None))
+        axes.view.invertY()
         reach = padded(np.append(data.intervals, 0))
-        axes.setRange(xRange=reach, yRange=(-0.6, len(rows) - 0.4), padding=0)
+        axes.view.setRange(xRange=reach, yRange=(-0.6, len(rows) - 0.4), padding=0)

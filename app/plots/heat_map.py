@@ -84,25 +84,24 @@ class HeatMap(Plot[Grid]):
         lowest, highest = _limits(data)
         self.axes = axes = self.add_axes(data.x_label, data.y_label, data.title, row=0, col=0)
         shares = (np.asarray(data.values, float) - lowest) / (highest - lowest)
-        axes.addItem(Cells(self._fills(shares, data.diverging), data.texts, self.text_font()))
-        axes.invertY()
-        axes.setRange(xRange=(0, len(data.columns)), yRange=(0, len(data.rows)), padding=0)
-        self.name_ticks(axes.getAxis("left"), data.rows, start=0.5)
-        self.name_ticks(axes.getAxis("bottom"), data.columns, start=0.5)
+        axes.view.addItem(Cells(self._fills(shares, data.diverging), data.texts, self.text_font()))
+        axes.view.invertY()
+        axes.view.setRange(xRange=(0, len(data.columns)), yRange=(0, len(data.rows)), padding=0)
+        self.name_ticks(axes.axis("left"), data.rows, start=0.5)
+        self.name_ticks(axes.axis("bottom"), data.columns, start=0.5)
         if data.scale_label:
             self._draw_scale(data, lowest, highest)
 
     def _draw_scale(self, data: Grid, lowest: float, highest: float) -> None:
-        scale = self.add_axes(row=0, col=1)
-        scale.showAxes((False, False, True, False), showValues=(False, False, True, False))
-        self.style_axis(scale.getAxis("right"), data.scale_label)
+        scale = self.add_axes(row=0, col=1, sides=())
+        self.style_axis(scale.axis("right"), data.scale_label)
         steps = np.linspace(0, 1, SCALE_STEPS)[:, None]
         bar = Cells(self._fills(steps, data.diverging), None, self.text_font())
         bar.setTransform(QTransform(1, 0, 0, (highest - lowest) / SCALE_STEPS, 0, lowest))
-        scale.addItem(bar)
-        scale.setRange(xRange=(0, 1), yRange=(lowest, highest), padding=0)
-        scale.getAxis("right").setWidth(56)
-        scale.layout.setContentsMargins(4, 25 if data.title else 8, 0, 8)
+        scale.view.addItem(bar)
+        scale.view.setRange(xRange=(0, 1), yRange=(lowest, highest), padding=0)
+        scale.axis("right").setWidth(56)
+        scale.grid.setContentsMargins(4, 25 if data.title else 8, 0, 8)
         scale.setFixedWidth(72)
         scale.setMaximumHeight(260)
 
@@ -120,7 +119,7 @@ class HeatMap(Plot[Grid]):
     def _describe_cell(self, position: Any) -> None:
         if (data := self.data) is None or self._due:
             return
-        point = self.axes.getViewBox().mapSceneToView(position)
+        point = self.axes.view.mapSceneToView(position)
         tip = ""
         if 0 <= point.y() < len(data.rows) and 0 <= point.x() < len(data.columns):
             row, column = int(point.y()), int(point.x())

@@ -47,10 +47,10 @@ class AccuracyPlot(Plot[Scores]):
                 reach += [100 * score.low, 100 * score.high]
                 axes.plot(reach[-2:], [place, place], pen=self.pen(ink, 2))
             reach.append(100 * score.value)
-            axes.addItem(pg.ScatterPlotItem(reach[-1:], [place], size=9, pen=None, brush=ink))
+            axes.view.addItem(pg.ScatterPlotItem(reach[-1:], [place], size=9, pen=None, brush=ink))
             self.add_text(axes, percent(score.value), reach[-1], place, anchor=(0.5, 1))
         guess = self.pen(self.colours.muted, dashed=True)
-        axes.addItem(pg.InfiniteLine(majority, pen=guess))
+        axes.view.addItem(pg.InfiniteLine(majority, pen=guess))
         self.add_legend(
             axes,
             [
@@ -58,10 +58,10 @@ class AccuracyPlot(Plot[Scores]):
                 ("95% interval", self.pen(ink, 2)),
             ],
         )
-        self.name_ticks(axes.getAxis("left"), list(data.models))
-        axes.invertY()
+        self.name_ticks(axes.axis("left"), list(data.models))
+        axes.view.invertY()
         span = (max(min(reach) - 3, 0), 101)
-        axes.setRange(xRange=span, yRange=(-0.8, len(data.models) - 0.6), padding=0)
+        axes.view.setRange(xRange=span, yRange=(-0.8, len(data.models) - 0.6), padding=0)
 
 
 class LearningPlot(Plot[dict[str, LearningCurve]]):
@@ -80,7 +80,9 @@ class LearningPlot(Plot[dict[str, LearningCurve]]):
                 axes.plot(passes, 100 * values, pen=pen)
                 legend.append((f"{name.capitalize()}, {part}", pen))
             kept = 100 * curve.validation_accuracy[best]
-            axes.addItem(pg.ScatterPlotItem([best + 1], [kept], size=10, pen=None, brush=colour))
+            axes.view.addItem(
+                pg.ScatterPlotItem([best + 1], [kept], size=10, pen=None, brush=colour)
+            )
         self.add_legend(axes, [*legend, ("● The network that was kept", None)])
 
 

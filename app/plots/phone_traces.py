@@ -9,6 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from app.plots.axes import Axes
 from app.plots.signal_plot import Overlay, SignalPlot
 from engine.arrays import Floats
 from engine.features.frames import FRAMES_PER_SECOND
@@ -34,11 +35,11 @@ class PhoneTraces:
         """For the line over the spectrogram. It narrows every row, so all must be there."""
         plot.add_second_axis("Probability", 0, 1, plot.colours.of_class(1))
 
-    def draw(self, plot: SignalPlot, axes: pg.PlotItem) -> None:
+    def draw(self, plot: SignalPlot, axes: Axes) -> None:
         """Fill `axes`, and repeat the fusion in colour over the spectrogram."""
         plot.ci.layout.setRowStretchFactor(ROW, STRETCH)
-        axes.setYRange(0, 1, padding=0)
-        axes.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
+        axes.view.setYRange(0, 1, padding=0)
+        axes.axis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
         pens = [plot.pen(plot.colours.muted) for _ in self.singles]
         for pen, style in zip(pens, cycle(_STYLES)):
             pen.setStyle(style)
@@ -48,8 +49,8 @@ class PhoneTraces:
         plot.add_legend(axes, list(zip(names, [*pens, coloured], strict=True)))
         lines = list(zip([*self.singles.values(), self.fused], pens, strict=True))
         self.overlays = (
-            Overlay(axes.vb, partial(self._paint, plot, lines)),
-            Overlay(plot.spectrogram.vb, partial(self._paint, plot, [(self.fused, coloured)])),
+            Overlay(axes.view, partial(self._paint, plot, lines)),
+            Overlay(plot.spectrogram.view, partial(self._paint, plot, [(self.fused, coloured)])),
         )
 
     def _paint(

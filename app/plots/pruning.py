@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
+from app.plots.axes import Axes
 from app.plots.base import Plot
 from engine.network.result import PrunedFold, SmallNetwork
 from engine.rules.result import Option
@@ -22,11 +23,13 @@ class PruningCurve(Plot[PrunedFold]):
         axes.plot(x[stop:], y[stop:], pen=beyond)
         axes.plot(x[: stop + 1], y[: stop + 1], pen=kept)
         dot = pg.ScatterPlotItem([x[stop]], [y[stop]], size=10, pen=None, brush=self.colours.accent)
-        axes.addItem(dot)
+        axes.view.addItem(dot)
         label = f"stopped at {x[stop]:.1f}% "
         self.add_text(axes, label, x[stop], y[stop], anchor=(float(x[stop] > 40), -0.2))
         self.add_legend(axes, [("Pruning", kept), ("If it went on", beyond)])
-        axes.setRange(xRange=(0, 101), yRange=(y.min() - 2, min(y.max() + 3, 100.5)), padding=0)
+        axes.view.setRange(
+            xRange=(0, 101), yRange=(y.min() - 2, min(y.max() + 3, 100.5)), padding=0
+        )
 
 
 @dataclass(frozen=True)
@@ -61,19 +64,19 @@ class TradeOffPlot(Plot[TradeOff]):
             pen = self.pen(colour, 1.5 if dashed else 2, dashed=dashed)
             x, y = list(range(1, count + 1)), [100 * share for share in shares]
             axes.plot(x, y, pen=pen)
-            axes.addItem(pg.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
+            axes.view.addItem(pg.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
             legend.append((name, pen))
         lowest = 100 * min(share for _, shares, _ in series for share in shares)
         highest = 100 * max(share for _, shares, _ in series for share in shares)
-        axes.setRange(
+        axes.view.setRange(
             xRange=(0.5, count + 0.5), yRange=(lowest - 2, min(highest + 2, 101)), padding=0
         )
-        self.name_ticks(axes.getAxis("bottom"), [str(n) for n in range(1, count + 1)], start=1)
+        self.name_ticks(axes.axis("bottom"), [str(n) for n in range(1, count + 1)], start=1)
         if data.place is not None:
             self._add_marker(axes, data.place, count)
         self.add_legend(axes, legend)
 
-    def _add_marker(self, axes: pg.PlotItem, place: int, count: int) -> None:
+    def _add_marker(self, axes: Axes, place: int, count: int) -> None:
         pen = self.pen(self.colours.of_class(1), 3)
         hover = self.pen(self.colours.of_class(1), 6)
         self.marker = pg.InfiniteLine(place, pen=pen, hoverPen=hover, movable=True)
@@ -81,7 +84,7 @@ class TradeOffPlot(Plot[TradeOff]):
         self.marker.addMarker("<|>", position=0.08, size=9)
         self.marker.setCursor(Qt.CursorShape.SizeHorCursor)
         self.marker.sigPositionChangeFinished.connect(self._snap)
-        axes.addItem(self.marker)
+        axes.view.addItem(self.marker)
 
     def _snap(self) -> None:
         place = round(self.marker.value())

@@ -30,7 +30,9 @@ class MatchedSpectrum(Plot[Matched]):
         shade.setAlphaF(0.14)
         for band in data.bands:
             ends = [hertz / 1000 for hertz in band]
-            axes.addItem(pg.LinearRegionItem(ends, brush=shade, pen=pg.mkPen(None), movable=False))
+            axes.view.addItem(
+                pg.LinearRegionItem(ends, brush=shade, pen=pg.mkPen(None), movable=False)
+            )
         pens = (self.pen(colour, 2), self.pen(self.colours.muted, 1.5, dashed=True))
         legend = []
         names = (data.name, "Other test frames")
@@ -39,7 +41,7 @@ class MatchedSpectrum(Plot[Matched]):
                 axes.plot(spectrum_frequencies(rate) / 1000, spectrum, pen=pen)
                 legend.append((name, pen))
         self.add_legend(axes, legend)
-        axes.setXRange(0, rate / 2000, padding=0)
+        axes.view.setXRange(0, rate / 2000, padding=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,5 +63,5 @@ class ShapePlot(Plot[Shape]):
         fill = QColor(colour)
         fill.setAlphaF(0.2)
         axes.plot(data.hertz / 1000, data.weights, pen=self.pen(colour, 2), fillLevel=0, brush=fill)
-        self.name_ticks(axes.getAxis("left"), ["less", "", "more"], start=-1)
-        axes.setRange(xRange=(0, data.hertz[-1] / 1000), yRange=(-1.15, 1.15), padding=0)
+        self.name_ticks(axes.axis("left"), ["less", "", "more"], start=-1)
+        axes.view.setRange(xRange=(0, data.hertz[-1] / 1000), yRange=(-1.15, 1.15), padding=0)

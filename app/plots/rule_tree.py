@@ -102,11 +102,10 @@ class RuleTree(Plot[tuple[Node, ...]]):
     def draw(self, data: tuple[Node, ...]) -> None:
         self._lay_out(data)
         self.print_size = (round(self.area.width()) + 20, round(self.area.height()) + 14)
-        axes = self.add_axes()
-        axes.showAxes(False, showValues=False)
-        axes.invertY()
-        axes.addItem(_Branches(self))
-        self.view_box = axes.getViewBox()
+        axes = self.add_axes(sides=())
+        axes.view.invertY()
+        axes.view.addItem(_Branches(self))
+        self.view_box = axes.view
         self.view_box.sigResized.connect(self._look)
         self._look()
 

@@ -8,6 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QFontMetricsF
 
+from app.plots.axes import Axes
 from app.plots.caption import Mark
 from app.plots.token_points import TokenPoints, about_points, faded, padded
 from engine.arrays import Floats, Ints
@@ -50,7 +51,7 @@ class ScatterPlot(TokenPoints[Scatter]):
 
     def draw(self, data: Scatter) -> None:
         axes = self.add_axes(data.x_label, data.y_label, data.title)
-        axes.disableAutoRange()
+        axes.view.disableAutoRange()
         places = data.places
         known = np.isfinite(places).all(axis=1)
         own = (places[known & (data.classes == index)] for index in range(len(data.class_names)))
@@ -80,15 +81,13 @@ class ScatterPlot(TokenPoints[Scatter]):
             self.add_legend(axes, legend)
         self._add_lines(axes, data)
         for side in ("top", "right"):
-            axes.showAxis(side)
-            axes.getAxis(side).setStyle(showValues=False, tickLength=0)
-        axes.invertX(data.vowel_plot)
-        axes.invertY(data.vowel_plot)
-        axes.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
+            self.style_axis(axes.axis(side), "")
+            axes.axis(side).setStyle(showValues=False, tickLength=0)
+        axes.view.invertX(data.vowel_plot)
+        axes.view.invertY(data.vowel_plot)
+        axes.view.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
 
-    def _add_ellipses(
-        self, axes: pg.PlotItem, clouds: dict[int, Floats], share: float
-    ) -> list[Floats]:
+    def _add_ellipses(self, axes: Axes, clouds: dict[int, Floats], share: float) -> list[Floats]:
         outlines, few = [], len(clouds) <= FEW_CLASSES
         for index, cloud in clouds.items():
             outline = ellipse(cloud, share) if share else None
@@ -102,12 +101,12 @@ class ScatterPlot(TokenPoints[Scatter]):
                     brush=faded(colour, 0.08),
                 )
                 curve.setZValue(10)
-                axes.addItem(curve)
+                axes.view.addItem(curve)
                 outlines.append(outline)
         return outlines
 
     def _add_labels(
-        self, axes: pg.PlotItem, centres: dict[int, Floats], names: Sequence[str], spans: Floats
+        self, axes: Axes, centres: dict[int, Floats], names: Sequence[str], spans: Floats
     ) -> None:
         """A label that would hide another steps aside, and points at its mean."""
         font = self.text_font(bold=True)
@@ -130,16 +129,16 @@ class ScatterPlot(TokenPoints[Scatter]):
             label.border = self.pen(self.colours.of_class(index), 1.2)
             label.setZValue(50)
 
-    def _add_lines(self, axes: pg.PlotItem, data: Scatter) -> None:
+    def _add_lines(self, axes: Axes, data: Scatter) -> None:
         pen = self.pen(self.colours.text, 1.5, dashed=True)
         for thresholds, angle in ((data.x_thresholds, 90), (data.y_thresholds, 0)):
             for threshold in thresholds:
-                axes.addItem(pg.InfiniteLine(threshold, angle=angle, pen=pen))
+                axes.view.addItem(pg.InfiniteLine(threshold, angle=angle, pen=pen))
         if data.boundary:
             a, b, c = data.boundary
             ends = np.array(padded(data.x if b else data.y, 0.5))
             line = (ends, (c - a * ends) / b) if b else (np.full(2, c / a), ends)
-            axes.addItem(pg.PlotCurveItem(*line, pen=pen), ignoreBounds=True)
+            axes.view.addItem(pg.PlotCurveItem(*line, pen=pen), ignoreBounds=True)
 
 
 def _label_pixels(count: int, letters: int) -> int:

@@ -9,6 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
+from app.plots.axes import Axes
 from app.plots.base import Plot
 from app.theme import PAPER
 from app.widgets.basic import as_markup
@@ -31,7 +32,7 @@ class Trace:
     """A further row on the same time axis. `draw` is called again for a new theme or for print."""
 
     label: str
-    draw: Callable[["SignalPlot", pg.PlotItem], object]
+    draw: Callable[["SignalPlot", Axes], object]
 
 
 @dataclass(eq=False)
@@ -97,28 +98,28 @@ class SignalPlot(Plot[Scene]):
     clicked = Signal(float, bool)  # at this time; whether twice
 
     def draw(self, data: Scene) -> None:
-        self._rows: list[pg.PlotItem] = []
+        self._rows: list[Axes] = []
         self.ci.setSpacing(ROW_GAP)
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self._waveform = self._add_row("", stretch=2)
-        self._waveform.getAxis("left").setTicks([[(0, "0")]])
+        self._waveform.axis("left").setTicks([[(0, "0")]])
         self._curve = self._waveform.plot(pen=self.pen(self.colours.text), antialias=False)
         self.spectrogram = self._add_row("kHz", stretch=5)
         self._image = pg.ImageItem(levels=(0, 1), lut=np.arange(255, -1, -1, dtype=np.uint8))
-        self.spectrogram.addItem(self._image)
+        self.spectrogram.view.addItem(self._image)
         for trace in data.traces:
             trace.draw(self, self._add_row(trace.label, stretch=4))
         labels = self._add_row("", stretch=0, x="Time (s)")
         labels.setFixedHeight(TIER_HEIGHT * len(data.tiers) + TIME_AXIS_HEIGHT)
-        labels.getAxis("bottom").setHeight(TIME_AXIS_HEIGHT)
-        labels.setYRange(0, len(data.tiers), padding=0)
-        labels.invertY()
-        self.name_ticks(labels.getAxis("left"), [name for name, _ in data.tiers], 0.5)
-        labels.getAxis("left").setWidth(AXIS_WIDTH)
+        labels.axis("bottom").setHeight(TIME_AXIS_HEIGHT)
+        labels.view.setYRange(0, len(data.tiers), padding=0)
+        labels.view.invertY()
+        self.name_ticks(labels.axis("left"), [name for name, _ in data.tiers], 0.5)
+        labels.axis("left").setWidth(AXIS_WIDTH)
         self._overlays = (
-            Overlay(self._waveform.vb, self._paint_highlights),
-            Overlay(self.spectrogram.vb, self._paint_over_spectrogram),
-            Overlay(labels.vb, self._paint_tiers),
+            Overlay(self._waveform.view, self._paint_highlights),
+            Overlay(self.spectrogram.view, self._paint_over_spectrogram),
+            Overlay(labels.view, self._paint_tiers),
         )
         if data.decorate:
             data.decorate(self)
@@ -127,9 +128,8 @@ class SignalPlot(Plot[Scene]):
     def add_second_axis(self, label: str, low: float, high: float, colour: str) -> None:
         """Right of the spectrogram, for what is drawn over it from `low` at its foot to `high`."""
         for axes in self._rows:
-            axes.layout.setColumnFixedWidth(2, SECOND_AXIS_WIDTH)
-        self.spectrogram.showAxis("right")
-        axis = self.spectrogram.getAxis("right")
+            axes.grid.setColumnFixedWidth(2, SECOND_AXIS_WIDTH)
+        axis = self.spectrogram.axis("right")
         axis.unlinkFromView()
         axis.setRange(low, high)
         axis.setWidth(SECOND_AXIS_WIDTH)
@@ -140,15 +140,17 @@ class SignalPlot(Plot[Scene]):
     def show_span(self) -> None:
         if self.data:
             for axes in self._rows:
-                axes.setXRange(*self.data.span, padding=0)
+                axes.view.setXRange(*self.data.span, padding=0)
             self.viewport().update()
 
     def show_picture(self) -> None:
         if self.data and (picture := self.data.picture):
             self._curve.setData(picture.times, picture.amplitudes)
             peak = float(np.abs(picture.amplitudes).max(initial=1e-4))
-            self._waveform.setYRange(-peak, peak, padding=0.02)
-            self.spectrogram.setYRange(0, min(picture.top_hz, self.data.top_hz) / 1000, padding=0)
+            self._waveform.view.setYRange(-peak, peak, padding=0.02)
+            self.spectrogram.view.setYRange(
+                0, min(picture.top_hz, self.data.top_hz) / 1000, padding=0
+            )
             self._image.setVisible(picture.darkness is not None)
             if picture.darkness is not None:
                 self._image.setImage(picture.darkness, autoLevels=False)
@@ -158,10 +160,10 @@ class SignalPlot(Plot[Scene]):
                 self._image.setRect(picture.start, -row / 2, width, height)
         self.show_span()
 
-    def _add_row(self, label: str, stretch: int, x: str = "") -> pg.PlotItem:
-        axes = self.add_axes(x, label, row=len(self._rows), col=0, viewBox=TimeBox(self))
-        axes.showAxis("bottom", bool(x))
-        axes.getAxis("left").setWidth(AXIS_WIDTH)
+    def _add_row(self, label: str, stretch: int, x: str = "") -> Axes:
+        sides = ("left", "bottom") if x else ("left",)
+        axes = self.add_axes(x, label, row=len(self._rows), col=0, sides=sides, view=TimeBox(self))
+        axes.axis("left").setWidth(AXIS_WIDTH)
         axes.setPreferredHeight(1)
         self.ci.layout.setRowStretchFactor(len(self._rows), stretch)
         self._rows.append(axes)

@@ -37,7 +37,7 @@ class TrackLayer:
         dots = pg.ScatterPlotItem(
             times[found], formants[found], size=4, pen=None, brush=FORMANT_COLOUR
         )
-        axes.addItem(dots, ignoreBounds=True)
+        axes.view.addItem(dots, ignoreBounds=True)
         start, end = token.span
         measured = [
             (start + (end - start) * share / 100, hertz / 1000)
@@ -48,8 +48,8 @@ class TrackLayer:
         if measured:
             ring = plot.pen(FORMANT_COLOUR, 1.5)
             rings = pg.ScatterPlotItem(pos=measured, size=7, pen=ring, brush="white")
-            axes.addItem(rings, ignoreBounds=True)
-        self._overlay = Overlay(axes.vb, lambda *args: self._paint_pitch(plot, *args))
+            axes.view.addItem(rings, ignoreBounds=True)
+        self._overlay = Overlay(axes.view, lambda *args: self._paint_pitch(plot, *args))
         self.lines = {}
         if token.kind in ("stop", "affricate"):
             waiting = end - UNFOUND_LAG, end
@@ -79,7 +79,7 @@ class TrackLayer:
         line.setCursor(Qt.CursorShape.SplitHCursor)
         line.setZValue(10)
         line.sigPositionChangeFinished.connect(self._moved)
-        plot.spectrogram.addItem(line, ignoreBounds=True)
+        plot.spectrogram.view.addItem(line, ignoreBounds=True)
         return line
 
     def _moved(self, line: pg.InfiniteLine) -> None:

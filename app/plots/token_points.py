@@ -8,6 +8,7 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QTransform
 
+from app.plots.axes import Axes
 from app.plots.base import Plot
 from app.plots.caption import Point
 from app.plots.recorder import RecordingEngine, paint_in_bulk
@@ -87,7 +88,7 @@ class TokenPoints(Plot[Data]):
         return Point(SYMBOLS[index % len(SYMBOLS)], self.colours.of_class(index))
 
     def add_points(
-        self, axes: pg.PlotItem, places: Floats, classes: Ints, wanted: Bools | bool = True
+        self, axes: Axes, places: Floats, classes: Ints, wanted: Bools | bool = True
     ) -> int:
         """Draw the `wanted` of `places` (tokens × 2) that have no NaN, and give their number."""
         rows = _thinned(places, np.flatnonzero(np.isfinite(places).all(axis=1) & wanted))
@@ -102,12 +103,12 @@ class TokenPoints(Plot[Data]):
                 pen=pg.mkPen(None),
                 brush=faded(self.colours.of_class(index), opacity),
             )
-            axes.addItem(points)
+            axes.view.addItem(points)
         self._places, self._drawn, self._ring = places, rows, None
         if not self._printing:
             self._ring = pg.ScatterPlotItem(size=15, pen=self.pen(self.colours.text, 2), brush=None)
             self._ring.setZValue(100)
-            axes.addItem(self._ring, ignoreBounds=True)
+            axes.view.addItem(self._ring, ignoreBounds=True)
             self.mark(self._marked)
         return len(rows)
 

@@ -178,7 +178,7 @@ class Triangles(Plot[Searches]):
         axes = self.add_axes(
             f"Share of the weight: 0 is {second} alone, 1 is {first} alone", data.score, grid=True
         )
-        axes.setXRange(0, 1, padding=0.01)
+        axes.view.setXRange(0, 1, padding=0.01)
         legend, self.points = [], {}
         for index, (generator, trials) in enumerate(data.trials.items()):
             colour = self.colours.of_class(index)
@@ -189,7 +189,7 @@ class Triangles(Plot[Searches]):
                 x[rows], y[rows], data=rows.tolist(), name=generator, size=7, brush=colour, pen=None
             )
             dots.sigClicked.connect(self._pick_point)
-            axes.addItem(dots)
+            axes.view.addItem(dots)
             marks = [(trials.winner, "o")] if trials.exact.any() else []
             if data.picked and data.picked[0] == generator:
                 marks.append((data.picked[1], "+"))

@@ -7,6 +7,7 @@ from engine.corpus.model import Corpus
 from engine.dataset.columns import tabulate
 from engine.dataset.edits import Edits, relabelled
 from engine.dataset.query import ClassSpec, Match
+from engine.progress import Progress, silent
 
 ColumnValues = dict[str, dict[str, int]]  # tokens by column and value, the commonest value first
 MOST_PARTS = 8
@@ -36,9 +37,11 @@ def column_title(name: str) -> str:
     return _TITLES.get(name, name)
 
 
-def column_values(corpus: Corpus, labels: set[str], edits: Edits) -> ColumnValues:
+def column_values(
+    corpus: Corpus, labels: set[str], edits: Edits, progress: Progress = silent
+) -> ColumnValues:
     """The columns in which the tokens of `labels` differ, the user's own first."""
-    table, order = tabulate(relabelled(corpus, edits), labels, edits), list(_TITLES)
+    table, order = tabulate(relabelled(corpus, edits), labels, edits, progress), list(_TITLES)
     found = {}
     for name in sorted(table.column_names, key=lambda n: order.index(n) if n in order else -1):
         values = table.column(name)

@@ -11,6 +11,7 @@ from engine.corpus.model import LEFT_OUT, Corpus, Intervals, Recording
 from engine.dataset.edits import Edits, token_key
 from engine.dataset.tokens import FIXED_COLUMNS, Tokens
 from engine.features.phonetics import LONGEST_GAP, is_pause, phone_kinds, phone_spans
+from engine.progress import Progress, silent
 
 SHORTEST_OVERLAP = 0.01  # seconds
 SENTENCE_WORDS = range(3, 41)
@@ -35,7 +36,9 @@ _RESERVED = {*MEANINGS, "token", "start", "end", "class", "duration_ms"}
 _STRESS_MARKS = {"ˈ": "1", '"': "1", "ˌ": "2", "%": "2"}
 
 
-def tabulate(corpus: Corpus, labels: Collection[str], edits: Edits) -> Tokens:
+def tabulate(
+    corpus: Corpus, labels: Collection[str], edits: Edits, progress: Progress = silent
+) -> Tokens:
     """Every token with one of `labels`, all in class 0.
 
     A column is there only if the corpus has something to put in it.
@@ -44,7 +47,8 @@ def tabulate(corpus: Corpus, labels: Collection[str], edits: Edits) -> Tokens:
     columns: dict[str, list[str]] = defaultdict(list)
     starts: list[Floats] = [np.empty(0)]
     ends = starts.copy()
-    for recording in corpus.recordings:
+    for done, recording in enumerate(corpus.recordings):
+        progress(done / len(corpus.recordings), "Listing the tokens")
         phones = recording.phones
         rows = np.flatnonzero([label in wanted for label in phones.labels])
         if len(rows):

@@ -19,6 +19,7 @@ from engine.dataset.settings import ContrastSettings
 from engine.dataset.tokens import Tokens, take
 from engine.errors import PhonoscopeError
 from engine.plural import counted
+from engine.progress import Progress, silent
 
 NO_EDITS = Edits()
 _LACKING = {
@@ -59,14 +60,16 @@ def are_groups_of_speakers(tokens: Tokens) -> bool:
     return len(np.unique(tokens.classes)) > 1 and len(pairs) == len(set(tokens.speakers))
 
 
-def select(corpus: Corpus, settings: ContrastSettings, edits: Edits = NO_EDITS) -> Selection:
+def select(
+    corpus: Corpus, settings: ContrastSettings, edits: Edits = NO_EDITS, progress: Progress = silent
+) -> Selection:
     """The tokens of one class or more, with the user's corrections and codes applied.
 
     A token that fits two classes is left out of both. Labels are not shuffled here.
     """
     corpus = relabelled(corpus, edits)
     classes = resolve_classes(corpus, settings)
-    table = tabulate(corpus, {label for each in classes for label in each.labels}, edits)
+    table = tabulate(corpus, {label for each in classes for label in each.labels}, edits, progress)
     finder = _Finder(table)
     wanted = _passes_filters(corpus, table, settings) & finder.passing(settings.matches)
     fits = np.array(

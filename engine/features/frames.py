@@ -19,7 +19,7 @@ SPECTRUM_BANDS = 64
 REFERENCE_POWER = 4e-10  # Praat's 0 dB, with full scale taken as one pascal
 # 30 dB under the rounding noise of 16-bit audio: it only keeps digital silence finite.
 SILENT_POWER = 2.0**-30 / 12 / 1000
-FRAMES_AT_ONCE = 200  # few enough to stay in the processor's cache
+FRAMES_AT_ONCE = 600  # more would leave the processor's cache, and with fewer, threads collide
 
 
 @dataclass(frozen=True, eq=False)

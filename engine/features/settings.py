@@ -1,6 +1,7 @@
 """What is done to the audio, and which measurements the network gets."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from engine.choices import check_choices, check_range
@@ -24,7 +25,7 @@ class ConditionSettings:
         check_range("The signal-to-noise ratio in dB", self.snr_db, -30, 80)
         check_range("The reverberation time RT60 in seconds", self.rt60_seconds, 0.05, 5)
 
-    @property
+    @cached_property
     def effective(self) -> "ConditionSettings":
         """These settings with idle fields at their defaults: equal if they sound the same."""
         if self.kind == "noise":

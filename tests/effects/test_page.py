@@ -39,7 +39,7 @@ def test_a_point_opens_its_token_which_can_be_excluded_and_restored(open_page):
     window, page = open_page(("IY",), ("AA",))
     assert page.tab == "Vowel plot"
     plot, count = page.views[page.tab], len(tokens_of(page))
-    box = plot.ci.getItem(0, 0).getViewBox()
+    box = plot.ci.getItem(0, 0).view
     assert box.xInverted() and box.yInverted()
     row = int(np.nanargmax(plot.data.x))
     at = plot.mapFromScene(box.mapViewToScene(QPointF(*plot.data.places[row])))

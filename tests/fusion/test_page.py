@@ -75,7 +75,7 @@ def test_traces_follow_the_recording_the_system_and_the_phone(window, result):
     wait_until(view.view.plot.isVisible, 5)
     assert view.strings.columnCount() == len(view.decoding.alignment)
     pause(0.05)
-    assert len({round(axes.vb.width()) for axes in view.view.plot._rows}) == 1  # times line up
+    assert len({round(axes.view.width()) for axes in view.view.plot._rows}) == 1  # times line up
     assert f"P({spoken.labels[4]})" in figure_svg(view.view.plot)
 
 

@@ -21,9 +21,9 @@ NASTY = ["<b>bold</b>", "&amp;", "t͡ʃ", '"{=A1}', "<img src=x>"]
 
 class Line(Plot):
     def draw(self, data):
-        self.axes = self.add_axes(data[0], data[1], data[2], interactive=True)
+        self.axes = self.add_axes(data[0], data[1], data[2])
         self.axes.plot([0, 1000], [0.001, 0.001], pen=self.pen("#ff0000", 2))
-        self.axes.setYRange(0, 0.002)
+        self.axes.view.setYRange(0, 0.002)
         self.add_legend(self.axes, [(data[3], "#0000ff")])
         self.add_text(self.axes, data[4], 500, 0.0015)
 
@@ -50,7 +50,7 @@ def test_bold_text_stays_bold_and_a_minus_is_no_hyphen(line):
     class Signed(Plot):
         def draw(self, data):
             axes = self.add_axes()
-            axes.setRange(xRange=(-10, 10), yRange=(0, 1))
+            axes.view.setRange(xRange=(-10, 10), yRange=(0, 1))
             self.add_text(axes, data, 0, 0.5, bold=True)
 
     plot = Signed()
@@ -93,10 +93,11 @@ def test_pdf_has_real_text(line, tmp_path):
 
 
 def test_saving_leaves_the_figure_on_screen_as_it_was(line):
-    line.axes.setXRange(100, 200, padding=0)
-    assert "140" in texts_of(figure_svg(line))
-    assert line.colours is DARK
-    assert line.axes.viewRange()[0] == [100, 200]
+    line.resize(300, 200)
+    before = line.grab().toImage()
+    figure_svg(line)
+    line.settle()
+    assert line.colours is DARK and line.grab().toImage() == before
 
 
 def test_a_heat_map_puts_the_first_row_on_top_and_leaves_nan_blank():
@@ -125,7 +126,7 @@ def test_saved_points_lie_where_pyqtgraph_puts_them(monkeypatch):
         def draw(self, places):
             axes = self.add_axes()
             self.add_points(axes, places, np.arange(len(places)) % 3)
-            axes.setRange(xRange=(-1, 1), yRange=(-1, 1))
+            axes.view.setRange(xRange=(-1, 1), yRange=(-1, 1))
 
     def pixels():
         image = plot.drawing().picture()

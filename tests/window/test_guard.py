@@ -132,7 +132,7 @@ class Painted(pg.GraphicsObject):
 
 class Figure(Plot):
     def draw(self, act):
-        self.add_axes().addItem(Painted(act))
+        self.add_axes().view.addItem(Painted(act))
 
 
 def test_a_figure_that_failed_to_paint_is_not_saved():

@@ -67,7 +67,7 @@ def test_dragging_a_mark_changes_the_measured_vot_and_can_be_undone(workspace, v
     assert view.width() == 420 and view.layer.token.values["vot_ms"] == before
     plot, onset = view.view.plot, view.layer.token.vot_marks[1]
     here, there = (
-        plot.mapFromScene(plot.spectrogram.vb.mapViewToScene(QPointF(time, 2)))
+        plot.mapFromScene(plot.spectrogram.view.mapViewToScene(QPointF(time, 2)))
         for time in (onset, onset + 0.03)
     )
     for step, where in ((None, here), (QTest.mousePress, here), (None, there)):
