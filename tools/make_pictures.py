@@ -13,7 +13,7 @@ PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 
 
 def answer(tour: Tour) -> str:
-    tour.workspace.set("contrast.classes", (("L",), ("R",)))
+    tour.workspace.set("contrast.classes", (("R",), ("L",)))
     tour.window.opened.bench.rules_button.click()
     tour.show(RulesPage)
     return "answer"

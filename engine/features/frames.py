@@ -19,7 +19,8 @@ SPECTRUM_BANDS = 64
 REFERENCE_POWER = 4e-10  # Praat's 0 dB, with full scale taken as one pascal
 # 30 dB under the rounding noise of 16-bit audio: it only keeps digital silence finite.
 SILENT_POWER = 2.0**-30 / 12 / 1000
-FRAMES_AT_ONCE = 600  # more would leave the processor's cache, and with fewer, threads collide
+FRAMES_AT_ONCE = 200  # few enough to stay in the processor's cache. It bears on the rounding
+POINTS_AT_ONCE = 600  # for tokens: in smaller batches, threads mostly wait for each other
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +81,12 @@ def excerpt(samples: Floats, start: int, end: int) -> Floats:
     return result
 
 
-def in_batches(measure: Callable[[Floats], Floats], frames: Floats) -> Floats:
+def in_batches(
+    measure: Callable[[Floats], Floats], frames: Floats, size: int = FRAMES_AT_ONCE
+) -> Floats:
     """The rows that `measure` gives for `frames`, which it gets a few at a time."""
-    starts = range(0, max(1, len(frames)), FRAMES_AT_ONCE)
-    return np.concatenate([measure(frames[start : start + FRAMES_AT_ONCE]) for start in starts])
+    starts = range(0, max(1, len(frames)), size)
+    return np.concatenate([measure(frames[start : start + size]) for start in starts])
 
 
 def power_spectra(frames: Floats) -> Floats:

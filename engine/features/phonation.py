@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats
-from engine.features.frames import Stretch, in_batches
+from engine.features.frames import POINTS_AT_ONCE, Stretch, in_batches
 
 RATE = 8000
 WINDOW_SECONDS = 0.05
@@ -37,7 +37,7 @@ def phonation_at(
             [np.where(known, difference, np.nan), _prominence(levels, *pitch_range)]
         )
 
-    return in_batches(measure, np.column_stack([times, f0]))
+    return in_batches(measure, np.column_stack([times, f0]), POINTS_AT_ONCE)
 
 
 def _decibels(amplitudes: Floats, floor: Floats | float) -> Floats:

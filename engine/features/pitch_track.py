@@ -10,7 +10,13 @@ from functools import lru_cache
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.features.frames import FRAMES_PER_SECOND, Stretch, frame_times, in_batches
+from engine.features.frames import (
+    FRAMES_PER_SECOND,
+    POINTS_AT_ONCE,
+    Stretch,
+    frame_times,
+    in_batches,
+)
 
 RATE = 8000
 PERIODS = 3  # of the floor, in a window
@@ -75,7 +81,7 @@ def track_pitch(
     `pauses` are times in seconds with no speech. A hum that is heard there is not taken for voice.
     """
     frames = stretch.resampled(RATE).frames(max(PERIODS / floor, SHORTEST_WINDOW))
-    found = in_batches(lambda batch: _candidates(batch, floor, ceiling), frames)
+    found = in_batches(lambda batch: _candidates(batch, floor, ceiling), frames, POINTS_AT_ONCE)
     level, octaves, strengths = found[:, 0], *np.split(found[:, 2:], 2, axis=1)
     loud = np.percentile(level, 98)
     voiceless = VOICING_THRESHOLD + 0.04 * np.maximum(loud - QUIET_DB - level, 0)

@@ -6,6 +6,7 @@ from engine.arrays import Bools, Floats
 from engine.features import phonation
 from engine.features.cues import spectral_cues
 from engine.features.frames import (
+    POINTS_AT_ONCE,
     SILENT_POWER,
     Stretch,
     band_weights,
@@ -36,7 +37,7 @@ def measure_points(
 
     `ceilings` holds the formant ceiling in Hz for each time. What is undefined is NaN.
     """
-    power = in_batches(lambda batch: power_spectra(stretch.windows(batch)), times)
+    power = in_batches(lambda batch: power_spectra(stretch.windows(batch)), times, POINTS_AT_ONCE)
     found, spectrum = spectral_cues(power, stretch.rate, passband)
     narrow = stretch.resampled(phonation.RATE)
     found["rise"] = np.interp(times, pitch.times, deltas(_frame_levels(stretch)))

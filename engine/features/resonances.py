@@ -9,7 +9,13 @@ from functools import lru_cache
 import numpy as np
 
 from engine.arrays import Floats
-from engine.features.frames import WINDOW_SECONDS, Stretch, in_batches, transform_size
+from engine.features.frames import (
+    POINTS_AT_ONCE,
+    WINDOW_SECONDS,
+    Stretch,
+    in_batches,
+    transform_size,
+)
 from engine.features.roots import roots_of
 
 POLES = 10  # below the ceiling: five formants
@@ -59,7 +65,7 @@ def formants_at(stretch: Stretch, times: Floats, ceiling: float, highest: float)
     def correlate(batch: Floats) -> Floats:
         return correlations(gaussian_spectra(stretch, batch), stretch.rate, ceiling, highest)
 
-    hertz, widths = resonances(in_batches(correlate, times), min(ceiling, highest))
+    hertz, widths = resonances(in_batches(correlate, times, POINTS_AT_ONCE), min(ceiling, highest))
     return np.where(np.maximum.accumulate(widths, axis=1) < WIDEST, hertz, np.nan)[:, :FORMANTS]
 
 

@@ -19,6 +19,7 @@ MOST_CONDITIONS = 4.5  # in a rule, on average
 NEGLIGIBLE_ACCURACY = 0.002
 WIDEST_GAP = 0.02  # in validation accuracy, to the unpruned network
 LEAST_GROWN_COVERAGE = 0.9
+LEAST_GAIN = 0.01  # in validation accuracy: less is not worth the coverage that it costs
 
 
 def rules_of(small: SmallNetwork, quantizer: Quantizer, training: Labelled, limit: int) -> RuleSet:
@@ -68,15 +69,17 @@ def weigh_options(
 def grown(options: tuple[Option, ...], unpruned: float) -> tuple[Option, ...]:
     """The options with a larger one recommended, if the one that is falls short of `unpruned`.
 
-    That is the smallest within two points of it on validation, or else the nearest, among those
-    whose rules still cover nine frames in ten. No one MFCC says much, so they need this.
+    That is the smallest within two points of it on validation, or else the nearest if that gains a
+    point, among those whose rules still cover nine frames in ten. MFCCs need this: one says little.
     """
-    start = chosen_inputs(options, None)
-    larger = [
-        options[start - 1],
-        *(x for x in options[start:] if x.coverage >= LEAST_GROWN_COVERAGE),
-    ]
-    best = max(larger, key=lambda each: min(each.accuracy, unpruned - WIDEST_GAP))
+    start, target = options[chosen_inputs(options, None) - 1], unpruned - WIDEST_GAP
+    larger = (
+        each
+        for each in options[start.inputs :]
+        if each.coverage >= LEAST_GROWN_COVERAGE
+        and each.accuracy >= min(target, start.accuracy + LEAST_GAIN)
+    )
+    best = max([start, *larger], key=lambda each: min(each.accuracy, target))
     return tuple(replace(each, recommended=each is best) for each in options)
 
 

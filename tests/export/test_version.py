@@ -10,7 +10,10 @@ FIXTURE = Path(__file__).parents[1] / "project" / f"format-{FORMAT}.phonoscope"
 
 def test_methods_cite_the_version_that_made_the_result(tmp_path):
     project = load_project(FIXTURE)
-    made = {stage: replace(each, version="0.0.7") for stage, each in project.made_with.items()}
+    made = {
+        stage: replace(each, version="0.0.7", sources={})
+        for stage, each in project.made_with.items()
+    }
     request = Request(("rules", "latex", "measures", "codes", "suspects"))
     plan_export(replace(project, made_with=made), request, tmp_path).write()
     texts = {path.name: path.read_text("utf-8") for path in tmp_path.glob("*.t[ex][xt]")}

@@ -73,3 +73,8 @@ def test_inputs_grow_until_validation_is_within_two_points(unpruned, inputs):
     figures = [(0.8, 1), (0.93, 1), (0.94, 0.99), (0.96, 0.95), (0.97, 0.92), (0.98, 0.8)]
     options = tuple(Option(n, *each, 20, 3.0, n == 2) for n, each in enumerate(figures, 1))
     assert chosen_inputs(grown(options, unpruned), None) == inputs
+
+
+def test_inputs_do_not_grow_for_a_trifle():
+    options = Option(1, 0.9, 1.0, 8, 2.0, True), Option(2, 0.903, 0.91, 20, 4.0, False)
+    assert chosen_inputs(grown(options, 0.99), None) == 1

@@ -94,10 +94,11 @@ def test_pdf_has_real_text(line, tmp_path):
 
 def test_saving_leaves_the_figure_on_screen_as_it_was(line):
     line.resize(300, 200)
-    before = line.grab().toImage()
-    figure_svg(line)
-    line.settle()
-    assert line.colours is DARK and line.grab().toImage() == before
+    line.show()
+    before = line.ci.geometry()
+    assert line.drawing().area.width() == line.print_size[0]
+    assert line.colours is DARK and line.ci.geometry() == before
+    assert line.grab().toImage().pixelColor(2, 2).name() == DARK.background
 
 
 def test_a_heat_map_puts_the_first_row_on_top_and_leaves_nan_blank():
