@@ -114,8 +114,8 @@ class MainWindow(QMainWindow):
     def show_help(self, topic: str = "") -> None:
         from app.help import HelpWindow
 
-        helper = self.findChild(HelpWindow) or HelpWindow(self)
-        helper.show_topic(topic or (self.document.bench.page.title if self.document else ""))
+        manual = self.findChild(HelpWindow) or HelpWindow(self)
+        manual.show_topic(topic or (self.document.bench.page.title if self.document else ""))
 
     def show_error(self, error: BaseException) -> None:
         if isinstance(error, KeyboardInterrupt):
