@@ -22,7 +22,8 @@ IN_CONTEXT = re.compile(r"[^-+]++-([^-+]++)\+.+")  # the triphone a-b+c, or HTS'
 AT_WORD_EDGE = re.compile(r"(?:[^-+]++-)?([^-+]++)(?:\+[^-+]++)?")  # a-b, or b+c
 STATE = re.compile(r"(.+)\[(\d{1,2})\]")
 # A quotation mark that is never closed is part of the name, as SAMPA's mark of stress is.
-FIELD = re.compile(r"""(["'])((?:\\.|(?!\1)[^\\])++)\1(?!\S)|\S+""")
+# Debian 12's Python, 3.11.2, misreads a lookahead within a possessive group.
+FIELD = re.compile(r"""(["'])((?<=")(?:\\.|[^"\\])++|(?<=')(?:\\.|[^'\\])++)\1(?!\S)|\S+""")
 # HTK escapes nothing else, so the backslash of X-SAMPA's r\ or r\` stays.
 ESCAPE = re.compile(rb"""\\(?:([0-3][0-7]{2})|(["'\\]))""")
 
