@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from engine.compare.comparison import compare_analyses
 from engine.corpus.model import Finding
@@ -74,6 +75,15 @@ def test_with_no_interval_the_stated_margin_is_the_one_that_is_applied(plain):
     below, above = (replace(plain.accuracy, balanced=Estimate(x)) for x in (0.695, 0.705))
     assert "above chance by 20 points" in methods(replace(plain, accuracy=above))
     assert above.beats_guessing and not below.beats_guessing
+
+
+def test_stretched_intervals_are_not_called_plain_percentile_intervals(plain):
+    count = len(set(plain.contrast.row_speakers))
+    factor = np.sqrt(count / (count - 1)) * stats.t.ppf(0.975, count - 1) / stats.norm.ppf(0.975)
+    said = methods(plain)
+    assert f"by a factor of {factor:.3f}" in said and "before stretching" in said
+    assert escape(said).isascii()
+    assert "stretch" not in methods(replace(plain, accuracy=replace(plain.accuracy, widening=1.0)))
 
 
 def test_a_rule_of_one_threshold_has_one_accuracy(plain):

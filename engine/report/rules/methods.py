@@ -57,9 +57,16 @@ def describe_source(contrast: Contrast, version: str) -> list[str]:
 
 def about_intervals(accuracy: Accuracy) -> str:
     """How the intervals were made."""
-    return (
+    said = (
         f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "
         f"test {accuracy.resampled}."
+    )
+    if accuracy.widening == 1:
+        return said
+    return (
+        f"{said} As those run narrow for n {accuracy.resampled}, they were stretched about the "
+        f"estimate by a factor of {accuracy.widening:.3f}: Student's t on n − 1 degrees of freedom "
+        "over z, times the square root of n / (n − 1)."
     )
 
 

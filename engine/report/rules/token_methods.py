@@ -159,7 +159,8 @@ def _evaluation(analysis: Analysis) -> Iterator[str]:
     margin = "20 points"  # what stands in for an interval
     if accuracy.balanced.low is not None:
         yield about_intervals(accuracy)
-        margin = "one and a half times the lower half of its interval"
+        unstretched = ", before stretching," if accuracy.widening > 1 else ""
+        margin = f"one and a half times the lower half of its interval{unstretched}"
     speakers = f", and was mostly right for more speakers than luck gives (p ≤ {LUCKY_SPEAKERS})"
     yield (
         f"A rule counted as a finding if it lay above chance by {margin} and by {LEAST_ERRORS} "
