@@ -8,7 +8,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def joined_by_and(words: Iterable[str]) -> str:
-    """Such as "a, b and c". There must be at least one."""
+def joined_by(conjunction: str, words: Iterable[str]) -> str:
+    """Such as "a, b or c". There must be at least one."""
     *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def joined_by_and(words: Iterable[str]) -> str:
+    return joined_by("and", words)

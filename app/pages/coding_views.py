@@ -53,14 +53,13 @@ class RatesView(QWidget):
         if coding is None or coding.predictions is None:
             self.table.set_rows([])
             return
-        groups, added = score_coding(coding).by_group, self.with_predictions.isChecked()
-        counts = [Counter(each.given) + Counter(each.predicted if added else {}) for each in groups]
-        of_speakers = (own for e, own in zip(groups, counts, strict=True) if e.column == "speaker")
-        names = ["Everyone", *(each.name for each in groups)]
+        scores, added = score_coding(coding), self.with_predictions.isChecked()
+        counts = [("Everyone", scores.counts(added))]
+        counts += [(each.name, each.counts(added)) for each in scores.by_group]
         self.table.set_rows(
             [
                 (name, own.total(), *(_rate(own, code) for code in coding.counts), "")
-                for name, own in zip(names, [sum(of_speakers, Counter()), *counts], strict=True)
+                for name, own in counts
             ],
             columns=[
                 Column("Speaker or group"),

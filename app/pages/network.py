@@ -9,12 +9,11 @@ from app.plots.network import AccuracyPlot, LearningPlot, Scores, confusion_grid
 from app.widgets.basic import FoldChooser, column, row
 from app.widgets.table import Column, Table
 from app.workspace import Workspace
-from engine.dataset.model import Variable
 from engine.network.result import Networks
 from engine.project.model import Stage
 from engine.project.settings import Settings
 from engine.report.rules.summary import network_finding
-from engine.report.rules.wording import short_title, shown_name
+from engine.report.rules.wording import listed_title, shown_name
 
 MODELS = {
     "continuous": "Continuous network",
@@ -119,7 +118,7 @@ class NetworkPage(Page):
         self.information.display(information_grid(networks, fold.information))
         rows = zip(networks.variables, fold.information.tolist(), strict=True)
         ranked = sorted(rows, key=lambda pair: -pair[1])
-        name = _token_title if networks.contrast.unit == "token" else shown_name
+        name = listed_title if networks.contrast.unit == "token" else shown_name
         self.inputs.set_rows([(name(each), bits) for each, bits in ranked if bits])
 
     def _add_settings(self) -> None:
@@ -208,10 +207,6 @@ class NetworkPage(Page):
             unit="×",
             when=lambda settings: on_frames(settings) and settings.network.decay != "none",
         )
-
-
-def _token_title(variable: Variable) -> str:
-    return short_title(variable) + ("" if variable.scaling == "none" else ", centred")
 
 
 def _uses_cues(settings: Settings) -> bool:

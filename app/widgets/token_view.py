@@ -26,6 +26,7 @@ from engine.features.phonetics import phone_spans
 from engine.features.settings import CEILING_LIMITS
 from engine.features.token_tracks import TokenTracks, token_tracks
 from engine.features.tokens import label_rows, token_rate
+from engine.plural import joined_by
 from engine.report.measures.names import capitalised
 
 CONTEXT = 0.12  # seconds in view on each side of the token
@@ -198,7 +199,7 @@ class TokenView(QWidget):
         self._workspace.edit(self._workspace.settings.edits.corrected(correction), description)
 
     def _exclude(self, excluded: bool) -> None:
-        verb = "exclude" if excluded else "include"
+        verb = "exclude" if excluded else "restore"
         self._correct(replace(self._correction, excluded=excluded), f"{verb} a token")
 
     def _move_mark(self, name: str, time: float) -> None:
@@ -246,5 +247,5 @@ def _spelled_out(token: TokenTracks) -> str:
     values = {caption: token.values[name] for caption, name in names.items()}
     parts = [f"{name} {value:,.0f} {unit}" for name, value in values.items() if not isnan(value)]
     if missing := [name for name, value in values.items() if isnan(value)]:
-        parts.append(f"no {' or '.join(missing)}".replace(" or ", ", ", max(len(missing) - 2, 0)))
+        parts.append(f"no {joined_by('or', missing)}")
     return capitalised(", ".join(parts).replace("-", "−") + ending)

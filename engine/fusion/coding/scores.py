@@ -1,5 +1,6 @@
 """How well the predictions match the user's codes, on tokens that they were not trained on."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,6 +51,9 @@ class GroupScore:
     def uncoded(self) -> int:
         return sum(self.predicted.values())
 
+    def counts(self, with_predictions: bool) -> Counter[str]:
+        return Counter(self.given) + Counter(self.predicted if with_predictions else {})
+
     @property
     def name(self) -> str:
         """A speaker's name, or such as "sex: F"."""
@@ -77,6 +81,11 @@ class CodingScores:
     def commonest_share(self) -> float:
         """The accuracy of always giving the commonest code."""
         return max(each.recall.count for each in self.by_code) / self.accuracy.count
+
+    def counts(self, with_predictions: bool) -> Counter[str]:
+        """The tokens with each code, of all speakers."""
+        speakers = (each for each in self.by_group if each.column == "speaker")
+        return sum((each.counts(with_predictions) for each in speakers), Counter())
 
 
 def score_coding(coding: Coding) -> CodingScores:

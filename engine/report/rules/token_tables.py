@@ -9,7 +9,13 @@ from engine.network.result import Networks
 from engine.report.measures.names import number, with_unit
 from engine.report.rules.blocks import Tabular
 from engine.report.rules.forms import name_form
-from engine.report.rules.wording import Wording, describe_variable, short_title, span_of
+from engine.report.rules.wording import (
+    Wording,
+    describe_variable,
+    listed_title,
+    short_title,
+    span_of,
+)
 from engine.rules.cues import raw_values, score_speakers, speakers_thresholds
 from engine.rules.recurrence import folds_led_by, folds_using
 from engine.rules.result import Analysis, FinalRules
@@ -102,12 +108,9 @@ def ranking_table(analysis: Analysis) -> Tabular:
     rows = [["Measure", "Family", "Highest in", "Alone", "First in"]]
     for each in ranking_of(networks):
         variable = networks.variables[each.variable]
-        marks = ("" if variable.scaling == "none" else ", centred") + (
-            " *" if stands_in(variable) else ""
-        )
         rows.append(
             [
-                short_title(variable) + marks,
+                listed_title(variable) + (" *" if stands_in(variable) else ""),
                 family_name(measure_of(variable).family),
                 titles[each.highest],
                 percent(each.accuracy),

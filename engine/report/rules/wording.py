@@ -144,6 +144,11 @@ def short_title(variable: Variable) -> str:
     return abbreviated(describe_variable(variable))
 
 
+def listed_title(variable: Variable) -> str:
+    """A token's variable in a list that gives no units, such as "F3 at 50%, centred"."""
+    return short_title(variable) + ("" if variable.scaling == "none" else ", centred")
+
+
 def axis_label(variable: Variable) -> str:
     """Such as "F3 at 50% (Hz from the speaker's mean)"."""
     return with_unit(short_title(variable), describe_scale(variable))
