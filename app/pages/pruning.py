@@ -25,7 +25,7 @@ It is pruned in two ways.
 **Removing weights.** Each connection is cut in turn, the weakest first, and put back if accuracy
 falls. The dot is where nothing more could go. KT rules and short rules describe that network. The
 validation set helps to judge each cut, so this curve flatters it; the sentence at the top gives
-the figure on the test set.
+the figure on the test set. If the curve starts above 0%, training had already cut the rest.
 
 **Removing whole inputs.** Proved rules need a network with only a few inputs. The blue line shows
 how often such a network is right, and the dashed line how much of the speech its rules cover.

@@ -24,12 +24,10 @@ class PruningCurve(Plot[PrunedFold]):
         axes.plot(x[: stop + 1], y[: stop + 1], pen=kept)
         dot = pg.ScatterPlotItem([x[stop]], [y[stop]], size=10, pen=None, brush=self.colours.accent)
         axes.view.addItem(dot)
-        label = f"stopped at {x[stop]:.1f}% "
-        self.add_text(axes, label, x[stop], y[stop], anchor=(float(x[stop] > 40), -0.2))
-        self.add_legend(axes, [("Pruning", kept), ("If it went on", beyond)])
-        axes.view.setRange(
-            xRange=(0, 101), yRange=(y.min() - 2, min(y.max() + 3, 100.5)), padding=0
-        )
+        span = f"{f'from {x[0]:.1f} ' if x[0] else ''}to {x[stop]:.1f}%"
+        self.add_legend(axes, [(f"Pruning, {span}", kept), ("If it went on", beyond)])
+        room = max(0.08 * (y.max() - y.min()), 1)  # for the dot, and a tick's label at 100
+        axes.view.setRange(xRange=(0, 103), yRange=(y.min() - room, y.max() + room), padding=0)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from engine.report.compare.explanations import explain_comparison
 from engine.report.rules.headline import finding
 from engine.report.rules.latex import escape
 from engine.report.rules.paper import paper_sections
+from engine.report.rules.summary import pruning_finding
 from engine.report.rules.token_methods import token_methods
 from engine.rules.settings import RuleSettings
 from tests.rules.made_up_tokens import analyse, token_dataset
@@ -84,6 +85,16 @@ def test_stretched_intervals_are_not_called_plain_percentile_intervals(plain):
     assert f"by a factor of {factor:.3f}" in said and "before stretching" in said
     assert escape(said).isascii()
     assert "stretch" not in methods(replace(plain, accuracy=replace(plain.accuracy, widening=1.0)))
+
+
+def test_elimination_gets_no_credit_for_the_weights_that_decay_removed(plain):
+    def zeros(folds):
+        weights = [w.ravel() for each in folds for w in (each.network.w1, each.network.w2)]
+        return percent(np.mean(np.concatenate(weights) == 0))
+
+    said = pruning_finding(plain.pruning)
+    assert f"decay removed {zeros(plain.networks.folds)} of the weights" in said
+    assert f"elimination brought that to {zeros(plain.pruning.folds)}." in said
 
 
 def test_a_rule_of_one_threshold_has_one_accuracy(plain):

@@ -12,9 +12,11 @@ from shiboken6 import delete
 from app.plots.base import Plot
 from app.plots.drawing import PRINT_DPI
 from app.plots.heat_map import Grid, HeatMap
+from app.plots.pruning import PruningCurve
 from app.plots.saving import figure_svg
 from app.plots.token_points import TokenPoints
 from app.theme import DARK, apply_theme
+from engine.network.result import PrunedFold
 
 NASTY = ["<b>bold</b>", "&amp;", "t͡ʃ", '"{=A1}', "<img src=x>"]
 
@@ -110,6 +112,16 @@ def test_a_heat_map_puts_the_first_row_on_top_and_leaves_nan_blank():
     assert [each.name() for each in corners] == [plot.colours.of_class(0), *["#ffffff"] * 3]
     assert set(NASTY[:4]) <= texts_of(figure_svg(plot))
     plot.deleteLater()
+
+
+def test_a_pruning_curve_at_100_per_cent_has_room_above_it():
+    plot = PruningCurve("Pruning")
+    x, y = np.array([0.78, 0.94, 1]), np.array([1, 1, 0.5])
+    plot.display(PrunedFold(None, None, x, y, 1, ()))
+    svg = figure_svg(plot)
+    plot.deleteLater()
+    assert "Pruning, from 78.0 to 94.0%" in texts_of(svg)
+    assert [each.text for each in ElementTree.fromstring(svg).iter()].count("100") == 2  # both axes
 
 
 def test_a_drawing_outlives_its_figure_and_is_the_same_on_another_thread(line):

@@ -74,21 +74,32 @@ def network_finding(networks: Networks) -> str:
 
 def pruning_finding(pruning: Pruning) -> str:
     """The headline of the Pruning page."""
-    networks, folds = pruning.networks, len(pruning.folds)
+    networks = pruning.networks
     before = networks.headline(networks.accuracy["quantized"]).value
     accuracy = "balanced accuracy" if networks.weighs_equally else "accuracy"
-    start = f"Over {folds} folds together, weight" if folds > 1 else "Weight"
     return (
-        f"{start} elimination removed {percent(share_removed(pruning))} of the weights. On "
+        f"{about_removed(pruning)} On "
         f"{held_out(pruning.networks.contrast)}, {accuracy} went from {percent(before)} to "
         f"{percent(networks.headline(pruning.accuracy).value)}."
     )
 
 
-def share_removed(pruning: Pruning) -> float:
-    """The share of the weights that pruning removed, over all folds."""
-    left = sum(fold.network.weight_count for fold in pruning.folds)
-    return 1 - left / sum(fold.network.size for fold in pruning.folds)
+def about_removed(pruning: Pruning) -> str:
+    """A sentence on the weights that are gone, and on which step took them."""
+    folds, in_all = len(pruning.folds), percent(share_removed(pruning))
+    start = f"Over {folds} folds together, weight" if folds > 1 else "Weight"
+    if decayed := share_removed(pruning.networks):
+        return (
+            f"{start} decay removed {percent(decayed)} of the weights in training, and weight "
+            f"elimination brought that to {in_all}."
+        )
+    return f"{start} elimination removed {in_all} of the weights."
+
+
+def share_removed(stage: Networks | Pruning) -> float:
+    """The share of the weights that are zero after a stage, over all folds."""
+    left = sum(fold.network.weight_count for fold in stage.folds)
+    return 1 - left / sum(fold.network.size for fold in stage.folds)
 
 
 def accuracies(analysis: Analysis, fold: int | None = None) -> dict[str, Accuracy]:

@@ -14,10 +14,10 @@ from engine.report.rules.listing import summing_up
 from engine.report.rules.paper import paper_sections
 from engine.report.rules.settings import describe_settings
 from engine.report.rules.summary import (
+    about_removed,
     accuracies,
     accuracy_rows,
     one_split_caution,
-    share_removed,
 )
 from engine.report.rules.wording import (
     ALWAYS,
@@ -139,8 +139,7 @@ def _accuracy(analysis: Analysis) -> Iterator[str]:
     if any(each.frames.low is not None for each in scores.values()):
         intervals = f"In brackets: 95% intervals, from resampling the test {pooled.resampled}."
     yield from wrap(
-        f"{intervals} Weight "
-        f"elimination removed {percent(share_removed(analysis.pruning))} of the weights. "
+        f"{intervals} {about_removed(analysis.pruning)} "
         "The explained network is the one that the rules describe."
     )
     if len(analysis.folds) > 1:
