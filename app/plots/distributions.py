@@ -83,8 +83,10 @@ class DistributionPlot(_Strips):
         axes.view.setYRange(low, high, padding=0)
         counts = np.bincount(data.classes[np.isfinite(data.values)], None, len(data.class_names))
         for index, count in enumerate(counts):
-            text = f"n = {count:,}"
-            self.add_text(axes, text, index, low, anchor=(0.5, 1), colour=self.colours.muted)
+            text, colour = f"n = {count:,}", self.colours.muted
+            label = self.add_text(axes, text, index, low, anchor=(0.5, 1), colour=colour)
+            label.fill = pg.mkBrush(self.colours.background)  # it hides a grid line, but no token
+            label.setZValue(-1)
 
     def _add_density(self, axes: Axes, index: int, places: Floats, heights: Floats) -> None:
         colour, base = self.colours.of_class(index), index + 0.08
